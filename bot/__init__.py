@@ -1,0 +1,1 @@
+"""What the commands stand on: the client, the store, the cards and who may do what."""
