@@ -1,0 +1,198 @@
+"""Rolls, notation errors and chances as Discord markdown."""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+
+from bot.cards.text import escape
+from rules.dice import CommandRoll, Expression, NotationError, Roll
+from rules.dice.analysis import walk
+from rules.dice.die import Die, Faces
+from rules.dice.roller import Throw
+from rules.dice.tree import Comparison, Known, Number, Pool, Style
+
+_MAX_BODY = 3_800
+_MAX_WORKING = 600
+_MAX_NOTES = 500
+_DICE_SHOWN = (100, 50, 30, 20, 12, 8, 5, 3, 1)
+_POINTER_REACH = 14
+_FATE_FACES = {-1: "−", 0: "0", 1: "+"}
+_SIGNS = {">=": "≥", "<=": "≤", ">": ">", "<": "<", "=": "exactly"}
+
+
+def command_lines(result: CommandRoll) -> list[str]:
+    """The body of a roll's reply. Totals and the comment always fit; the dice share what room is left."""
+    heading = [escape(result.comment)] if result.comment else []
+    rolls = result.rolls
+    sums = [_sum_lines(group) for group in result.groups]
+    fixed = [*heading, *[_line(roll, 0) for roll in rolls], *[line for lines in sums for line in lines]]
+    room = _MAX_BODY - _length(fixed)
+    notes = _notes(result, min(room // 3, _MAX_NOTES))
+    share = min((room - _length(notes)) // len(rolls), _MAX_WORKING)
+    lines = heading
+    for group, sum_lines in zip(result.groups, sums, strict=True):
+        lines += [_line(roll, share) for roll in group] + sum_lines
+    return lines + notes
+
+
+def working(roll: Roll, limit: int = 300) -> str:
+    """How a roll came to its total, as in `2d6 (3, 5) + 6`, in at most `limit` characters."""
+    expression = roll.expression
+    return _fitted(expression.left if isinstance(expression, Comparison) else expression, roll.pools, limit)
+
+
+def pointer(error: NotationError) -> str:
+    """The text around an error, with a mark at the place. A caret on a second line would drift on a phone."""
+    text, place = error.text, error.position
+    start, end = max(place - _POINTER_REACH, 0), place + _POINTER_REACH
+    excerpt = f"{'…' * (start > 0)}{text[start:place]}▶{text[place:end]}{'…' * (end < len(text))}"
+    # Nothing can be escaped inside a code span, so a backtick gives way to a look-alike.
+    shown = "".join(letter if letter.isprintable() else " " for letter in excerpt).replace("`", "ˋ")
+    return f"`{shown.strip()}`"
+
+
+def percent(chance: Fraction) -> str:
+    """Two decimals, and never 0% or 100% unless it is impossible or certain."""
+    hundredths = (chance * 20_000 + 1) // 2
+    if hundredths == 0 and chance > 0:
+        return "<0.01%"
+    if hundredths == 10_000 and chance < 1:
+        return ">99.99%"
+    return f"{hundredths // 100}.{hundredths % 100:02}%"
+
+
+def _length(lines: list[str]) -> int:
+    return sum(map(len, lines)) + len(lines)
+
+
+def _line(roll: Roll, room: int) -> str:
+    """At most `room` characters longer than with no room at all."""
+    test = roll.expression
+    if not isinstance(test, Comparison):
+        return f"{working(roll, room - 1)} **= {roll.total}**".lstrip()
+    target = ""
+    if not isinstance(test.right, Number) and room > 30:
+        pools_on_left = sum(isinstance(node, Pool) for node in walk(test.left))
+        shown = _fitted(test.right, roll.pools[pools_on_left:], room // 2)
+        target = f": {shown}" if shown != str(roll.target) else ""
+    verdict = f"**{'Success' if roll.success else 'Failure'}** by {abs(roll.margin or 0)}"
+    needs = f"needs {_SIGNS[test.operator]} {roll.target}{target}"
+    return f"{working(roll, room - len(target) - 1)} **= {roll.total}** · {verdict} ({needs})".lstrip()
+
+
+def _sum_lines(group: tuple[Roll, ...]) -> list[str]:
+    if len(group) == 1:
+        return []
+    line = f"Sum **= {sum(roll.total for roll in group)}**"
+    if group[0].success is not None:
+        line += f" · {sum(bool(roll.success) for roll in group)} of {len(group)} succeed"
+    return [line]
+
+
+def _fitted(expression: Expression, pools: Sequence[tuple[Throw, ...]], limit: int) -> str:
+    if limit < 1:
+        return ""
+    whole = _Working(pools, _DICE_SHOWN[0]).of(expression)
+    if len(whole) <= limit:
+        return whole
+    bare = _Working(pools, 0).of(expression)
+    if len(bare) > limit:
+        # With no dice shown there is no markup to leave open, only an escape to cut in half.
+        return bare[: limit - 1].rstrip("\\ ") + "…"
+    shortened = (_Working(pools, shown).of(expression) for shown in _DICE_SHOWN[1:])
+    return next((text for text in shortened if len(text) <= limit), bare)
+
+
+class _Working(Style):
+    """Writes an expression with each pool's dice after it and each name's value."""
+
+    def __init__(self, pools: Iterable[tuple[Throw, ...]], dice_shown: int) -> None:
+        self._pools = iter(pools)
+        self._dice_shown = dice_shown
+
+    def of(self, expression: Expression) -> str:
+        if isinstance(expression, Known) and not isinstance(expression.meaning, Number):
+            return f"{escape(expression.name)}: {self.of(expression.meaning)}"
+        return expression.write(self)
+
+    def operator(self, symbol: str) -> str:
+        return " × " if symbol == "*" else f" {symbol} "
+
+    def text(self, typed: str) -> str:
+        return escape(typed)
+
+    def known(self, node: Known) -> str:
+        if isinstance(node.meaning, Number):
+            return f"{escape(node.name)} ({node.meaning.value})"
+        return f"({self.of(node)})"
+
+    def pool(self, pool: Pool) -> str:
+        throws = next(self._pools)
+        if not throws or not self._dice_shown:
+            return super().pool(pool)
+        faces = [_face(throw, pool.die) for throw in throws[: self._dice_shown]]
+        if len(throws) > len(faces):
+            faces.append(f"… {len(throws) - len(faces)} more")
+        return f"{super().pool(pool)} ({', '.join(faces)})"
+
+
+def _face(throw: Throw, die: Die) -> str:
+    text = _FATE_FACES[throw.face] if die.fate else str(throw.face)
+    if throw.exploded:
+        text += "!"
+    if not throw.kept:
+        return f"~~{text}~~"
+    if die.hit and (score := die.score(throw.face)):
+        return f"**{text}**" if score > 0 else f"__{text}__"
+    return text
+
+
+def _notes(result: CommandRoll, room: int) -> list[str]:
+    """In words, whatever another bot might have read differently."""
+    notes: dict[str, None] = {}
+    for group in result.groups:
+        expression = group[0].expression
+        for pool in walk(expression):
+            if isinstance(pool, Pool) and (words := _rules_in_words(pool.die)):
+                notes[f"{pool.size}{pool.die.notation()}: {words}"] = None
+        if _might_be_a_count(group[0]):
+            notes["This tests the total. To count dice, use t, as in 5d10t7"] = None
+    if result.comment.lower() in ("advantage", "disadvantage"):
+        notes[f"That word is only a comment. To roll twice, write {result.comment[:3].lower()}"] = None
+    lines: list[str] = []
+    for note in notes:
+        if _length(lines) + len(note) + 3 <= room:
+            lines.append(f"*{note}*")
+    return lines
+
+
+def _might_be_a_count(roll: Roll) -> bool:
+    """Some bots read `5d10>7` as the number of dice over 7."""
+    test = roll.expression
+    if not isinstance(test, Comparison) or not isinstance(pool := test.left, Pool):
+        return False
+    return pool.size > 1 and not (pool.die.hit or pool.die.selection) and roll.target in pool.die.faces
+
+
+def _rules_in_words(die: Die) -> str:
+    steps = []
+    if die.reroll:
+        steps.append(f"reroll {_in_words(die, die.reroll)} {'once' if die.rerolls_once else 'until gone'}")
+    if die.explode:
+        steps.append(f"explode on {_in_words(die, die.explode)}")
+    if chosen := die.selection:
+        end = "highest" if chosen.highest else "lowest"
+        steps.append(f"{'keep' if chosen.keeps else 'drop'} the {end} {chosen.count}")
+    if die.hit:
+        steps.append(f"count dice showing {_in_words(die, die.hit)}")
+    if die.miss:
+        steps.append(f"take one away for each {_in_words(die, die.miss)}")
+    return ", then ".join(steps)
+
+
+def _in_words(die: Die, chosen: Faces) -> str:
+    faces = die.matching(chosen)
+    if not faces:
+        return f"{_SIGNS[chosen.operator]} {chosen.number} (no face is)"
+    if len(faces) <= 2:
+        return " or ".join(map(str, faces))
+    return f"{faces[0]} or more" if faces[-1] == die.faces[-1] else f"{faces[-1]} or less"

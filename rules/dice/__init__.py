@@ -1,0 +1,39 @@
+"""One expression language for rolls, macros, damage and the formulas of a game system.
+
+Text is parsed to a tree, the tree's names are resolved in a scope, and the resolved tree is either
+rolled or given odds.
+"""
+
+from rules.dice.analysis import has_dice, is_test, names, tables
+from rules.dice.limits import EXPLOSION_DEPTH
+from rules.dice.parser import is_name, parse, parse_command
+from rules.dice.ranges import bounds
+from rules.dice.reader import NotationError
+from rules.dice.resolver import evaluate
+from rules.dice.roller import CommandRoll, Dice, Roll, plain_dice, roll, roll_command
+from rules.dice.scope import NO_NAMES, Scope
+from rules.dice.tree import Command, Expression
+
+__all__ = [
+    "EXPLOSION_DEPTH",
+    "NO_NAMES",
+    "Command",
+    "CommandRoll",
+    "Dice",
+    "Expression",
+    "NotationError",
+    "Roll",
+    "Scope",
+    "bounds",
+    "evaluate",
+    "has_dice",
+    "is_name",
+    "is_test",
+    "names",
+    "parse",
+    "parse_command",
+    "plain_dice",
+    "roll",
+    "roll_command",
+    "tables",
+]

@@ -1,0 +1,83 @@
+"""What can be told from a tree alone."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rules.dice.arithmetic import BUILT_IN
+from rules.dice.die import Selection
+from rules.dice.tree import (
+    Advantage,
+    Call,
+    Chain,
+    Comparison,
+    Expression,
+    Known,
+    Labelled,
+    Name,
+    Negation,
+    Number,
+    Pool,
+)
+
+NEEDS_A_D20 = "adv and dis need a single d20, as in 1d20+5 adv. For other dice, write 2d6kh1 or 2d6kl1."
+
+
+def walk(expression: Expression) -> Iterator[Expression]:
+    """Every node, in the order it was typed."""
+    waiting = [expression]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting += reversed(node.children)
+
+
+def is_test(expression: Expression) -> bool:
+    return isinstance(expression, Comparison)
+
+
+def has_dice(expression: Expression) -> bool:
+    return any(isinstance(node, Pool) for node in walk(expression))
+
+
+def names(expression: Expression) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(node.name for node in walk(expression) if isinstance(node, Name)))
+
+
+def tables(expression: Expression) -> tuple[str, ...]:
+    called = dict.fromkeys(node.name for node in walk(expression) if isinstance(node, Call))
+    return tuple(name for name in called if name not in BUILT_IN)
+
+
+def with_children(node: Expression, children: list[Expression]) -> Expression:
+    match node:
+        case Chain():
+            operators = [operator for operator, _ in node.rest]
+            return Chain(children[0], tuple(zip(operators, children[1:], strict=True)))
+        case Call():
+            return Call(node.name, tuple(children))
+        case Comparison():
+            return Comparison(children[0], node.operator, children[1])
+        case Known():
+            return Known(node.name, children[0])
+        case Negation() | Labelled() | Advantage():
+            return replace(node, operand=children[0])
+    raise TypeError(node)
+
+
+def with_advantage(node: Expression, word: str) -> Expression | None:
+    """The tree with its last single d20 rolled twice, or None if it has no such die."""
+    if isinstance(node, Pool):
+        die = node.die
+        if node.count != Number(1) or die.sides != 20 or die.selection or die.explode or die.hit:
+            return None
+        return Pool(Number(2), replace(die, selection=Selection(keeps=True, highest=word == "adv", count=1)))
+    if isinstance(node, Advantage):
+        earlier = with_advantage(node.operand, node.word)
+        return earlier and with_advantage(earlier, word)
+    children = list(node.children)
+    # A saved test gives the advantage to the roller's side.
+    for index in [0] if isinstance(node, Comparison) else reversed(range(len(children))):
+        if changed := with_advantage(children[index], word):
+            children[index] = changed
+            return with_children(node, children)
+    return None

@@ -1,0 +1,251 @@
+"""Text to tree, by recursive descent."""
+
+import re
+
+from rules.dice.analysis import NEEDS_A_D20, has_dice, names, with_advantage
+from rules.dice.arithmetic import BUILT_IN
+from rules.dice.leftovers import read_comment, unreadable
+from rules.dice.limits import (
+    MAX_CHARACTERS,
+    MAX_DICE,
+    MAX_NESTING,
+    MAX_ROLLS,
+    MAX_SIDES,
+    TOO_LONG,
+    TOO_MANY_DICE,
+    TOO_MANY_SIDES,
+)
+from rules.dice.modifiers import MODIFIER, read_die
+from rules.dice.reader import COMPARISON, NotationError, Reader, comparison_operator
+from rules.dice.tree import (
+    Advantage,
+    Call,
+    Chain,
+    Command,
+    Comparison,
+    Expression,
+    Labelled,
+    Name,
+    Negation,
+    Number,
+    Pool,
+    Repeat,
+)
+
+_NUMBER = re.compile(r"[0-9]+")
+_SIDES = re.compile(r"\s*d(?:\s*([0-9]+|%)|(f))")
+_NO_SIDES = re.compile(r"d(?![^\W\d])")
+_REPEAT = re.compile(r"\s*([0-9]+)(?:\s*#|\s+(?=[0-9]+\s*d\s*[0-9%f]))")
+_ADVANTAGE = re.compile(r"(adv|dis)(?![\w'’]|-[^\W\d]{2})")
+_COMPARISON = re.compile(rf"(?!<<|>>|<>|=[<>]){COMPARISON}")
+_LABEL = re.compile(r"\[([^\[\]]*)\]")
+
+
+def parse(text: str) -> Expression:
+    """Exactly one expression: a formula, a macro or an amount."""
+    parser = _Parser(text)
+    if parser.sees(_REPEAT):
+        raise parser.error("Only one roll fits here, with no repeat. Write something like 2d6+3.")
+    expression = parser.test()
+    if parser.peek() == ";":
+        raise parser.error("Only one roll fits here. Take out the ; and what follows it.")
+    if parser.peek():
+        raise unreadable(parser, "A comment does not fit here. Use a label, as in 1d6[fire].")
+    # Whatever is accepted must be accepted again once printed.
+    if len(text) > MAX_CHARACTERS // 2 and len(str(expression)) > MAX_CHARACTERS:
+        raise parser.error(TOO_LONG)
+    return expression
+
+
+def parse_command(text: str) -> Command:
+    """Rolls with their repeats, separated by semicolons, and a comment."""
+    parser = _Parser(text)
+    rolls = [parser.repeat()]
+    while parser.skip(";") and parser.peek():
+        rolls.append(parser.repeat())
+    if isinstance(rolls[-1].expression, Number) and parser.peek().isalpha():
+        raise unreadable(parser, "Write 3d6 for dice, 3#pistol to repeat, or 3*agility to multiply.")
+    return Command(tuple(rolls), read_comment(parser))
+
+
+def is_name(text: str) -> bool:
+    """Whether an expression could refer to a macro or an ability by this name."""
+    try:
+        return parse(text) == Name(text.lower())
+    except NotationError:
+        return False
+
+
+class _Parser(Reader):
+    nesting = 0
+    advantages = 0
+    rolls = 0
+
+    def skip(self, symbol: str) -> bool:
+        found = self.peek() == symbol
+        self.position += found
+        return found
+
+    def repeat(self) -> Repeat:
+        start = self.position
+        times = int(match[1]) if (match := self.take(_REPEAT)) else 1
+        self.rolls += times
+        if times == 0:
+            raise self.error("That repeats the roll no times. Write something like 6#4d6k3.", start)
+        if self.rolls > MAX_ROLLS:
+            raise self.error(f"That is too many rolls: the limit is {MAX_ROLLS}, counting repeats.", start)
+        self.advantages = 0
+        return Repeat(self.test(), times)
+
+    def test(self) -> Expression:
+        left = self.sum()
+        if not self.peek() or not (match := self.take(_COMPARISON)):
+            return left
+        right = self.sum(tested=left)
+        # In `d20+5 >= 15 adv` the d20 is on the left.
+        if isinstance(right, Advantage) and not has_dice(right):
+            left, right = _move_advantage(right, left)
+        return Comparison(left, comparison_operator(match[0]), right)
+
+    def sum(self, tested: Expression | None = None) -> Expression:
+        first = self.product()
+        rest: list[tuple[str, Expression]] = []
+        while True:
+            symbol = self.peek()
+            if symbol in ("+", "-"):
+                self.position += 1
+                rest.append((symbol, self.product()))
+                continue
+            so_far = Chain(first, tuple(rest)) if rest else first
+            if symbol not in ("a", "d") or not (match := self.take(_ADVANTAGE)):
+                return so_far
+            first, rest = self.advantage(so_far, match, tested), []
+
+    def advantage(self, operand: Expression, match: re.Match[str], tested: Expression | None) -> Advantage:
+        self.advantages += 1
+        if self.advantages > MAX_NESTING:
+            raise self.error(f"A roll takes at most {MAX_NESTING} of adv and dis.", match.start())
+        is_last = self.peek() not in ("+", "-")
+        subject = tested if tested and is_last and not has_dice(operand) else operand
+        if not names(subject) and with_advantage(subject, match[1]) is None:
+            raise self.error(NEEDS_A_D20, match.start())
+        return Advantage(operand, match[1])
+
+    def product(self) -> Expression:
+        first = self.signed()
+        rest: list[tuple[str, Expression]] = []
+        while (symbol := self.peek()) in ("*", "/"):
+            self.position += 1
+            rest.append((symbol, self.signed()))
+        return Chain(first, tuple(rest)) if rest else first
+
+    def signed(self) -> Expression:
+        sign = self.peek()
+        if sign not in ("+", "-"):
+            operand = self.atom(sign)
+            return self.labelled(operand) if self.peek() == "[" else operand
+        self.descend()
+        operand = self.signed()
+        self.nesting -= 1
+        return Negation(operand) if sign == "-" else operand
+
+    def labelled(self, operand: Expression) -> Labelled:
+        match = self.take(_LABEL)
+        if not match or not match[1].strip():
+            raise self.error(
+                "A label is some words in square brackets, as in 1d6[fire].", match.start() if match else None
+            )
+        return Labelled(operand, " ".join(self.typed[match.start(1) : match.end(1)].split()))
+
+    def atom(self, first: str) -> Expression:
+        start = self.position
+        if match := self.take(_NUMBER):
+            if self.sees(_SIDES):
+                return self.pool(Number(int(match[0])), start)
+            if self.sees(_NO_SIDES):
+                raise self.error("Dice need a number of sides, as in 2d6, d% or 4dF.", self.position + 1)
+            return Number(self.number(match, 0))
+        if first == "(":
+            (inner,) = self.bracketed(several=False)
+            return self.pool(inner, start) if self.sees_die() else inner
+        if self.sees_die():
+            return self.pool(Number(1), start)
+        if first.isalpha():
+            return self.name_or_call()
+        if not self.text.strip():
+            raise self.error("There is nothing to roll. Try something like 1d20+5.")
+        if not first:
+            raise self.error("The roll ends too soon. Finish it with a number or dice, as in 1d20+5.")
+        raise self.error(f"Expected a number or dice at “{self.typed[start]}”, as in 1d20+5.")
+
+    def sees_die(self) -> bool:
+        """With no count before it, `df` may be only the start of a name."""
+        if not (match := self.sees(_SIDES)):
+            return False
+        return bool(
+            match[1] or not self.continues_name(match.end()) or MODIFIER.match(self.text, match.end())
+        )
+
+    def continues_name(self, position: int) -> bool:
+        # Unlike `\w`, identifiers include the combining marks that many scripts need.
+        return position < len(self.text) and f"a{self.text[position]}".isidentifier()
+
+    def pool(self, count: Expression, start: int) -> Pool:
+        match = self.take(_SIDES)
+        assert match
+        fixed_count = count.value if isinstance(count, Number) else None
+        if fixed_count is None and has_dice(count):
+            raise self.error("The number of dice cannot be rolled. To add dice, put + between them.", start)
+        if fixed_count and fixed_count > MAX_DICE:
+            raise self.error(TOO_MANY_DICE, start)
+        sides = 3 if match[2] else 100 if match[1] == "%" else int(match[1])
+        if sides > MAX_SIDES:
+            raise self.error(TOO_MANY_SIDES, match.start(1))
+        if sides == 0:
+            raise self.error("A die needs at least one side, as in 1d6 or 1d100.", match.start(1))
+        return Pool(count, read_die(self, sides, bool(match[2]), fixed_count))
+
+    def name_or_call(self) -> Expression:
+        start = self.position
+        self.position += 1
+        while self.continues_name(self.position):
+            self.position += 1
+        name = self.typed[start : self.position].lower()
+        if name in ("adv", "dis"):
+            raise self.error(f"{name} goes after the roll, as in 1d20+5 {name}.", start)
+        if name in BUILT_IN:
+            arguments = self.bracketed(several=True) if self.peek() == "(" else ()
+            if len(arguments) < 2:
+                raise self.error(f"{name} takes two or more values, as in {name}(1d6, 3).", start)
+            return Call(name, arguments)
+        # A space leaves `pistol (at the door)` as a name and a comment.
+        if self.text.startswith("(", self.position):
+            return Call(name, self.bracketed(several=False))
+        return Name(name)
+
+    def bracketed(self, several: bool) -> tuple[Expression, ...]:
+        opening = self.position
+        self.descend()
+        inner = [self.sum()]
+        while several and self.skip(","):
+            inner.append(self.sum())
+        if not self.peek():
+            raise self.error("This ( is never closed. Add a ) after it, as in (1d6+2)*2.", opening)
+        if not self.skip(")"):
+            raise unreadable(self, "Close the bracket first, as in (1d6+2)*2.")
+        self.nesting -= 1
+        return tuple(inner)
+
+    def descend(self) -> None:
+        """Steps past an opening bracket or a sign."""
+        self.nesting += 1
+        if self.nesting > MAX_NESTING:
+            raise self.error(f"That is nested too deeply: the limit is {MAX_NESTING} brackets or signs.")
+        self.position += 1
+
+
+def _move_advantage(source: Expression, left: Expression) -> tuple[Expression, Expression]:
+    if not isinstance(source, Advantage):
+        return left, source
+    left, right = _move_advantage(source.operand, left)
+    return Advantage(left, source.word), right

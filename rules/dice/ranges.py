@@ -1,0 +1,102 @@
+"""The lowest and highest value of an expression, by interval arithmetic."""
+
+from collections.abc import Callable
+from functools import reduce
+
+from rules.dice.arithmetic import BUILT_IN, OPERATIONS
+from rules.dice.die import Die
+from rules.dice.limits import EXPLOSION_DEPTH, MAX_DICE, TOO_MANY_DICE, within_limit
+from rules.dice.tree import Advantage, Call, Chain, Comparison, Expression, Name, Negation, Number, Pool
+from rules.errors import Refusal
+
+Span = tuple[int, int]
+
+
+def bounds(
+    expression: Expression, span: Callable[[str], Span], table_span: Callable[[str, int, int], Span]
+) -> Span:
+    """No value lies outside these. Refuses what could divide by zero or pass a limit."""
+    return _CheckedIntervals(span, table_span).of(expression)
+
+
+class Intervals:
+    """Follows each die through `depth` explosions. It knows no names or tables and checks no limits."""
+
+    def __init__(self, depth: int) -> None:
+        self._depth = depth
+
+    def of(self, node: Expression) -> Span:
+        match node:
+            case Number():
+                return node.value, node.value
+            case Pool():
+                return self.pool(node.die, self.of(node.count))
+            case Negation():
+                low, high = self.of(node.operand)
+                return -high, -low
+            case Chain():
+                result = self.of(node.first)
+                for symbol, operand in node.rest:
+                    result = self.combine(symbol, result, self.of(operand))
+                return result
+            case Call() if node.name in BUILT_IN:
+                lows, highs = zip(*[self.of(argument) for argument in node.arguments], strict=True)
+                return reduce(BUILT_IN[node.name], lows), reduce(BUILT_IN[node.name], highs)
+            case Call():
+                return self.table(node.name, self.of(node.arguments[0]))
+        (only_child,) = node.children
+        return self.of(only_child)
+
+    def table(self, name: str, argument: Span) -> Span:
+        raise NotImplementedError
+
+    def combine(self, symbol: str, left: Span, right: Span) -> Span:
+        # Each operation is monotonic in each operand, so its extremes lie at the corners.
+        rights = (0,) if symbol == "/" and right[0] <= 0 <= right[1] else right
+        corners = [OPERATIONS[symbol](a, b) for a in left for b in rights]
+        return min(corners), max(corners)
+
+    def pool(self, die: Die, count: Span) -> Span:
+        fewest, most = max(count[0], 0), max(count[1], 0)
+        if die.explode:
+            most *= self._depth + 1
+        if die.selection:
+            fewest, most = die.selection.kept(fewest), die.selection.kept(most)
+        scores = [die.score(face) for band in die.bands() for face in (band[0], band[-1])]
+        corners = [dice * score for dice in (fewest, most) for score in (min(scores), max(scores))]
+        return min(corners), max(corners)
+
+
+class _CheckedIntervals(Intervals):
+    def __init__(self, span: Callable[[str], Span], table_span: Callable[[str, int, int], Span]) -> None:
+        super().__init__(EXPLOSION_DEPTH)
+        self._span = span
+        self._table_span = table_span
+        self._dice = 0
+
+    def of(self, node: Expression) -> Span:
+        if isinstance(node, Comparison):
+            self.of(node.left)
+            self.of(node.right)
+            return 0, 1
+        if isinstance(node, Advantage):
+            self._add_dice(1)
+        low, high = self._span(node.name) if isinstance(node, Name) else super().of(node)
+        return within_limit(low), within_limit(high)
+
+    def table(self, name: str, argument: Span) -> Span:
+        return self._table_span(name, *argument)
+
+    def combine(self, symbol: str, left: Span, right: Span) -> Span:
+        low, high = super().combine(symbol, left, right)
+        return within_limit(low), within_limit(high)
+
+    def pool(self, die: Die, count: Span) -> Span:
+        # Rerolling until gone has no worst case, so any reroll counts as one more die.
+        self._add_dice(max(count[1], 0) * (2 if die.reroll else 1))
+        return super().pool(die, count)
+
+    def _add_dice(self, count: int) -> None:
+        self._dice += count
+        if self._dice > MAX_DICE:
+            raise Refusal(TOO_MANY_DICE)

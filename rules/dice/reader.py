@@ -1,0 +1,57 @@
+"""A place in the text being parsed, and the error that points at one."""
+
+import re
+from string import ascii_lowercase, ascii_uppercase
+
+from rules.dice.limits import MAX_CHARACTERS, MAX_NUMBER, TOO_LARGE, TOO_LONG
+from rules.errors import Refusal
+
+# One character for one, so that a position in the folded text is a position in the typed text.
+_FOLD = str.maketrans(ascii_uppercase + "−–×÷", ascii_lowercase + "--*/")
+_OTHER_SPELLINGS = {"≥": ">=", "≤": "<=", "==": "="}
+
+COMPARISON = r"(?:[<>=]=?|[≥≤])"
+
+
+class NotationError(Refusal):
+    """Text that could not be read, and the index of the place."""
+
+    def __init__(self, message: str, text: str, position: int) -> None:
+        super().__init__(message)
+        self.text = text
+        self.position = position
+
+
+def comparison_operator(typed: str) -> str:
+    return _OTHER_SPELLINGS.get(typed, typed)
+
+
+class Reader:
+    def __init__(self, typed: str) -> None:
+        if len(typed) > MAX_CHARACTERS:
+            raise NotationError(TOO_LONG, typed, MAX_CHARACTERS)
+        self.typed = typed
+        self.text = typed.lower() if typed.isascii() else typed.translate(_FOLD)
+        self.position = 0
+
+    def peek(self) -> str:
+        """Skips spaces and gives the next character, or nothing at the end."""
+        while (character := self.text[self.position : self.position + 1]).isspace():
+            self.position += 1
+        return character
+
+    def sees(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.match(self.text, self.position)
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if match := pattern.match(self.text, self.position):
+            self.position = match.end()
+        return match
+
+    def number(self, match: re.Match[str], group: str | int) -> int:
+        if (number := int(match[group])) > MAX_NUMBER:
+            raise self.error(TOO_LARGE, match.start(group))
+        return number
+
+    def error(self, message: str, position: int | None = None) -> NotationError:
+        return NotationError(message, self.typed, self.position if position is None else position)

@@ -1,0 +1,132 @@
+"""Replaces names with what they stand for, and works out dice-free formulas."""
+
+from rules.dice.analysis import NEEDS_A_D20, with_advantage, with_children
+from rules.dice.arithmetic import BUILT_IN, COMPARISONS, Calculator
+from rules.dice.limits import MAX_DICE, MAX_MACRO_DEPTH, MAX_PARTS, TOO_MANY_DICE, within_limit
+from rules.dice.scope import NO_NAMES, Scope
+from rules.dice.tree import Advantage, Call, Comparison, Expression, Known, Labelled, Name, Number, Pool
+from rules.errors import Refusal
+
+# Keeps every recursive walk of a resolved tree well inside Python's stack.
+_MAX_TREE_DEPTH = 120
+
+
+class Resolver:
+    """Resolves the expressions of one command, against one set of limits.
+
+    A resolved tree has no `Name` or `Advantage`, a number for each pool's count, and a comparison
+    only at the top.
+    """
+
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self._open_names: list[str] = []
+        self._parts = 0
+        self._pools = 0
+        self._dice = 0
+        self._times = 1
+
+    def resolve(self, expression: Expression, times: int = 1, alone: bool = True) -> Expression:
+        """`alone` says that nothing is done with the value, so it may be a comparison."""
+        self._times = times
+        return self._node(expression, 0, alone)
+
+    def _node(self, node: Expression, depth: int, alone: bool) -> Expression:
+        self._parts += 1
+        if self._parts > MAX_PARTS:
+            raise Refusal(f"With its names written out, that passes the limit of {MAX_PARTS:,} parts.")
+        if isinstance(node, Number):
+            return node
+        if depth > _MAX_TREE_DEPTH:
+            raise Refusal(f"With its names written out, that passes the limit of {_MAX_TREE_DEPTH} levels.")
+        if isinstance(node, Pool):
+            return self._pool(node, depth)
+        if isinstance(node, Name):
+            return self._name(node.name, depth, alone)
+        if isinstance(node, Advantage):
+            return self._advantage(node, depth, alone)
+        if isinstance(node, Labelled):
+            operand = self._node(node.operand, depth + 1, alone)
+            if isinstance(operand, Comparison):
+                return with_children(operand, [Labelled(operand.left, node.label), operand.right])
+            return Labelled(operand, node.label)
+        return self._compound(node, depth)
+
+    def _compound(self, node: Expression, depth: int) -> Expression:
+        pools_before = self._pools
+        resolved = with_children(node, [self._node(child, depth + 1, False) for child in node.children])
+        if isinstance(node, Call) and node.name not in BUILT_IN and self._pools == pools_before:
+            return Known(str(node), self._constant(resolved))
+        return resolved
+
+    def _pool(self, pool: Pool, depth: int) -> Pool:
+        if not isinstance(pool.count, Number):
+            count = self._constant(self._node(pool.count, depth + 1, False))
+            pool = Pool(Number(max(count.value, 0)), pool.die)
+        self._pools += 1
+        self._add_dice(pool.size)
+        return pool
+
+    def _advantage(self, node: Advantage, depth: int, alone: bool) -> Expression:
+        changed = with_advantage(self._node(node.operand, depth + 1, alone), node.word)
+        if changed is None:
+            raise Refusal(NEEDS_A_D20)
+        self._add_dice(1)
+        return changed
+
+    def _name(self, name: str, depth: int, alone: bool) -> Expression:
+        meaning = self._scope.value(name)
+        if isinstance(meaning, int):
+            return Known(name, Number(within_limit(meaning)))
+        self._check_may_open(name)
+        if isinstance(meaning, Comparison) and not alone:
+            raise Refusal(
+                f"“{name}” is a test, so it cannot be inside a sum or another test. Use it alone."
+            )
+        pools_before = self._pools
+        self._open_names.append(name)
+        resolved = self._node(meaning, depth + 1, alone)
+        self._open_names.pop()
+        if isinstance(resolved, Comparison):
+            return with_children(resolved, [Known(name, resolved.left), resolved.right])
+        return Known(name, resolved if self._pools > pools_before else self._constant(resolved))
+
+    def _check_may_open(self, name: str) -> None:
+        if name in self._open_names:
+            circle = " → ".join([*self._open_names[self._open_names.index(name) :], name])
+            raise Refusal(f"“{name}” uses itself ({circle}). Change one of them to end the circle.")
+        if len(self._open_names) == MAX_MACRO_DEPTH:
+            raise Refusal(f"Names inside names go too deep: the limit is {MAX_MACRO_DEPTH}.")
+
+    def _constant(self, resolved: Expression) -> Number:
+        return Number(Calculator(self._scope).value(resolved))
+
+    def _add_dice(self, count: int) -> None:
+        self._dice += count * self._times
+        if self._dice > MAX_DICE:
+            raise Refusal(TOO_MANY_DICE)
+
+
+class _Formula(Calculator):
+    """Builds no tree for plain scores, which are nearly all that formulas hold."""
+
+    _resolver: Resolver | None = None
+
+    def unknown(self, node: Expression) -> int:
+        if not isinstance(node, Name):
+            return super().unknown(node)
+        if isinstance(meaning := self.scope.value(node.name), int):
+            return within_limit(meaning)
+        self._resolver = self._resolver or Resolver(self.scope)
+        return self.value(self._resolver.resolve(node, alone=False))
+
+
+def evaluate(expression: Expression, scope: Scope = NO_NAMES) -> int:
+    """The value of a dice-free expression. A comparison gives 1 or 0."""
+    if isinstance(expression, Name | Labelled):
+        expression = Resolver(scope).resolve(expression)
+    formula = _Formula(scope)
+    if isinstance(expression, Comparison):
+        holds = COMPARISONS[expression.operator]
+        return int(holds(formula.value(expression.left), formula.value(expression.right)))
+    return formula.value(expression)

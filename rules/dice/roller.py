@@ -1,0 +1,131 @@
+"""Rolls a tree with the dice it is given, and records every die."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rules.dice.arithmetic import COMPARISONS, Calculator
+from rules.dice.die import Die, Selection
+from rules.dice.limits import MAX_DICE, TOO_MANY_DICE
+from rules.dice.resolver import Resolver
+from rules.dice.scope import NO_NAMES, Scope
+from rules.dice.tree import Command, Comparison, Expression, Pool
+from rules.errors import Refusal
+
+Dice = Callable[[int], int]
+"""Given a number of sides, a face from 1 to that number. A Fate die asks for 3."""
+
+_PLAIN_DICE_SHOWN = 20
+
+
+class Throw(NamedTuple):
+    """One die as it fell. It is not kept if it was rerolled or dropped."""
+
+    face: int
+    kept: bool = True
+    exploded: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Roll:
+    expression: Expression
+    """As resolved: names carry their meanings."""
+    pools: tuple[tuple[Throw, ...], ...]
+    """The dice of each pool in the expression, from left to right."""
+    total: int
+    target: int | None = None
+    success: bool | None = None
+    margin: int | None = None
+    """How far the total is on the good side of the target; negative on the bad side."""
+
+
+@dataclass(frozen=True, slots=True)
+class CommandRoll:
+    groups: tuple[tuple[Roll, ...], ...]
+    """For each of the command's expressions, a roll for each repeat."""
+    comment: str
+
+    @property
+    def rolls(self) -> tuple[Roll, ...]:
+        return tuple(roll for group in self.groups for roll in group)
+
+
+def roll(expression: Expression, dice: Dice, scope: Scope = NO_NAMES) -> Roll:
+    return _Roller(dice, scope).roll(Resolver(scope).resolve(expression))
+
+
+def roll_command(command: Command, dice: Dice, scope: Scope = NO_NAMES) -> CommandRoll:
+    resolver, roller = Resolver(scope), _Roller(dice, scope)
+    # Everything is resolved first, so that no die is thrown for a command with a bad name or too many dice.
+    resolved = [(resolver.resolve(each.expression, each.times), each.times) for each in command.rolls]
+    groups = [tuple([roller.roll(expression) for _ in range(times)]) for expression, times in resolved]
+    return CommandRoll(tuple(groups), command.comment)
+
+
+def plain_dice(roll: Roll) -> str:
+    """The faces for a log, as in `6 5 3 (1)`, where the 1 was dropped."""
+    throws = [throw for pool in roll.pools for throw in pool]
+    shown = [str(throw.face) if throw.kept else f"({throw.face})" for throw in throws[:_PLAIN_DICE_SHOWN]]
+    if len(throws) > len(shown):
+        shown.append(f"and {len(throws) - len(shown)} more")
+    return " ".join(shown)
+
+
+class _Roller(Calculator):
+    def __init__(self, dice: Dice, scope: Scope) -> None:
+        super().__init__(scope)
+        self._dice = dice
+        self._dice_left = MAX_DICE
+        self._pools: list[tuple[Throw, ...]] = []
+
+    def roll(self, resolved: Expression) -> Roll:
+        self._pools = []
+        if not isinstance(resolved, Comparison):
+            total = self.value(resolved)
+            return Roll(resolved, tuple(self._pools), total)
+        total, target = self.value(resolved.left), self.value(resolved.right)
+        margin = {">": total - target, "<": target - total, "=": -abs(total - target)}[resolved.operator[0]]
+        success = COMPARISONS[resolved.operator](total, target)
+        return Roll(resolved, tuple(self._pools), total, target, success, margin)
+
+    def unknown(self, node: Expression) -> int:
+        assert isinstance(node, Pool)
+        die = node.die
+        if die.reroll or die.explode:
+            throws = self._throw_with_extras(die, node.size)
+        else:
+            throws = [Throw(self._face(die)) for _ in range(node.size)]
+        if die.selection:
+            _select(throws, die.selection)
+        self._pools.append(tuple(throws))
+        return sum([die.score(throw.face) for throw in throws if throw.kept])
+
+    def _throw_with_extras(self, die: Die, count: int) -> list[Throw]:
+        """Each die is finished, with its rerolls and explosions, before the next is thrown."""
+        rerolled, exploding = die.matching(die.reroll), die.matching(die.explode)
+        throws = []
+        while count:
+            face = self._face(die)
+            while face in rerolled:
+                throws.append(Throw(face, kept=False))
+                face = self._face(die)
+                if die.rerolls_once:
+                    break
+            throws.append(Throw(face, exploded=face in exploding))
+            if face not in exploding:
+                count -= 1
+        return throws
+
+    def _face(self, die: Die) -> int:
+        if not self._dice_left:
+            raise Refusal(TOO_MANY_DICE)
+        self._dice_left -= 1
+        face = self._dice(die.sides)
+        return face - 2 if die.fate else face
+
+
+def _select(throws: list[Throw], selection: Selection) -> None:
+    standing = [index for index, throw in enumerate(throws) if throw.kept]
+    standing.sort(key=lambda index: throws[index].face, reverse=selection.favours_high)
+    for index in standing[selection.kept(len(standing)) :]:
+        throws[index] = Throw(throws[index].face, False, throws[index].exploded)
