@@ -5,6 +5,9 @@ rolled or given odds.
 """
 
 from rules.dice.analysis import has_dice, is_test, names, tables
+from rules.dice.budget import FULL_BUDGET, QUICK_BUDGET, TooCostly
+from rules.dice.chances import RollOdds, chance, command_odds, odds
+from rules.dice.distribution import Distribution
 from rules.dice.limits import EXPLOSION_DEPTH
 from rules.dice.parser import is_name, parse, parse_command
 from rules.dice.ranges import bounds
@@ -16,20 +19,28 @@ from rules.dice.tree import Command, Expression
 
 __all__ = [
     "EXPLOSION_DEPTH",
+    "FULL_BUDGET",
     "NO_NAMES",
+    "QUICK_BUDGET",
     "Command",
     "CommandRoll",
     "Dice",
+    "Distribution",
     "Expression",
     "NotationError",
     "Roll",
+    "RollOdds",
     "Scope",
+    "TooCostly",
     "bounds",
+    "chance",
+    "command_odds",
     "evaluate",
     "has_dice",
     "is_name",
     "is_test",
     "names",
+    "odds",
     "parse",
     "parse_command",
     "plain_dice",

@@ -87,9 +87,7 @@ def _reroll_fault(die: Die, count: int | None) -> str | None:
 def _explosion_fault(die: Die, count: int | None) -> str | None:
     exploding = die.matching(die.explode)
     if not exploding:
-        return (
-            "No face of this die would explode. To test the total, leave a space: 3d6! >= 12."
-        )
+        return "No face of this die would explode. To test the total, leave a space: 3d6! >= 12."
     if die.final_faces and all(band.start in exploding for band in die.bands()):
         return f"Every face would explode for ever, {_ENDLESS} Explode fewer faces, as in 3d6!."
     return None

@@ -80,9 +80,7 @@ class Resolver:
             return Known(name, Number(within_limit(meaning)))
         self._check_may_open(name)
         if isinstance(meaning, Comparison) and not alone:
-            raise Refusal(
-                f"“{name}” is a test, so it cannot be inside a sum or another test. Use it alone."
-            )
+            raise Refusal(f"“{name}” is a test, so it cannot be inside a sum or another test. Use it alone.")
         pools_before = self._pools
         self._open_names.append(name)
         resolved = self._node(meaning, depth + 1, alone)

@@ -1,0 +1,184 @@
+"""A distribution as a bar chart, with its alt text."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from io import BytesIO
+from itertools import accumulate, count
+from math import ceil, gcd
+from typing import TYPE_CHECKING
+
+from bot.cards.roll_text import percent
+from rules.dice import Distribution
+
+if TYPE_CHECKING:
+    from PIL.ImageDraw import ImageDraw
+
+_MAX_BARS = 50
+_TAIL = Fraction(1, 2_000)
+
+# Discord shows the image at under half this width on a phone, hence the large type.
+_WIDTH, _HEIGHT, _TYPE_SIZE = 800, 480, 28
+_LEFT, _TOP, _RIGHT, _BOTTOM = 112, 78, 776, 378
+
+# The chart brings its own background, so it reads the same in every theme.
+_PAPER, _GRID, _INK = "#1e2230", "#454c63", "#f2f3f7"
+_SOLID, _OUTLINE = "#6cc3ff", "#ffb454"
+
+
+@dataclass(frozen=True, slots=True)
+class _Bars:
+    first: int
+    """The lowest total of the first bar."""
+    width: int
+    """The distance from one bar's lowest total to the next bar's."""
+    grouped: bool
+    trimmed: bool
+    solid: list[float]
+    hollow: list[float]
+
+
+def chart(distribution: Distribution, succeeds: Callable[[int], bool] | None = None) -> tuple[bytes, str]:
+    """A PNG and its alt text. Totals that succeed are solid bars; those that fail are outlines."""
+    # Pillow costs about 8 MB, which a table that never asks for odds need not pay.
+    from PIL import Image, ImageDraw, ImageFont
+
+    bars = _bars(distribution, succeeds)
+    image = Image.new("RGB", (_WIDTH, _HEIGHT), _PAPER)
+    draw = ImageDraw.Draw(image)
+    draw.font = ImageFont.load_default(_TYPE_SIZE)
+    tallest = _draw_grid(draw, 100 * max(map(sum, zip(bars.solid, bars.hollow, strict=True))))
+    _draw_bars(draw, bars, (_BOTTOM - _TOP) * 100 / tallest)
+    _draw_totals(draw, bars)
+    _draw_captions(draw, bars, has_target=succeeds is not None)
+    png = BytesIO()
+    image.save(png, "PNG")
+    return png.getvalue(), _alt_text(distribution, bars, succeeds)
+
+
+def _bars(distribution: Distribution, succeeds: Callable[[int], bool] | None) -> _Bars:
+    low, high = distribution.lowest, distribution.highest
+    stride = gcd(*[value - low for value in distribution.weights]) or 1
+    if (high - low) // stride >= _MAX_BARS:
+        likely_low, likely_high = _middle(distribution, _TAIL)
+        # Only long thin tails are worth leaving out.
+        if likely_high - likely_low < 0.9 * (high - low):
+            low, high = likely_low, likely_high
+    width = stride * next(size for size in _round_numbers() if (high - low) // (stride * size) < _MAX_BARS)
+    if stride == 1 and low - low % width > distribution.lowest:
+        low -= low % width
+    solid = [0.0] * ((high - low) // width + 1)
+    hollow = solid.copy()
+    for value, ways in distribution.weights.items():
+        if low <= value <= high:
+            shares = solid if succeeds is None or succeeds(value) else hollow
+            shares[(value - low) // width] += ways / distribution.total
+    trimmed = (low, high) != (distribution.lowest, distribution.highest)
+    return _Bars(low, width, width > stride, trimmed, solid, hollow)
+
+
+def _middle(distribution: Distribution, tail: Fraction) -> tuple[int, int]:
+    """The totals between which everything lies but at most this share at each end."""
+    outside = distribution.total * tail.numerator // tail.denominator
+    running = list(zip(distribution.weights, accumulate(distribution.weights.values()), strict=True))
+    inside = distribution.total - outside
+    return (
+        next(value for value, ways in running if ways > outside),
+        next(value for value, ways in running if ways >= inside),
+    )
+
+
+def _round_numbers() -> Iterator[int]:
+    return (digit * 10**power for power in count() for digit in (1, 2, 5))
+
+
+def _draw_grid(draw: ImageDraw, tallest: float) -> float:
+    """Draws the lines of equal chance, and gives the percentage at the top one."""
+    step = next(tenths for tenths in _round_numbers() if tenths * 5 >= tallest * 10 - 1e-9) / 10
+    lines = ceil(tallest / step - 1e-9)
+    for line in range(lines + 1):
+        y = _BOTTOM - (_BOTTOM - _TOP) * line / lines
+        draw.line((_LEFT, y, _RIGHT, y), _GRID, 2)
+        draw.text((_LEFT - 14, y), f"{line * step:g}%", _INK, anchor="rm")
+    return lines * step
+
+
+def _draw_bars(draw: ImageDraw, bars: _Bars, scale: float) -> None:
+    pitch = (_RIGHT - _LEFT) / len(bars.solid)
+    half = min(pitch * 0.4, 60)
+    for index, (solid, hollow) in enumerate(zip(bars.solid, bars.hollow, strict=True)):
+        middle, floor = _LEFT + (index + 0.5) * pitch, float(_BOTTOM)
+        for share, is_solid in ((solid, True), (hollow, False)):
+            if share:
+                top = floor - max(share * scale, 2)
+                _draw_box(draw, (middle - half, top, middle + half, floor), is_solid)
+                floor = top
+
+
+def _draw_box(draw: ImageDraw, box: tuple[float, float, float, float], solid: bool) -> None:
+    draw.rectangle(box, _SOLID if solid else _OUTLINE)
+    left, top, right, bottom = box
+    if not solid and bottom - top > 6:
+        draw.rectangle((left + 3, top + 3, right - 3, bottom - 3), _PAPER)
+
+
+def _draw_totals(draw: ImageDraw, bars: _Bars) -> None:
+    labels = [bars.first + index * bars.width for index in range(len(bars.solid))]
+    pitch = (_RIGHT - _LEFT) / len(labels)
+    widest = max(draw.textlength(str(label)) for label in (labels[0], labels[-1]))
+    every = next(step for step in _round_numbers() if step * pitch >= widest + 22)
+    start = -(bars.first // bars.width) % every
+    for index in range(start if start < len(labels) else 0, len(labels), every):
+        x = _LEFT + (index + 0.5) * pitch
+        draw.line((x, _BOTTOM + 2, x, _BOTTOM + 10), _INK, 2)
+        draw.text((min(x, _WIDTH - 6 - widest / 2), _BOTTOM + 12), str(labels[index]), _INK, anchor="ma")
+
+
+def _draw_captions(draw: ImageDraw, bars: _Bars, has_target: bool) -> None:
+    draw.text((24, 34), "Chance", _INK, anchor="lm")
+    caption = f"Total, in groups of {bars.width:,}" if bars.grouped else "Total"
+    if bars.trimmed:
+        caption += " (rarest not shown)"
+    draw.text(((_LEFT + _RIGHT) / 2, _HEIGHT - 30), caption, _INK, anchor="mm")
+    if has_target:
+        for x, word, solid in ((460, "Failure", False), (630, "Success", True)):
+            _draw_box(draw, (x, 21, x + 26, 47), solid)
+            draw.text((x + 36, 34), word, _INK, anchor="lm")
+
+
+def _alt_text(distribution: Distribution, bars: _Bars, succeeds: Callable[[int], bool] | None) -> str:
+    weights = distribution.weights
+    if len(weights) == 1:
+        sentences = [f"Bar chart with one bar: the total is always {distribution.lowest}."]
+    else:
+        sentences = [
+            f"Bar chart of totals from {distribution.lowest} to {distribution.highest}, "
+            f"with a mean of {float(distribution.mean):.2f}.",
+            _peak(distribution),
+            "At least 9 rolls in 10 fall from {} to {}.".format(*_middle(distribution, Fraction(1, 20))),
+        ]
+    if bars.grouped:
+        sentences.append(f"Each bar covers a range of {bars.width:,}.")
+    if succeeds:
+        passing = Fraction(
+            sum(ways for value, ways in weights.items() if succeeds(value)), distribution.total
+        )
+        # Past the cut there may be totals that would make this 0% or 100% untrue.
+        share = "" if distribution.cut and passing in (0, 1) else f", {percent(passing)} in all"
+        sentences.append(f"Solid bars succeed{share}; outlined bars fail.")
+    return " ".join(sentences)
+
+
+def _peak(distribution: Distribution) -> str:
+    most = max(distribution.weights.values())
+    likeliest = [value for value, ways in distribution.weights.items() if ways == most]
+    share = percent(Fraction(most, distribution.total))
+    if len(likeliest) == len(distribution.weights):
+        return f"Every possible total has the same chance, {share}."
+    if len(likeliest) == 1:
+        return f"The likeliest total is {likeliest[0]}, at {share}."
+    return (
+        f"The {len(likeliest)} likeliest totals lie from {likeliest[0]} to {likeliest[-1]}, at {share} each."
+    )

@@ -1,0 +1,114 @@
+"""The odds of expressions and commands."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import accumulate
+
+from rules.dice.analysis import walk
+from rules.dice.arithmetic import COMPARISONS
+from rules.dice.budget import FULL_BUDGET, check_size, product_cost
+from rules.dice.distribution import Distribution, Weigher
+from rules.dice.limits import EXPLOSION_DEPTH, MAX_DICE, MAX_NUMBER
+from rules.dice.ranges import Intervals, Span
+from rules.dice.resolver import Resolver
+from rules.dice.scope import NO_NAMES, Scope
+from rules.dice.tree import Command, Comparison, Expression, Pool, Repeat
+from rules.errors import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class RollOdds:
+    """The odds of one roll, however many times it is repeated."""
+
+    expression: Expression
+    repeats: int
+    distribution: Distribution
+    chance: Fraction | None
+    succeeds: Callable[[int], bool] | None
+    """Whether a total passes the test, when the target is fixed."""
+
+
+def odds(expression: Expression, scope: Scope = NO_NAMES, budget: int = FULL_BUDGET) -> Distribution:
+    """The distribution of an expression, or of a comparison's left side."""
+    tree = Resolver(scope).resolve(expression)
+    tree = tree.left if isinstance(tree, Comparison) else tree
+    weigher = Weigher(scope, budget)
+    weigher.price_pools([tree])
+    return weigher.distribution(tree, _explodes(tree))
+
+
+def chance(expression: Expression, scope: Scope = NO_NAMES, budget: int = FULL_BUDGET) -> Fraction:
+    """The chance that a comparison holds."""
+    (result,) = _odds_of([Repeat(expression, 1)], scope, budget)
+    if result.chance is None:
+        raise Refusal("A chance needs a target, as in 1d20+4>=12.")
+    return result.chance
+
+
+def command_odds(
+    command: Command, scope: Scope = NO_NAMES, budget: int = FULL_BUDGET
+) -> tuple[RollOdds, ...]:
+    return _odds_of(command.rolls, scope, budget)
+
+
+def _odds_of(rolls: Sequence[Repeat], scope: Scope, budget: int) -> tuple[RollOdds, ...]:
+    resolver, weigher = Resolver(scope), Weigher(scope, budget)
+    trees = [resolver.resolve(roll.expression, roll.times) for roll in rolls]
+    weigher.price_pools(trees)
+    return tuple(_roll_odds(roll, tree, weigher) for roll, tree in zip(rolls, trees, strict=True))
+
+
+def _roll_odds(roll: Repeat, tree: Expression, weigher: Weigher) -> RollOdds:
+    cut = _explodes(tree)
+    if not isinstance(tree, Comparison):
+        return RollOdds(roll.expression, roll.times, weigher.distribution(tree, cut), None, None)
+    left, right = weigher.distribution(tree.left, cut), weigher.distribution(tree.right, cut)
+    left_bits, right_bits = left.total.bit_length(), right.total.bit_length()
+    check_size(1, left_bits + right_bits)
+    weigher.budget.spend(len(right.weights) * (1_000 + product_cost(left_bits, right_bits)))
+    result = _chance(left, tree.operator, right)
+    if cut and result in (0, 1) and _cut_hides(tree, verdict=not result):
+        # Possible, but rarer than anything that was counted.
+        result = abs(result - Fraction(1, 2 * left.total * right.total))
+    holds, target = COMPARISONS[tree.operator], right.lowest
+    succeeds = (lambda total: holds(total, target)) if target == right.highest else None
+    return RollOdds(roll.expression, roll.times, left, result, succeeds)
+
+
+def _chance(left: Distribution, operator: str, right: Distribution) -> Fraction:
+    values, below = list(left.weights), [0, *accumulate(left.weights.values())]
+    if_under, if_equal, if_over = (COMPARISONS[operator](difference, 0) for difference in (-1, 0, 1))
+    passing = 0
+    for target, ways in right.weights.items():
+        under, up_to = below[bisect_left(values, target)], below[bisect_right(values, target)]
+        passing += ways * (under * if_under + (up_to - under) * if_equal + (left.total - up_to) * if_over)
+    return Fraction(passing, left.total * right.total)
+
+
+def _explodes(tree: Expression) -> bool:
+    return any(isinstance(node, Pool) and node.die.explode and node.size for node in walk(tree))
+
+
+def _cut_hides(test: Comparison, verdict: bool) -> bool:
+    """Whether this verdict comes within reach only when explosions run past the cut."""
+
+    def within_reach(intervals: Intervals) -> bool:
+        low, high = intervals.combine("-", intervals.of(test.left), intervals.of(test.right))
+        differences = (low, high, min(max(low, 0), high))
+        return any(COMPARISONS[test.operator](difference, 0) == verdict for difference in differences)
+
+    return within_reach(_Reach(MAX_DICE)) and not within_reach(_Reach(EXPLOSION_DEPTH))
+
+
+class _Reach(Intervals):
+    """Allows any value where interval arithmetic cannot tell."""
+
+    def table(self, name: str, argument: Span) -> Span:
+        return -MAX_NUMBER, MAX_NUMBER
+
+    def combine(self, symbol: str, left: Span, right: Span) -> Span:
+        if symbol == "/" and right[0] <= 0 <= right[1]:
+            return -MAX_NUMBER, MAX_NUMBER
+        return super().combine(symbol, left, right)
