@@ -7,7 +7,7 @@ from bot.cards.text import escape
 from rules.dice import CommandRoll, Expression, NotationError, Roll
 from rules.dice.analysis import walk
 from rules.dice.die import Die, Faces
-from rules.dice.roller import Throw
+from rules.dice.roller import PoolRoll, Throw
 from rules.dice.tree import Comparison, Known, Number, Pool, Style
 
 _MAX_BODY = 3_800
@@ -21,17 +21,12 @@ _SIGNS = {">=": "≥", "<=": "≤", ">": ">", "<": "<", "=": "exactly"}
 
 def command_lines(result: CommandRoll) -> list[str]:
     """The body of a roll's reply. Totals and the comment always fit; the dice share what room is left."""
-    heading = [escape(result.comment)] if result.comment else []
-    rolls = result.rolls
-    sums = [_sum_lines(group) for group in result.groups]
-    fixed = [*heading, *[_line(roll, 0) for roll in rolls], *[line for lines in sums for line in lines]]
-    room = _MAX_BODY - _length(fixed)
+    lines = _body(result, _MAX_WORKING) + _notes(result, _MAX_NOTES)
+    if _length(lines) <= _MAX_BODY:
+        return lines
+    room = _MAX_BODY - _length(_body(result, 0))
     notes = _notes(result, min(room // 3, _MAX_NOTES))
-    share = min((room - _length(notes)) // len(rolls), _MAX_WORKING)
-    lines = heading
-    for group, sum_lines in zip(result.groups, sums, strict=True):
-        lines += [_line(roll, share) for roll in group] + sum_lines
-    return lines + notes
+    return _body(result, min((room - _length(notes)) // len(result.rolls), _MAX_WORKING)) + notes
 
 
 def working(roll: Roll, limit: int = 300) -> str:
@@ -61,7 +56,17 @@ def percent(chance: Fraction) -> str:
 
 
 def _length(lines: list[str]) -> int:
-    return sum(map(len, lines)) + len(lines)
+    return len("".join(lines)) + len(lines)
+
+
+def _body(result: CommandRoll, room_per_roll: int) -> list[str]:
+    lines = [escape(result.comment)] if result.comment else []
+    for group in result.groups:
+        for roll in group:
+            lines.append(_line(roll, room_per_roll))
+        if len(group) > 1:
+            lines.append(_sum_line(group))
+    return lines
 
 
 def _line(roll: Roll, room: int) -> str:
@@ -79,16 +84,14 @@ def _line(roll: Roll, room: int) -> str:
     return f"{working(roll, room - len(target) - 1)} **= {roll.total}** · {verdict} ({needs})".lstrip()
 
 
-def _sum_lines(group: tuple[Roll, ...]) -> list[str]:
-    if len(group) == 1:
-        return []
+def _sum_line(group: tuple[Roll, ...]) -> str:
     line = f"Sum **= {sum(roll.total for roll in group)}**"
     if group[0].success is not None:
         line += f" · {sum(bool(roll.success) for roll in group)} of {len(group)} succeed"
-    return [line]
+    return line
 
 
-def _fitted(expression: Expression, pools: Sequence[tuple[Throw, ...]], limit: int) -> str:
+def _fitted(expression: Expression, pools: Sequence[PoolRoll], limit: int) -> str:
     if limit < 1:
         return ""
     whole = _Working(pools, _DICE_SHOWN[0]).of(expression)
@@ -105,7 +108,7 @@ def _fitted(expression: Expression, pools: Sequence[tuple[Throw, ...]], limit: i
 class _Working(Style):
     """Writes an expression with each pool's dice after it and each name's value."""
 
-    def __init__(self, pools: Iterable[tuple[Throw, ...]], dice_shown: int) -> None:
+    def __init__(self, pools: Iterable[PoolRoll], dice_shown: int) -> None:
         self._pools = iter(pools)
         self._dice_shown = dice_shown
 
@@ -126,13 +129,14 @@ class _Working(Style):
         return f"({self.of(node)})"
 
     def pool(self, pool: Pool) -> str:
-        throws = next(self._pools)
+        throws = next(self._pools).throws
+        notation = f"{pool.size}{pool.die.notation()}"
         if not throws or not self._dice_shown:
-            return super().pool(pool)
+            return notation
         faces = [_face(throw, pool.die) for throw in throws[: self._dice_shown]]
         if len(throws) > len(faces):
             faces.append(f"… {len(throws) - len(faces)} more")
-        return f"{super().pool(pool)} ({', '.join(faces)})"
+        return f"{notation} ({', '.join(faces)})"
 
 
 def _face(throw: Throw, die: Die) -> str:
@@ -150,9 +154,8 @@ def _notes(result: CommandRoll, room: int) -> list[str]:
     """In words, whatever another bot might have read differently."""
     notes: dict[str, None] = {}
     for group in result.groups:
-        expression = group[0].expression
-        for pool in walk(expression):
-            if isinstance(pool, Pool) and (words := _rules_in_words(pool.die)):
+        for pool, _ in group[0].pools:
+            if words := _rules_in_words(pool.die):
                 notes[f"{pool.size}{pool.die.notation()}: {words}"] = None
         if _might_be_a_count(group[0]):
             notes["This tests the total. To count dice, use t, as in 5d10t7"] = None

@@ -70,7 +70,7 @@ def with_advantage(node: Expression, word: str) -> Expression | None:
         die = node.die
         if node.count != Number(1) or die.sides != 20 or die.selection or die.explode or die.hit:
             return None
-        return Pool(Number(2), replace(die, selection=Selection(keeps=True, highest=word == "adv", count=1)))
+        return Pool(Number(2), die._replace(selection=Selection(keeps=True, highest=word == "adv", count=1)))
     if isinstance(node, Advantage):
         earlier = with_advantage(node.operand, node.word)
         return earlier and with_advantage(earlier, word)

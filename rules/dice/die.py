@@ -1,6 +1,7 @@
 """A kind of die, and what is done with a pool of them: reroll, explode, keep, count."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +34,7 @@ class Selection:
         return f"{'k' if self.keeps else 'd'}{'h' if self.highest else 'l'}{self.count}"
 
 
-@dataclass(frozen=True, slots=True)
-class Die:
+class Die(NamedTuple):
     sides: int
     fate: bool = False
     reroll: Faces | None = None

@@ -43,6 +43,8 @@ _ENDLESS = f"so it would pass the limit of {MAX_DICE:,} dice."
 
 def read_die(reader: Reader, sides: int, fate: bool, count: int | None) -> Die:
     """`count` is the number of dice, when that is known without a scope."""
+    if not reader.sees(MODIFIER):
+        return Die(sides, fate)
     fields: dict[str, Any] = {}
     places: dict[str, int] = {}
     while match := reader.take(MODIFIER):

@@ -15,7 +15,7 @@ from rules.dice.limits import (
     TOO_MANY_DICE,
     TOO_MANY_SIDES,
 )
-from rules.dice.modifiers import MODIFIER, read_die
+from rules.dice.modifiers import read_die
 from rules.dice.reader import COMPARISON, NotationError, Reader, comparison_operator
 from rules.dice.tree import (
     Advantage,
@@ -32,9 +32,10 @@ from rules.dice.tree import (
     Repeat,
 )
 
-_NUMBER = re.compile(r"[0-9]+")
-_SIDES = re.compile(r"\s*d(?:\s*([0-9]+|%)|(f))")
-_NO_SIDES = re.compile(r"d(?![^\W\d])")
+_SIDES = re.compile(r"\s*d(?:\s*(?P<sides>[0-9]+|%)|f)")
+_NUMBER_OR_DICE = re.compile(rf"(?P<number>[0-9]+)(?:(?P<die>{_SIDES.pattern})|(?P<bare_d>d(?![^\W\d])))?")
+_MODIFIER_WORD = re.compile(r"(?:[kdp][hl]?|r[or]?|[etf])(?![^\W\d])")
+_PER_DIE = re.compile(r"\s*(\+\+|--)")
 _REPEAT = re.compile(r"\s*([0-9]+)(?:\s*#|\s+(?=[0-9]+\s*d\s*[0-9%f]))")
 _ADVANTAGE = re.compile(r"(adv|dis)(?![\w'’]|-[^\W\d]{2})")
 _COMPARISON = re.compile(rf"(?!<<|>>|<>|=[<>]){COMPARISON}")
@@ -110,16 +111,15 @@ class _Parser(Reader):
     def sum(self, tested: Expression | None = None) -> Expression:
         first = self.product()
         rest: list[tuple[str, Expression]] = []
-        while True:
-            symbol = self.peek()
-            if symbol in ("+", "-"):
+        while symbol := self.peek():
+            if symbol in "+-":
                 self.position += 1
                 rest.append((symbol, self.product()))
-                continue
-            so_far = Chain(first, tuple(rest)) if rest else first
-            if symbol not in ("a", "d") or not (match := self.take(_ADVANTAGE)):
-                return so_far
-            first, rest = self.advantage(so_far, match, tested), []
+            elif match := self.take(_ADVANTAGE):
+                first, rest = self.advantage(Chain(first, tuple(rest)) if rest else first, match, tested), []
+            else:
+                break
+        return Chain(first, tuple(rest)) if rest else first
 
     def advantage(self, operand: Expression, match: re.Match[str], tested: Expression | None) -> Advantage:
         self.advantages += 1
@@ -159,17 +159,17 @@ class _Parser(Reader):
 
     def atom(self, first: str) -> Expression:
         start = self.position
-        if match := self.take(_NUMBER):
-            if self.sees(_SIDES):
-                return self.pool(Number(int(match[0])), start)
-            if self.sees(_NO_SIDES):
-                raise self.error("Dice need a number of sides, as in 2d6, d% or 4dF.", self.position + 1)
-            return Number(self.number(match, 0))
+        if match := self.take(_NUMBER_OR_DICE):
+            if match["die"]:
+                return self.pool(Number(int(match["number"])), match, start)
+            if match["bare_d"]:
+                raise self.error("Dice need a number of sides, as in 2d6, d% or 4dF.")
+            return Number(self.number(match, "number"))
         if first == "(":
             (inner,) = self.bracketed(several=False)
-            return self.pool(inner, start) if self.sees_die() else inner
-        if self.sees_die():
-            return self.pool(Number(1), start)
+            return self.pool(inner, match, start) if (match := self.take_die()) else inner
+        if match := self.take_die():
+            return self.pool(Number(1), match, start)
         if first.isalpha():
             return self.name_or_call()
         if not self.text.strip():
@@ -178,32 +178,36 @@ class _Parser(Reader):
             raise self.error("The roll ends too soon. Finish it with a number or dice, as in 1d20+5.")
         raise self.error(f"Expected a number or dice at “{self.typed[start]}”, as in 1d20+5.")
 
-    def sees_die(self) -> bool:
-        """With no count before it, `df` may be only the start of a name."""
-        if not (match := self.sees(_SIDES)):
-            return False
-        return bool(
-            match[1] or not self.continues_name(match.end()) or MODIFIER.match(self.text, match.end())
-        )
+    def take_die(self) -> re.Match[str] | None:
+        """With no number before it, `df` may be only the start of a name."""
+        match = self.sees(_SIDES)
+        if match and not match["sides"] and self.continues_name(match.end()):
+            return self.take(_SIDES) if _MODIFIER_WORD.match(self.text, match.end()) else None
+        return self.take(_SIDES)
 
     def continues_name(self, position: int) -> bool:
         # Unlike `\w`, identifiers include the combining marks that many scripts need.
         return position < len(self.text) and f"a{self.text[position]}".isidentifier()
 
-    def pool(self, count: Expression, start: int) -> Pool:
-        match = self.take(_SIDES)
-        assert match
+    def pool(self, count: Expression, match: re.Match[str], start: int) -> Pool:
         fixed_count = count.value if isinstance(count, Number) else None
         if fixed_count is None and has_dice(count):
             raise self.error("The number of dice cannot be rolled. To add dice, put + between them.", start)
         if fixed_count and fixed_count > MAX_DICE:
             raise self.error(TOO_MANY_DICE, start)
-        sides = 3 if match[2] else 100 if match[1] == "%" else int(match[1])
+        typed = match["sides"]
+        sides = 3 if typed is None else 100 if typed == "%" else int(typed)
         if sides > MAX_SIDES:
-            raise self.error(TOO_MANY_SIDES, match.start(1))
+            raise self.error(TOO_MANY_SIDES, match.start("sides"))
         if sides == 0:
-            raise self.error("A die needs at least one side, as in 1d6 or 1d100.", match.start(1))
-        return Pool(count, read_die(self, sides, bool(match[2]), fixed_count))
+            raise self.error("A die needs at least one side, as in 1d6 or 1d100.", match.start("sides"))
+        die = read_die(self, sides, typed is None, fixed_count)
+        if doubled := self.sees(_PER_DIE):
+            raise self.error(
+                f"{doubled[1]} changes each die in some bots. Here, change the total with one sign: 4d6+8.",
+                doubled.start(1),
+            )
+        return Pool(count, die)
 
     def name_or_call(self) -> Expression:
         start = self.position

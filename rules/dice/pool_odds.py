@@ -1,5 +1,6 @@
 """The exact odds of one pool of dice, written once for both tallies and their sketches."""
 
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from math import comb
 from typing import Generic, TypeVar
@@ -61,7 +62,7 @@ class PoolOdds(Generic[P]):
         """
         wanted, sign = min(selection.count, count * (self._depth + 1)), 1 if selection.keeps else -1
         result, last = self._make([]), None
-        for level, marked in [*self._levels(selection.highest), (None, self._die.faces)]:
+        for level, marked in itertools.chain(self._levels(selection.highest), [(None, self._die.faces)]):
             score = self._die.score(level.start) if level else 0
             if score == last:
                 continue

@@ -33,12 +33,16 @@ class Reader:
         self.typed = typed
         self.text = typed.lower() if typed.isascii() else typed.translate(_FOLD)
         self.position = 0
+        self._end = len(typed)
 
     def peek(self) -> str:
         """Skips spaces and gives the next character, or nothing at the end."""
-        while (character := self.text[self.position : self.position + 1]).isspace():
+        while self.position < self._end:
+            character = self.text[self.position]
+            if not character.isspace():
+                return character
             self.position += 1
-        return character
+        return ""
 
     def sees(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         return pattern.match(self.text, self.position)

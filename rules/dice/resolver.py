@@ -53,8 +53,9 @@ class Resolver:
         return self._compound(node, depth)
 
     def _compound(self, node: Expression, depth: int) -> Expression:
-        pools_before = self._pools
-        resolved = with_children(node, [self._node(child, depth + 1, False) for child in node.children])
+        pools_before, before = self._pools, list(node.children)
+        after = [self._node(child, depth + 1, False) for child in before]
+        resolved = node if after == before else with_children(node, after)
         if isinstance(node, Call) and node.name not in BUILT_IN and self._pools == pools_before:
             return Known(str(node), self._constant(resolved))
         return resolved

@@ -1,7 +1,6 @@
 """Rolls a tree with the dice it is given, and records every die."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from rules.dice.arithmetic import COMPARISONS, Calculator
@@ -26,11 +25,15 @@ class Throw(NamedTuple):
     exploded: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Roll:
+class PoolRoll(NamedTuple):
+    pool: Pool
+    throws: tuple[Throw, ...]
+
+
+class Roll(NamedTuple):
     expression: Expression
     """As resolved: names carry their meanings."""
-    pools: tuple[tuple[Throw, ...], ...]
+    pools: tuple[PoolRoll, ...]
     """The dice of each pool in the expression, from left to right."""
     total: int
     target: int | None = None
@@ -39,15 +42,14 @@ class Roll:
     """How far the total is on the good side of the target; negative on the bad side."""
 
 
-@dataclass(frozen=True, slots=True)
-class CommandRoll:
+class CommandRoll(NamedTuple):
     groups: tuple[tuple[Roll, ...], ...]
     """For each of the command's expressions, a roll for each repeat."""
     comment: str
 
     @property
-    def rolls(self) -> tuple[Roll, ...]:
-        return tuple(roll for group in self.groups for roll in group)
+    def rolls(self) -> list[Roll]:
+        return [roll for group in self.groups for roll in group]
 
 
 def roll(expression: Expression, dice: Dice, scope: Scope = NO_NAMES) -> Roll:
@@ -57,14 +59,14 @@ def roll(expression: Expression, dice: Dice, scope: Scope = NO_NAMES) -> Roll:
 def roll_command(command: Command, dice: Dice, scope: Scope = NO_NAMES) -> CommandRoll:
     resolver, roller = Resolver(scope), _Roller(dice, scope)
     # Everything is resolved first, so that no die is thrown for a command with a bad name or too many dice.
-    resolved = [(resolver.resolve(each.expression, each.times), each.times) for each in command.rolls]
-    groups = [tuple([roller.roll(expression) for _ in range(times)]) for expression, times in resolved]
+    resolved = [[resolver.resolve(expression, times)] * times for expression, times in command.rolls]
+    groups = [tuple(map(roller.roll, repeats)) for repeats in resolved]
     return CommandRoll(tuple(groups), command.comment)
 
 
 def plain_dice(roll: Roll) -> str:
     """The faces for a log, as in `6 5 3 (1)`, where the 1 was dropped."""
-    throws = [throw for pool in roll.pools for throw in pool]
+    throws = [throw for pool in roll.pools for throw in pool.throws]
     shown = [str(throw.face) if throw.kept else f"({throw.face})" for throw in throws[:_PLAIN_DICE_SHOWN]]
     if len(throws) > len(shown):
         shown.append(f"and {len(throws) - len(shown)} more")
@@ -73,10 +75,10 @@ def plain_dice(roll: Roll) -> str:
 
 class _Roller(Calculator):
     def __init__(self, dice: Dice, scope: Scope) -> None:
-        super().__init__(scope)
+        self.scope = scope
         self._dice = dice
         self._dice_left = MAX_DICE
-        self._pools: list[tuple[Throw, ...]] = []
+        self._pools: list[PoolRoll] = []
 
     def roll(self, resolved: Expression) -> Roll:
         self._pools = []
@@ -97,8 +99,9 @@ class _Roller(Calculator):
             throws = [Throw(self._face(die)) for _ in range(node.size)]
         if die.selection:
             _select(throws, die.selection)
-        self._pools.append(tuple(throws))
-        return sum([die.score(throw.face) for throw in throws if throw.kept])
+        self._pools.append(PoolRoll(node, tuple(throws)))
+        faces = [throw.face for throw in throws if throw.kept]
+        return sum(map(die.score, faces) if die.hit else faces)
 
     def _throw_with_extras(self, die: Die, count: int) -> list[Throw]:
         """Each die is finished, with its rerolls and explosions, before the next is thrown."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rules.dice.die import Die
 from rules.dice.limits import MAX_CHARACTERS
@@ -95,7 +96,7 @@ class Negation(Expression):
         return _NEGATION
 
     def write(self, style: Style) -> str:
-        return "-" + self.operand.write_within(_NEGATION, style)
+        return style.minus + self.operand.write_within(_NEGATION, style)
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +117,7 @@ class Chain(Expression):
     def write(self, style: Style) -> str:
         inner = self.binding + 1
         leads_sum = inner == _PRODUCT and isinstance(self.first, Advantage)
-        text = self.first.write(style) if leads_sum else self.first.write_within(inner, style)
+        text = self.first.write_within(_ADVANTAGE if leads_sum else inner, style)
         for operator, operand in self.rest:
             text += style.operator(operator) + operand.write_within(inner, style)
         return text
@@ -202,6 +203,7 @@ class Style:
     """How the leaves and operators of a tree are written. This one gives canonical notation."""
 
     gap = " "
+    minus = "-"
 
     def operator(self, symbol: str) -> str:
         return f"{self.gap}{symbol}{self.gap}"
@@ -225,6 +227,7 @@ class _TightStyle(Style):
     """For the rare expression that fits the length limit only in its shortest spelling."""
 
     gap = ""
+    minus = " -"  # `--` is refused after dice.
 
     def pool(self, pool: Pool) -> str:
         return self.die(pool.die) if pool.count == Number(1) else super().pool(pool)
@@ -233,14 +236,12 @@ class _TightStyle(Style):
         return die.notation().replace("kh", "k").replace("dl", "d")
 
 
-@dataclass(frozen=True, slots=True)
-class Repeat:
+class Repeat(NamedTuple):
     expression: Expression
     times: int
 
 
-@dataclass(frozen=True, slots=True)
-class Command:
+class Command(NamedTuple):
     """Everything `/r` takes: rolls, each perhaps repeated, and a comment."""
 
     rolls: tuple[Repeat, ...]
