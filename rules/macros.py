@@ -1,0 +1,81 @@
+"""Saved rolls, and the names that a player's own dice can use."""
+
+from collections.abc import Iterable, Mapping
+
+from rules.character import Character, Values
+from rules.dice import Expression, Scope, is_name, names, parse
+from rules.dice.resolver import Resolver
+from rules.errors import Refusal
+from rules.names import LONGEST_NAME, fold, one_line, pick, quoted, suggestion
+from rules.system import System
+
+MOST_MACROS = 100
+
+
+class PlayerScope:
+    """The character's numbers, then the player's saved rolls."""
+
+    def __init__(self, character: Character | None, macros: Mapping[str, str], no_character: str) -> None:
+        self._values = Values(character) if character else None
+        self._macros, self._no_character = macros, no_character
+
+    def value(self, name: str) -> int | Expression:
+        key, values = fold(name), self._values
+        if key in self._macros and not (values and key in values.system.values):
+            return parse(self._macros[key])
+        try:
+            return self._character(name).value(name)
+        except Refusal:
+            if hint := suggestion(key, {macro: macro for macro in self._macros}):
+                raise Refusal(f"There is no score or saved roll called {quoted(name)}.{hint}") from None
+            raise
+
+    def table(self, name: str, argument: int) -> int:
+        return self._character(name).table(name, argument)
+
+    def _character(self, name: str) -> Values:
+        if self._values is None:
+            raise Refusal(f"{quoted(name)} is not dice, such as 2d6+1, or a saved roll. {self._no_character}")
+        return self._values
+
+
+def macro_name(typed: str, systems: Iterable[System]) -> str:
+    name = _key(typed)
+    if len(name) > LONGEST_NAME or not is_name(name):
+        raise Refusal(
+            f"{quoted(typed)} cannot name a saved roll. Use one word of up to {LONGEST_NAME} letters and "
+            "digits that does not read as dice, such as pistol."
+        )
+    for system in systems:
+        if shadowed := system.values.get(name) or system.tables.get(name) or system.maximums.get(name):
+            raise Refusal(f"“{name}” already means {shadowed} in {system}. Pick another name.")
+    return name
+
+
+def _require_no_circle(name: str, expression: Expression, macros: Mapping[str, str]) -> None:
+    waiting, seen = list(names(expression)), set()
+    while waiting:
+        key = fold(waiting.pop())
+        if key == name:
+            raise Refusal(f"That would make {name} call itself. Write its dice out instead.")
+        if key in macros and key not in seen:
+            seen.add(key)
+            waiting += names(parse(macros[key]))
+
+
+def checked_macro(name: str, text: str, macros: Mapping[str, str], scope: Scope) -> str:
+    """The text to save, once its names and its size have been found in order."""
+    if name not in macros and len(macros) >= MOST_MACROS:
+        raise Refusal(f"You have {MOST_MACROS} saved rolls, the most allowed. Use /macro delete first.")
+    expression = parse(text)
+    _require_no_circle(name, expression, macros)
+    Resolver(scope).resolve(expression)
+    return one_line(text)
+
+
+def find_macro(typed: str, macros: Mapping[str, str]) -> str:
+    return pick(_key(typed), {name: name for name in macros}, "saved roll", "See /macro list.")
+
+
+def _key(typed: str) -> str:
+    return fold("_".join(typed.split()))

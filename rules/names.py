@@ -1,0 +1,114 @@
+"""Names as people type them: what counts as the same name, and which one was meant."""
+
+import difflib
+import itertools
+import re
+import unicodedata
+from collections.abc import Container, Iterable, Iterator, Mapping
+from typing import TypeVar
+
+from rules.errors import Refusal
+
+T = TypeVar("T")
+
+LONGEST_NAME = 32
+PARTY = "party"
+MENTION = re.compile(r"<@!?([0-9]{1,19})>")
+_MOST_LISTED = 10
+_PHONE_PUNCTUATION = str.maketrans("‘’‚‛ʼ`´“”„‐‑‒–—−", "'''''''\"\"\"------")
+# Spaces, control codes, zero-width and direction marks, and emoji variation selectors.
+_UNSEEN = re.compile(
+    r"[\s\x00-\x1f\x7f-\x9f\xad\u1160\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0e\ufe0f\ufeff]"
+)
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def fold(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    if not name.isascii() or "`" in name:
+        name = unicodedata.normalize("NFKC", name.translate(_PHONE_PUNCTUATION))
+    return _UNSEEN.sub("", name.casefold())
+
+
+def one_line(text: str) -> str:
+    return " ".join(_CONTROL.sub(" ", text).split())
+
+
+def clean_label(text: str, what: str) -> str:
+    label = unicodedata.normalize("NFC", one_line(text))
+    if not fold(label):
+        raise Refusal(f"That {what} is blank. Type at least one letter.")
+    if len(label) > LONGEST_NAME:
+        raise Refusal(f"A {what} can have {LONGEST_NAME} characters, and that has {len(label)}. Shorten it.")
+    return label
+
+
+def clean_name(text: str) -> str:
+    """A character's name as it is kept, or a refusal if it would confuse targeting."""
+    name = clean_label(text, "name")
+    key = fold(name)
+    if key == PARTY:
+        raise Refusal("“party” means everyone when choosing targets. Pick another name.")
+    if "," in key:
+        raise Refusal("Commas separate targets, so a name cannot have one. Leave it out.")
+    if "<@" in key:
+        raise Refusal("A mention points at a player, so it cannot be a name. Type a name instead.")
+    return name
+
+
+def numbered(stem: str, first: int) -> Iterator[str]:
+    for number in itertools.count(first):
+        yield f"{stem[: LONGEST_NAME - len(str(number)) - 1].rstrip()} {number}"
+
+
+def free_name(wish: str, taken: Container[str]) -> str:
+    """The nearest usable name to `wish` whose folded form is not taken."""
+    try:
+        stem = clean_name(one_line(wish.replace(",", " "))[:LONGEST_NAME])
+    except Refusal:
+        stem = "Adventurer"
+    return next(name for name in itertools.chain([stem], numbered(stem, 2)) if fold(name) not in taken)
+
+
+def batch_names(name: str, count: int | None, taken: Iterable[str]) -> list[str]:
+    """Raider 1 to 3, or 4 to 6 when the folded names in `taken` go up to 3. One alone keeps a fresh name."""
+    stem = clean_name(name)[: LONGEST_NAME - 5].rstrip()
+    pattern = re.compile(re.escape(fold(stem)) + "([0-9]{1,4})")
+    used = {int(found[1]) for key in taken if (found := pattern.fullmatch(key))}
+    if count is None or (count == 1 and not used):
+        return [clean_name(name)]
+    return list(itertools.islice(numbered(stem, max(used, default=0) + 1), count))
+
+
+def listing(names: Iterable[object], joiner: str = "and", most: int = _MOST_LISTED) -> str:
+    *rest, last = [str(name) for name in names] or ["none"]
+    if len(rest) >= most:
+        rest, last = rest[:most], f"{len(rest) + 1 - most} more"
+    return f"{', '.join(rest)} {joiner} {last}" if rest else last
+
+
+def suggestion(typed: str, names: Mapping[str, object]) -> str:
+    """A sentence that offers what `typed` nearly was, or nothing. The keys are folded."""
+    key = fold(typed)
+    close = difflib.get_close_matches(key, names, n=3) or [known for known in names if key and key in known]
+    offered = dict.fromkeys(str(names[known]) for known in close[:3])
+    return f" Did you mean {listing(offered, 'or')}?" if offered else ""
+
+
+def quoted(typed: str) -> str:
+    text = one_line(typed)
+    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
+
+
+def pick(typed: str, names: Mapping[str, T], what: str, advice: str = "") -> T:
+    """What `typed` names exactly, or else begins. The keys are folded; `str` of a value is its name."""
+    key = fold(typed)
+    if key in names:
+        return names[key]
+    begun = {str(value): value for known, value in names.items() if key and known.startswith(key)}
+    if len(begun) == 1:
+        return begun.popitem()[1]
+    if begun:
+        raise Refusal(f"{quoted(typed)} could be {listing(begun, 'or')}. Type more of the name.")
+    advice = advice or f"Choose {listing(dict.fromkeys(map(str, names.values())), 'or')}."
+    raise Refusal(f"There is no {what} called {quoted(typed)}.{suggestion(typed, names) or ' ' + advice}")
