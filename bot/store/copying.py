@@ -1,0 +1,53 @@
+"""Copies everything from one database into an empty one, and checks the copy before committing it."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+
+from bot.errors import HostError
+from bot.store.database import Database, Queries, Row
+from bot.store.schema import TABLES
+
+_BATCH = 2000
+
+Progress = Callable[[str, int, int], None]
+
+
+async def copy(source: Database, target: Database, progress: Progress) -> int:
+    """Gives the number of rows. The source's transaction keeps a running bot from writing meanwhile."""
+    async with source.transaction(0) as old, target.transaction(0) as new:
+        for table in TABLES:
+            if await _count(new, table):
+                raise HostError(f"{target.location} already holds data. Copy into an empty database.")
+        totals = {table: await _count(old, table) for table in TABLES}
+        for table, total in totals.items():
+            done = 0
+            async for rows in _batches(old, table):
+                marks = ", ".join(f"${number}" for number in range(1, len(rows[0]) + 1))
+                await new.run_many(f"INSERT INTO {table} VALUES ({marks})", rows)
+                progress(table, done := done + len(rows), total)
+            if await _count(new, table) != total or await _checksum(new, table) != await _checksum(
+                old, table
+            ):
+                raise HostError(f"The copy of {table} differs from the original, so nothing was kept.")
+    return sum(totals.values())
+
+
+async def _count(db: Queries, table: str) -> int:
+    return int((await db.run(f"SELECT COUNT(*) FROM {table}"))[0][0])
+
+
+async def _checksum(db: Queries, table: str) -> int:
+    """A sum, since the two databases may order text differently."""
+    return sum([sum(hash(tuple(row)) for row in rows) async for rows in _batches(db, table)])
+
+
+async def _batches(db: Queries, table: str) -> AsyncIterator[Sequence[Row]]:
+    keys = ", ".join(TABLES[table])
+    marks = ", ".join(f"${number}" for number in range(1, len(TABLES[table]) + 1))
+    after: Row = ()
+    while True:
+        where = f"WHERE ({keys}) > ({marks})" if after else ""
+        rows = await db.run(f"SELECT {keys}, * FROM {table} {where} ORDER BY {keys} LIMIT {_BATCH}", *after)
+        if not rows:
+            return
+        after = tuple(rows[-1])[: len(TABLES[table])]
+        yield [tuple(row)[len(after) :] for row in rows]

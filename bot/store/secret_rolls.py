@@ -1,0 +1,35 @@
+"""Secret rolls, kept so that Reveal shows the very same one."""
+
+from typing import NamedTuple
+
+from bot.store.servers import Store
+
+COUNTED_BEFORE = 10 * 60
+
+
+class SecretRoll(NamedTuple):
+    card: str
+    subject: int | None
+    recent: int  # The roller's secret rolls from shortly before this one until now.
+
+
+async def add(store: Store, identity: int, roller: int, at: int, card: str, subject: int | None) -> None:
+    await store.run(
+        "INSERT INTO secret_rolls VALUES ($2, $1, $3, $4, $5, $6)", identity, roller, at, subject, card
+    )
+
+
+async def take(store: Store, identity: int, roller: int) -> SecretRoll | None:
+    """Gives a roll up once. Its row stays, to be counted."""
+    rows = await store.run(
+        """SELECT card, subject,
+            (SELECT COUNT(*) FROM secret_rolls WHERE roller = $3 AND server = $1 AND at >= this.at - $4)
+        FROM secret_rolls AS this WHERE server = $1 AND id = $2 AND roller = $3 AND card IS NOT NULL""",
+        identity,
+        roller,
+        COUNTED_BEFORE,
+    )
+    await store.run(
+        "UPDATE secret_rolls SET card = NULL WHERE server = $1 AND id = $2 AND roller = $3", identity, roller
+    )
+    return SecretRoll._make(rows[0]) if rows else None

@@ -1,0 +1,86 @@
+"""A server's settings, and the view of the database that reaches that server alone."""
+
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.store.database import Queries, Row
+from rules.system import Method
+from rules.system_file import DEFAULT_SYSTEM
+
+NO_SERVER = 0  # Stands for DMs, and for servers where only a user has installed the bot.
+
+
+class Table(Struct, frozen=True):
+    referee: int | None  # None once they have erased their data.
+    system: str
+
+
+class Settings(Struct, frozen=True):
+    system: str = DEFAULT_SYSTEM
+    method: Method = "standard"
+    self_service: bool = False
+    approval: bool = False
+    referee_members: tuple[int, ...] = ()
+    referee_roles: tuple[int, ...] = ()
+    tables: dict[int, Table] = {}  # By channel.
+    systems: dict[str, str] = {}  # The digest of each uploaded game, by id.
+
+
+_decode = msgspec.json.Decoder(Settings).decode
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+class Store:
+    """Every query made through this has the server's id as $1."""
+
+    def __init__(self, db: Queries, server: int, settings: Settings) -> None:
+        self.db, self.server, self.settings = db, server, settings
+
+    async def run(self, sql: str, *arguments: object) -> Sequence[Row]:
+        return await self.db.run(sql, self.server, *arguments)
+
+    async def change_settings(self, **changes: object) -> None:
+        self.settings = replace(self.settings, **changes)
+        await self.run("UPDATE servers SET settings = $2 WHERE id = $1", to_json(self.settings))
+
+
+class Arrival(Struct, frozen=True):
+    """What every command needs to know first."""
+
+    store: Store
+    application: int | None  # The bot that last served this server; None for a server we do not know.
+    removed: bool
+    oldest_untold: int | None
+    already_done: bool
+
+
+async def arrive(db: Queries, server: int, actor: int = 0, interaction: int = 0) -> Arrival:
+    """One query, because each round trip is a large share of a command's cost."""
+    ((settings, application, removed_at, untold, done),) = await db.run(
+        """SELECT settings, application, removed_at,
+            (SELECT MIN(interaction) FROM receipts WHERE server = $1 AND actor = $2 AND untold IS NOT NULL),
+            (SELECT 1 FROM receipts WHERE interaction = $3)
+        FROM (SELECT 1) AS always LEFT JOIN servers ON id = $1""",
+        server,
+        actor,
+        interaction,
+    )
+    store = Store(db, server, _decode(settings) if settings else Settings())
+    return Arrival(store, application, removed_at is not None, untold, bool(done))
+
+
+async def mark_present(db: Queries, server: int, application: int) -> None:
+    """Records that this bot is in the server, which cancels any removal."""
+    await db.run(
+        """INSERT INTO servers VALUES ($1, $2, NULL, $3)
+        ON CONFLICT (id) DO UPDATE SET application = $2, removed_at = NULL""",
+        server,
+        application,
+        to_json(Settings()),
+    )
