@@ -1,0 +1,137 @@
+"""What a handler gives back: cards and forms, as plain values."""
+
+from collections.abc import Callable, Iterable, Sequence
+from enum import IntEnum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from bot.cards.text import clip, dotted, escape
+from bot.rights import EVERYONE, Asker, Right, Subject
+
+LONGEST_BODY = 4000
+PAGE = 20
+
+
+class Tone(IntEnum):
+    """The colour of a card's edge. The words always say the same."""
+
+    PLAIN = 0x5B8DEF
+    GOOD = 0x3BA55D
+    BAD = 0xE5534B
+    NOTICE = 0xE3A33B
+
+
+class Button(Struct, frozen=True):
+    label: str
+    action: str
+    arguments: tuple[int | str, ...] = ()
+    main: bool = False
+    danger: bool = False
+
+
+class Menu(Struct, frozen=True):
+    """The handler gets the chosen value as its last argument."""
+
+    prompt: str
+    action: str
+    arguments: tuple[int | str, ...]
+    choices: dict[str, str]  # Labels by value.
+
+
+class File(Struct, frozen=True):
+    name: str
+    data: bytes
+    alt_text: str | None = None  # Only a picture has any.
+
+
+class Card(Struct, frozen=True):
+    heading: str  # Plain text, as is the footer. The lines are markdown.
+    lines: Sequence[str]
+    tone: Tone = Tone.PLAIN
+    footer: str = ""
+    controls: Sequence[Button | Menu] = ()
+    private: bool = False
+    replaces: bool = False  # Takes the place of the message whose button was pressed.
+    pings: Sequence[int] = ()
+    file: File | None = None
+
+
+class Field(Struct, frozen=True):
+    key: str
+    label: str
+    example: str = ""
+    required: bool = True
+    choices: dict[str, str] = {}  # Labels by value. Several chosen values arrive with commas between them.
+    several: bool = False
+
+
+class Form(Struct, frozen=True):
+    """The handler gets each field as a keyword argument."""
+
+    title: str
+    action: str
+    arguments: tuple[int | str, ...]
+    fields: Sequence[Field]
+
+
+def summary(cards: Sequence[Card]) -> str:
+    """Enough of an answer to recognise it by. A redrawn card is not the news, if anything follows it."""
+    card = next((card for card in cards if not card.replaces), cards[0])
+    return clip(dotted(escape(card.heading), *card.lines[:3]), 500)
+
+
+def private(card: Card) -> Card:
+    return replace(card, private=True)
+
+
+def in_place(card: Card) -> Card:
+    return replace(card, replaces=True, pings=())
+
+
+def with_aside(draw: Callable[[Asker], Card], asker: Asker, shown: Iterable[Subject]) -> list[Card]:
+    """A public card, and for a referee a private one with the NPC numbers that it leaves out."""
+    if any(one.player is None and asker.may(Right.READ, one) for one in shown):
+        return [draw(EVERYONE), replace(draw(asker), private=True, controls=(), pings=())]
+    return [draw(EVERYONE)]
+
+
+def batches(lines: Sequence[str], room: int = LONGEST_BODY, most: int | None = None) -> list[list[str]]:
+    """Lines in order, in as few groups as will each fit in `room`."""
+    groups: list[list[str]] = [[]]
+    left = room
+    for line in (clip(line, room - 1) for line in lines):
+        if len(line) >= left or len(groups[-1]) == most:
+            groups.append([])
+            left = room
+        groups[-1].append(line)
+        left -= len(line) + 1
+    return groups
+
+
+class Page(Struct, frozen=True):
+    number: int
+    lines: list[str]
+    span: slice  # Which of all the lines these are.
+    footer: str
+    buttons: list[Button]
+
+
+def paged(
+    lines: Sequence[str], wanted: int, action: str, *arguments: int | str, showing: int | None = None
+) -> Page:
+    """One page, or the one `showing` a given line. Its buttons give the handler a page number last."""
+    groups = batches(lines, LONGEST_BODY - 800, PAGE)
+    starts = [sum(map(len, groups[:number])) for number in range(len(groups))]
+    if showing is not None:
+        wanted = sum(start <= showing for start in starts) - 1
+    number = min(wanted, len(groups) - 1)
+    buttons = [
+        Button(label, action, (*arguments, other))
+        for label, other in ((f"◀ Page {number}", number - 1), (f"Page {number + 2} ▶", number + 1))
+        if 0 <= other < len(groups)
+    ]
+    footer = f"Page {number + 1} of {len(groups)}" if buttons else ""
+    return Page(
+        number, groups[number], slice(starts[number], starts[number] + len(groups[number])), footer, buttons
+    )

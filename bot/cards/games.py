@@ -1,0 +1,106 @@
+"""A game's rules as a card, made from its file."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from bot.cards.card import Card
+from bot.cards.text import bold, dotted, escape, signed
+from rules.names import listing
+from rules.system import MOST_POINTS, CheckKind, Pool, Stat, System, Table
+
+
+def game_list(systems: Sequence[System], current: System) -> Card:
+    lines = [
+        dotted(bold(one.name), escape(one.key), "**played here**" if one is current else "")
+        + (f"\n> {escape(one.about)}" if one.about else "")
+        for one in systems
+    ]
+    return Card(
+        "Games", lines, footer="/system show has the rules. /system add takes your own.", private=True
+    )
+
+
+def rules_card(system: System) -> Card:
+    sections = {
+        "Abilities": [_ability(ability) for ability in system.abilities.values()],
+        "Derived": [f"{bold(one.name)} = {_text(one.formula)}" for one in system.derived.values()],
+        "Tables": [_table(table) for table in system.tables.values()],
+        "Skills": list(_skills(system)),
+        "Checks": [_check(kind) for kind in system.checks.values()],
+        "Pools": [_pool(pool, system) for pool in system.pools.values()],
+        "States": [
+            dotted(
+                bold(one.name),
+                _text(one.when or "otherwise"),
+                f"{signed(one.penalty)} to checks" * bool(one.penalty),
+            )
+            for one in system.states
+        ],
+        "Initiative": [f"{_text(system.initiative)}, highest first" if system.initiative else "By lot"],
+    }
+    lines = [escape(system.about)] if system.about else []
+    for name, entries in sections.items():
+        lines += [f"__{name}__", *entries] if entries else []
+    return Card(system.name, lines, footer=system.credit, private=True)
+
+
+def _text(formula: object) -> str:
+    return escape(str(formula).replace("*", "×"))
+
+
+def _ability(ability: Stat) -> str:
+    name = bold(ability.name) + (f" ({escape(ability.short)})" if ability.short != ability.name else "")
+    rolls = [_text(roll) for roll in dict.fromkeys(ability.rolls.values())]
+    start = ", or kindly ".join(rolls) or f"starts at {ability.start}"
+    return dotted(name, escape(ability.about), start, f"{ability.lowest} to {ability.highest}")
+
+
+def _table(table: Table) -> str:
+    def span(start: float, end: float) -> str:
+        if math.isinf(start) or math.isinf(end):
+            return f"up to {end}" if math.isinf(start) else f"{start} up"
+        return str(start) if start == end else f"{start}–{end}"
+
+    rows = ", ".join(f"{span(start, end)}: {signed(result)}" for start, end, result in table.rows)
+    return f"{bold(table.name)}, written {escape(table.key)}(…) · {rows}"
+
+
+def _skills(system: System) -> Iterator[str]:
+    if system.skills and system.budget:
+        yield f"Ranks to spend: {_text(system.budget)}"
+    for skill in system.skills.values():
+        use = (
+            f"adds to {system.abilities[skill.ability]}"
+            if skill.ability
+            else f"rolled itself, from {skill.base or 0}"
+        )
+        yield dotted(bold(skill.name), escape(skill.about), escape(use), f"up to {skill.cap} ranks")
+
+
+def _check(kind: CheckKind) -> str:
+    rule = _text(kind.roll) + (f" + {_text(kind.add)}" if kind.add else "")
+    rule += f", {'at most' if kind.under else 'at least'} {_text(kind.target)}" if kind.target else ""
+    allowed, notes = kind.difficulties, []
+    if "difficulty" in kind.inputs:
+        notes += [f"difficulty {allowed.default} unless given"] if allowed.default else []
+        notes += [", ".join(f"{escape(name)} is {number}" for name, number in allowed.named.items())]
+    for naturals, effect in ((kind.always_pass, "passes"), (kind.always_fail, "fails")):
+        notes += [f"a natural {listing(naturals, 'or')} always {effect}"] if naturals else []
+    if len(kind.outcomes) > 2 or not kind.target:
+        measure = "a margin of " if kind.target else ""
+        notes += [f"{escape(one.name)} from {measure}{one.start}" for one in kind.outcomes[:-1]]
+        notes += [f"otherwise {escape(kind.outcomes[-1].name)}"]
+    return dotted(bold(kind.name), rule, *notes)
+
+
+def _pool(pool: Pool, system: System) -> str:
+    size = pool.maximum or (
+        "its score" if pool.key in system.abilities else system.stats[f"{pool.key}_max"].rolls["standard"]
+    )
+    return dotted(
+        bold(pool.name),
+        f"starts at {_text(size)}",
+        f"stops at {pool.floor}" if pool.floor > -MOST_POINTS else "",
+        f"{_text(pool.armour)} comes off damage" if pool.armour else "",
+        pool.spill and f"the rest goes to {escape(system.pools[pool.spill].name)}",
+    )

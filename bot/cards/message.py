@@ -1,0 +1,117 @@
+"""Cards and forms as discord.py wants them, and presses as handlers want them."""
+
+import io
+from collections.abc import Iterator
+from typing import Any
+
+import discord
+from discord import ui
+from msgspec.structs import replace
+
+from bot.cards.card import LONGEST_BODY, Button, Card, Field, Form, Menu, batches
+from bot.cards.text import clip, mention
+
+LONGEST_ID = 100
+LONGEST_FIELD = 200
+LATE = "\nLate reply to "  # Ends the footer of a card that had to be posted as an ordinary message.
+
+
+def control_id(control: Button | Menu | Form) -> str:
+    return ":".join([control.action, *map(str, control.arguments)])
+
+
+def read_control(data: dict[str, Any]) -> tuple[str, list[str], dict[str, str]]:
+    """The action, its arguments, and a form's fields."""
+    action, *arguments = data["custom_id"].split(":")
+    fields = {
+        field["custom_id"]: field.get("value") or ",".join(field.get("values") or [])
+        for field in _fields(data.get("components", []))
+    }
+    return action, [*arguments, *data.get("values", [])], fields
+
+
+def _fields(components: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
+    for component in components:
+        yield from [component["component"]] if "component" in component else component.get("components", [])
+
+
+def in_parts(card: Card) -> list[Card]:
+    """A card too long for one message goes on in others. The buttons come last."""
+    if sum(map(len, card.lines)) + len(card.lines) <= LONGEST_BODY:
+        return [card]
+    first, *others = batches(card.lines)
+    parts = [replace(card, lines=first, footer="", controls=())]
+    parts += [Card("", lines, card.tone, private=card.private) for lines in others]
+    return [*parts[:-1], replace(parts[-1], footer=card.footer, controls=card.controls)]
+
+
+def as_message(card: Card) -> dict[str, Any]:
+    # Users' text goes in the author and footer as it is, since Discord reads no markdown there.
+    embed = discord.Embed(description="\n".join(card.lines), colour=int(card.tone))
+    message: dict[str, Any] = {"embed": embed}
+    if card.heading:
+        embed.set_author(name=clip(card.heading, 256))
+    if card.footer:
+        embed.set_footer(text=clip(card.footer, 1000))
+    if card.controls:
+        message["view"] = _view(card)
+    if card.pings:
+        message["content"] = " ".join(map(mention, card.pings))
+        users = [discord.Object(user) for user in card.pings]
+        message["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
+    if card.file:
+        message["file"] = discord.File(
+            io.BytesIO(card.file.data), card.file.name, description=card.file.alt_text
+        )
+        if card.file.alt_text:
+            embed.set_image(url=f"attachment://{card.file.name}")
+    return message
+
+
+def as_edit(card: Card) -> dict[str, Any]:
+    message = {"view": None, **as_message(card)}
+    if "file" in message:
+        message["attachments"] = [message.pop("file")]
+    return message
+
+
+def as_modal(form: Form) -> ui.Modal:
+    modal = ui.Modal(title=clip(form.title, 45), custom_id=control_id(form))
+    for field in form.fields:
+        modal.add_item(ui.Label(text=field.label, component=_input(field)))
+    modal.stop()
+    return modal
+
+
+def _input(field: Field) -> ui.Item[Any]:
+    if field.choices:
+        most = len(field.choices) if field.several else 1
+        return ui.Select(
+            custom_id=field.key, options=_options(field.choices), max_values=most, required=field.required
+        )
+    return ui.TextInput(
+        custom_id=field.key,
+        placeholder=field.example or None,
+        required=field.required,
+        max_length=LONGEST_FIELD,
+    )
+
+
+def _view(card: Card) -> ui.View:
+    view = ui.View(timeout=None)
+    for control in card.controls:
+        if isinstance(control, Menu):
+            options = _options(control.choices)
+            view.add_item(
+                ui.Select(custom_id=control_id(control), placeholder=control.prompt, options=options)
+            )
+        else:
+            styles = discord.ButtonStyle
+            style = styles.danger if control.danger else styles.primary if control.main else styles.secondary
+            view.add_item(ui.Button(label=control.label, custom_id=control_id(control), style=style))
+    view.stop()  # The client routes presses by id, so discord.py need not keep the view.
+    return view
+
+
+def _options(choices: dict[str, str]) -> list[discord.SelectOption]:
+    return [discord.SelectOption(label=label, value=value) for value, label in choices.items()]

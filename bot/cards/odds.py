@@ -1,0 +1,60 @@
+"""Exact odds, with a chart."""
+
+from collections.abc import Callable, Sequence
+
+from bot.cards.card import Card, File
+from bot.cards.chart import chart
+from bot.cards.checks import includes, need, title
+from bot.cards.roll_text import percent
+from bot.cards.text import clip, dotted, escape
+from rules.check_odds import CheckOdds
+from rules.dice import EXPLOSION_DEPTH, Distribution, RollOdds
+
+_CUT = f"Each die's explosions are counted {EXPLOSION_DEPTH} deep."
+
+
+def dice_odds_card(rolls: Sequence[RollOdds]) -> Card:
+    lines = []
+    for roll in rolls:
+        times = f", each of {roll.repeats} times" if roll.repeats > 1 else ""
+        expression = clip(escape(str(roll.expression)), 3000 // len(rolls)) + times
+        lines.append(
+            expression if roll.chance is None else f"**{escape(percent(roll.chance))}** for {expression}"
+        )
+        lines.append(_spread(roll.distribution))
+    cut = any(roll.distribution.cut for roll in rolls)
+    footer = dotted("The chart shows the first roll" if len(rolls) > 1 else "", _CUT if cut else "")
+    return Card("Odds", lines, footer=footer, file=_picture(rolls[0].distribution, rolls[0].succeeds))
+
+
+def check_odds_card(compared: Sequence[CheckOdds]) -> Card:
+    """The first is the check asked about; the others are the referee's alternatives to it."""
+    first, check = compared[0], compared[0].check
+    lines = []
+    if first.chance is not None:
+        lines.append(
+            f"**{escape(percent(first.chance))}** on {escape(check.kind.name)} {need(check)}".rstrip()
+        )
+    if len(first.outcomes) > 2:
+        lines += [
+            f"{escape(outcome.name)}: {escape(percent(chance))}" for outcome, chance in first.outcomes.items()
+        ]
+    lines += [_spread(first.totals), *includes(check.modifiers)]
+    for other in compared[1:]:
+        chance = _spread(other.totals) if other.chance is None else f"**{escape(percent(other.chance))}**"
+        lines.append(f"On {escape(other.check.kind.name)}: {chance}")
+    return Card(
+        f"Odds: {title(check)}",
+        lines,
+        footer=_CUT if first.totals.cut else "",
+        private=check.character.npc,
+        file=_picture(first.totals, None if first.chance is None else first.succeeds),
+    )
+
+
+def _spread(totals: Distribution) -> str:
+    return f"Mean {float(totals.mean):.2f}, from {totals.lowest} to {totals.highest}"
+
+
+def _picture(totals: Distribution, succeeds: Callable[[int], bool] | None) -> File:
+    return File("odds.png", *chart(totals, succeeds))

@@ -1,0 +1,60 @@
+"""Plain dice, secret rolls and saved rolls."""
+
+from collections.abc import Mapping
+from urllib.parse import unquote
+
+import msgspec
+from msgspec.structs import replace
+
+from bot.cards.card import Button, Card, Tone, paged
+from bot.cards.message import LATE, LONGEST_ID, control_id
+from bot.cards.roll_text import command_lines
+from bot.cards.text import bold, dotted, escape, plural
+from rules.dice import CommandRoll
+from rules.names import one_line
+from rules.system import Named
+
+
+def roll_card(roller: str, result: CommandRoll, mistaken: Named | None) -> Card:
+    """`mistaken` is an ability that the comment names, and that the roller may have meant to add."""
+    lines = command_lines(result)
+    if mistaken:
+        key = escape(mistaken.key)
+        lines.append(f"*That comment adds nothing. Write +{key} to add it, or use /check {key}.*")
+    verdicts = {roll.success for roll in result.rolls}
+    tone = Tone.GOOD if verdicts == {True} else Tone.BAD if verdicts == {False} else Tone.PLAIN
+    return Card(f"{roller} rolls", lines, tone)
+
+
+def with_roll_again(card: Card, typed: str) -> Card:
+    """The button carries the expression, or leaves one too long for it in the footer."""
+    button = Button("Roll again", "again", (one_line(typed).replace("%", "%25").replace(":", "%3A"),))
+    if len(control_id(button).encode()) <= LONGEST_ID:
+        return replace(card, controls=[button])
+    return replace(card, controls=[Button("Roll again", "again")], footer=one_line(typed))
+
+
+def typed_before(carried: str | None, footer: str) -> str:
+    return footer.partition(LATE)[0] if carried is None else unquote(carried)
+
+
+def secret(card: Card, identity: int) -> Card:
+    return replace(card, private=True, controls=[Button("Reveal", "reveal", (identity,))])
+
+
+def packed(card: Card) -> str:
+    return msgspec.json.encode([card.heading, card.lines, card.tone, card.footer]).decode()
+
+
+def revealed(kept: str, roller: str, recent: int, minutes: int) -> Card:
+    heading, lines, tone, footer = msgspec.json.decode(kept, type=tuple[str, list[str], Tone, str])
+    count = f"{roller} has made {plural(recent, 'secret roll')} since {minutes} minutes before it"
+    return Card(f"Revealed: {heading}", lines, tone, dotted(footer, count))
+
+
+def macro_list(macros: Mapping[str, str], page: int) -> Card:
+    lines = [dotted(bold(name), escape(expression)) for name, expression in macros.items()]
+    shown = paged(
+        lines or ["None yet. Try /macro save with name pistol and expression 2d6+1."], page, "macros"
+    )
+    return Card("Your saved rolls", shown.lines, footer=shown.footer, controls=shown.buttons, private=True)

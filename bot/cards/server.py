@@ -1,0 +1,94 @@
+"""Help, settings, tables and privacy."""
+
+from bot.cards.card import Button, Card, Tone
+from bot.cards.text import bold, escape, mention
+from bot.store.servers import Settings
+from rules.system import System
+
+_ON_OFF = {True: "on", False: "off"}
+
+
+def help_card(system: System) -> Card:
+    ability = next(iter(system.traits.values())).key if "agility" not in system.traits else "agility"
+    kind = next(iter(system.checks.values()))
+    example = (
+        f"{ability} {kind.difficulties.default or min(15, kind.difficulties.highest)}"
+        if "difficulty" in kind.inputs
+        else ability
+    )
+    lines = [
+        "**To play**",
+        "`/roll character` makes your character",
+        f"`/check {example}` makes a check",
+        "`/r 2d6+1` rolls any dice",
+        "`/sheet` and `/party` show how you are doing",
+        "`/odds` gives your chances",
+        "",
+        "**To referee**",
+        f"`/call {example}` asks everyone to roll",
+        "`/damage` and `/heal` change points",
+        "`/undo` takes your last change back",
+        "`/npc create`, then `/initiative start`, runs a fight",
+        "`/condition add` makes someone bleed or stumble",
+        "`/settings` picks the game",
+        "",
+        "Server managers are referees; `/referee add` names others.",
+        "`/system show` has the rules. `/privacy` says what is kept.",
+    ]
+    return Card("Tablekeeper", lines, footer=f"Playing {system}", private=True)
+
+
+def settings_card(settings: Settings, system: System, *, changed: bool) -> Card:
+    referees = [*map(mention, settings.referee_members), *(f"<@&{role}>" for role in settings.referee_roles)]
+    lines = [
+        f"Game: {bold(system.name)}",
+        f"Method for rolling characters: **{settings.method}**",
+        f"Self-service damage and healing: **{_ON_OFF[settings.self_service]}**",
+        f"Approval of new characters: **{_ON_OFF[settings.approval]}**",
+        f"Referees: {', '.join(['server managers', *referees])}",
+        *(
+            f"Table in <#{channel}>" + (f", run by {mention(table.referee)}" if table.referee else "")
+            for channel, table in settings.tables.items()
+        ),
+    ]
+    return Card("Settings changed" if changed else "Settings", lines, private=not changed)
+
+
+def referee_card(who: str, *, added: bool) -> Card:
+    return Card("", [f"{who} is now a referee." if added else f"{who} is no longer named as a referee."])
+
+
+def table_card(referee: int, system: System) -> Card:
+    lines = [
+        f"{mention(referee)} referees {escape(system.name)} in this channel and its threads.",
+        "Press Join to bring your character, or make one with /roll character.",
+    ]
+    return Card("A table is open", lines, controls=[Button("Join", "join", main=True)])
+
+
+PRIVACY = Card(
+    "What Tablekeeper keeps",
+    [
+        "• Your Discord id, characters and saved rolls, on each server",
+        "• A log of changes to characters: who, when, and the reason typed",
+        "• Whether you are a referee",
+        "• Called checks for 30 days, and secret rolls for a day",
+        "",
+        "It cannot read your messages, and shares nothing outside the server you play on. A server's "
+        "data goes 30 days after the bot is removed from it. The bot's host can read the database and its "
+        "backups.",
+    ],
+    controls=[Button("Download my data", "download"), Button("Erase my data", "ask-erase", danger=True)],
+    private=True,
+)
+CONFIRM_ERASURE = Card(
+    "Erase your data?",
+    [
+        "This erases your characters, their log and your saved rolls on **every server**, and ends your "
+        "place as a named referee. Your changes to other characters stay, without your id or reasons. "
+        "It cannot be undone."
+    ],
+    Tone.NOTICE,
+    controls=[Button("Erase everything", "erase", danger=True), Button("Keep", "dismiss")],
+    private=True,
+)

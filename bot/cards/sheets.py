@@ -1,0 +1,155 @@
+"""A character's sheet, and lists of characters."""
+
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+
+from bot.cards.card import Button, Card, Field, Form, Menu, Tone, paged
+from bot.cards.status import bar, condition_text, points, status_line
+from bot.cards.text import bold, dotted, escape, mention, plural, signed
+from bot.rights import EVERYONE, Asker
+from rules.advancement import ranks_left
+from rules.character import Character, Values
+from rules.names import listing, quoted
+from rules.system import Stat
+
+_HOW = {"rolled": "Rolled", "entered": "Entered by hand"}
+
+
+def sheet_card(character: Character, *, new: bool = False) -> Card:
+    """An NPC's is private. The caller has checked that the reader may see it."""
+    values, origin = Values(character), character.origin
+    lines = [*_pools(character, values), "", *_abilities(character), *_skills(character, values), ""]
+    lines.append(f"Played by {mention(character.player)}" if character.player else "An NPC")
+    controls = [Button(action.title(), "ask-wound", (action, character.id)) for action in ("damage", "heal")]
+    if new:
+        controls = [Button("Rename", "ask-name", (character.id,))]
+    if character.pending:
+        lines.insert(0, "**Waiting for a referee to press Approve.**")
+        controls.insert(0, Button("Approve", "approve", (character.id,), main=True))
+    how = _HOW[origin.how]
+    if origin.imported:
+        how = "Imported" + (", with the dice its file gave" if origin.dice else "")
+    footer = dotted(character.system.name, how)
+    return Card(character.name, lines, footer=footer, controls=controls, private=character.npc)
+
+
+def _pools(character: Character, values: Values) -> Iterator[str]:
+    states, system = values.states(), character.system
+    for key, pool in system.pools.items():
+        if key not in system.abilities or key in character.sheet.damage or key in states:
+            state = escape(states[key].name) if key in states else ""
+            yield dotted(f"{escape(pool.name)} **{points(values, pool)}**", state)
+            yield dotted(bar(values, pool), _dice(character, f"{key}_max"))
+    for condition in character.sheet.conditions:
+        yield f"◆ {condition_text(condition)}"
+
+
+def _abilities(character: Character) -> Iterator[str]:
+    system = character.system
+    for group, abilities in itertools.groupby(system.abilities.values(), lambda ability: ability.group):
+        if group:
+            yield f"__{escape(group)}__"
+        for ability in abilities:
+            yield dotted(_score(character, ability), _dice(character, ability.key))
+
+
+def _score(character: Character, ability: Stat) -> str:
+    score, table = character.sheet.scores[ability.key], character.system.beside
+    beside = f" ({signed(table.look_up(score))})" if table and ability.start is None else ""
+    return f"{escape(ability.name)} **{score}**{beside}"
+
+
+def _dice(character: Character, key: str) -> str:
+    if key not in character.origin.dice:
+        return ""
+    faces = re.sub(r"\((-?\d+)\)", r"~~\1~~", escape(character.origin.dice[key]))
+    return f"{escape(character.origin.formulas.get(key, 'rolled'))}: {faces}"
+
+
+def _skills(character: Character, values: Values) -> Iterator[str]:
+    system = character.system
+    for key, derived in system.derived.items():
+        yield f"{escape(derived.name)} **{values.value(key)}**"
+    if system.skills:
+        yield "__Skill ranks__"
+        for key, skill in system.skills.items():
+            if ranks := character.sheet.ranks.get(key):
+                yield f"{escape(skill.name)} **{ranks}**"
+        if ranks_left(character) or not character.sheet.ranks:
+            yield ranks_to_spend(character)
+
+
+def ranks_to_spend(character: Character) -> str:
+    left = ranks_left(character)
+    return f"{plural(left, 'rank')} to spend with /character train" if left else "No ranks to spend"
+
+
+def rename_form(character: Character) -> Form:
+    return Form(f"Rename {character}", "rename", (character.id,), [Field("name", "New name")])
+
+
+def confirm_deletion(character: Character) -> Card:
+    controls = [Button("Delete", "delete", (character.id,), danger=True), Button("Keep", "dismiss")]
+    line = f"Delete {bold(character.name)}? /character restore can bring them back."
+    return Card("", [line], Tone.NOTICE, controls=controls, private=True)
+
+
+def deleted_card(character: Character) -> Card:
+    controls = [Button("Restore", "restore", (character.id,))]
+    return Card("", [f"Deleted {bold(character.name)}."], controls=controls, private=True, replaces=True)
+
+
+def own_list(characters: Sequence[Character], page: int) -> Card:
+    lines = [
+        dotted(
+            status_line(one, EVERYONE),
+            escape(one.system.name),
+            f"at <#{one.table}>" if one.table else "",
+            "**active**" if one.active else "",
+        )
+        for one in characters
+    ]
+    shown = paged(lines or ["None yet. Make one with /roll character."], page, "characters")
+    return Card("Your characters", shown.lines, footer=shown.footer, controls=shown.buttons, private=True)
+
+
+def npc_list(npcs: Sequence[Character], reader: Asker, page: int) -> Card:
+    lines = [dotted(status_line(npc, reader), "*not yet seen*" if npc.hidden else "") for npc in npcs]
+    shown = paged(lines or ["None yet. Make some with /npc create."], page, "npcs")
+    return Card("NPCs", shown.lines, footer=shown.footer, controls=shown.buttons, private=True)
+
+
+def new_npcs(npcs: Sequence[Character], reader: Asker, undo: int) -> Card:
+    lines = [status_line(npc, reader) for npc in npcs]
+    footer = "Players learn of an NPC when you first use it in public."
+    controls = [Button("Undo", "undo", (undo,))]
+    return Card(f"Made {plural(len(npcs), 'NPC')}", lines, footer=footer, controls=controls, private=True)
+
+
+def roster_card(admitted: Sequence[Character], unread_columns: Sequence[str], undo: int) -> Card:
+    npcs = sum(one.npc for one in admitted)
+    counts = f"{plural(len(admitted) - npcs, 'player character')} and {plural(npcs, 'NPC')}"
+    lines = [f"{counts}: {escape(listing(admitted))}."]
+    if unread_columns:
+        lines.append(
+            f"Not read, since the game has no such thing: {escape(listing(map(quoted, unread_columns)))}."
+        )
+    return Card("Imported the roster", lines, controls=[Button("Undo", "undo", (undo,))], private=True)
+
+
+def party_card(party: Sequence[Character], page: int, token: int) -> Card:
+    """`token` lets this drawing's Next round count once."""
+    if not party:
+        return Card("The party", ["Nobody yet. Join with /roll character, or at a table with /table join."])
+    shown = paged([status_line(one, EVERYONE) for one in party], page, "party")
+    choices = {}
+    for one in party[shown.span]:
+        wish = "back" if one.away else "away"
+        choices[f"{one.id} {wish}"] = f"{one} is {wish}"
+    controls: list[Button | Menu] = [
+        Button("Next round", "round", (token, shown.number)),
+        *shown.buttons,
+        Menu("Mark someone away or back", "away", (shown.number,), choices),
+    ]
+    return Card("The party", shown.lines, footer=shown.footer, controls=controls)

@@ -1,0 +1,48 @@
+"""How a character is doing, in the few words that many cards share."""
+
+from bot.cards.text import bold, dotted, escape, plural, signed
+from bot.rights import Asker, Right
+from rules.character import Character, Condition, Values, state_names
+from rules.system import Pool
+
+_BAR = 10
+
+
+def points(values: Values, pool: Pool) -> str:
+    return f"{values.points(pool)}/{values.maximum(pool)}"
+
+
+def bar(values: Values, pool: Pool) -> str:
+    """Full only when unhurt, and empty only at 0 or less."""
+    have, most = values.points(pool), values.maximum(pool)
+    filled = 0 if have <= 0 else _BAR if have >= most else max(1, _BAR * have // most)
+    return "▰" * filled + "▱" * (_BAR - filled)
+
+
+def condition_text(condition: Condition) -> str:
+    effects = [
+        condition.modifier and f"{signed(condition.modifier)} to checks",
+        condition.damage and f"{escape(condition.damage)} damage a round",
+        condition.rounds and f"{plural(condition.rounds, 'round')} left",
+    ]
+    details = ", ".join(effect for effect in effects if effect)
+    return escape(condition.name) + (f" ({details})" if details else "")
+
+
+def status_line(character: Character, reader: Asker) -> str:
+    """The main pool, any other that is down, the state and the conditions."""
+    values, system, numbers = Values(character), character.system, []
+    if reader.may(Right.READ, character):
+        numbers = [
+            points(values, pool)
+            if pool is system.main_pool
+            else f"{escape(pool.name)} {points(values, pool)}"
+            for pool in system.pools.values()
+            if pool is system.main_pool or pool.key in character.sheet.damage
+        ]
+    conditions = (
+        escape(each.name) + (f" ({each.rounds})" if each.rounds else "")
+        for each in character.sheet.conditions
+    )
+    absence = "*away*" if character.away else "*awaits approval*" if character.pending else ""
+    return dotted(bold(character.name), *numbers, escape(state_names(character)), *conditions, absence)

@@ -1,0 +1,47 @@
+"""Refusals, failures and one-line confirmations."""
+
+from collections.abc import Sequence
+
+from bot.cards.card import Card, File, Tone
+from bot.cards.roll_text import pointer
+from bot.cards.text import escape
+from rules.dice import NotationError
+from rules.errors import Refusal
+
+_MOST_LINES = 12
+
+
+def note(text: str, *, private: bool = False) -> Card:
+    return Card("", [escape(text)], private=private)
+
+
+def problem(*lines: str, file: File | None = None) -> Card:
+    return Card("", lines, Tone.NOTICE, private=True, file=file)
+
+
+def refusal(error: Refusal) -> Card:
+    lines = [escape(line) for line in str(error).splitlines()]
+    if isinstance(error, NotationError) and error.text.strip():
+        lines.append(pointer(error))
+    if len(lines) > _MOST_LINES:
+        file = File("problems.txt", str(error).encode())
+        return problem(*lines[:_MOST_LINES], "The attached file lists them all.", file=file)
+    return problem(*lines)
+
+
+def missed(summaries: Sequence[str]) -> Card:
+    opening = "**Already saved.** My reply to this may not have reached you. Do not enter it again."
+    return problem(opening, *(f"> {summary}" for summary in summaries))
+
+
+NOT_SAVED = problem("**Nothing was saved.** The database is not answering. Try again in a moment.")
+UNCONFIRMED = problem(
+    "**I cannot tell whether that was saved.** The database failed while saving it. "
+    "Look at /log or /sheet before you try again."
+)
+BUG = problem(
+    "**Nothing was saved.** Something went wrong on my side. If it happens again, tell the bot's host."
+)
+ALREADY_DONE = problem("**Already saved.** Discord sent that twice, and it counted once. /log shows it.")
+OUT_OF_DATE = problem("That is from another version of the bot. Reload Discord and type the command again.")
+TOO_SLOW_FOR_FORM = problem("I was too slow to open the form. Please try again.")

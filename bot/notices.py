@@ -1,0 +1,52 @@
+"""Tells people of changes that were saved but whose reply they never got.
+
+A change is saved with a summary, which is cleared once the reply has gone out. The clearing is
+batched, so a crash can cause a needless notice but never a missing one.
+"""
+
+from bot.cards import system_messages
+from bot.cards.card import Card
+from bot.store import receipts
+from bot.store.database import Database
+from bot.store.servers import NO_SERVER, Store
+
+_MOST_AT_ONCE = 5
+
+
+class Notices:
+    def __init__(self) -> None:
+        self._in_hand: set[int] = set()  # Being told now, or told and not yet cleared.
+        self._told: set[int] = set()
+        self._just_cleared: set[int] = set()  # A read that began before the clearing still sees these.
+
+    def telling(self, interaction: int) -> None:
+        self._in_hand.add(interaction)
+
+    def finished(self, interaction: int, *, told: bool) -> None:
+        if not told:
+            self._in_hand.discard(interaction)
+        elif interaction in self._in_hand:
+            self._told.add(interaction)
+
+    async def owed(self, store: Store, user: int, oldest_untold: int) -> tuple[list[int], Card] | None:
+        """The changes to tell this user about, now marked as being told, and the card that does it."""
+        if self._accounted_for(oldest_untold):
+            return None
+        known = self._in_hand | self._just_cleared
+        untold = await receipts.untold(store, user)
+        owed = [each for each in untold if each not in known and not self._accounted_for(each)][
+            :_MOST_AT_ONCE
+        ]
+        self._in_hand.update(owed)
+        return (owed, system_messages.missed([untold[each] for each in owed])) if owed else None
+
+    async def flush(self, database: Database) -> None:
+        if told := set(self._told):
+            async with database.transaction(NO_SERVER) as transaction:
+                await receipts.mark_told(transaction, told)
+            self._just_cleared = told
+            self._told -= told
+            self._in_hand -= told
+
+    def _accounted_for(self, interaction: int) -> bool:
+        return interaction in self._in_hand or interaction in self._just_cleared

@@ -1,0 +1,64 @@
+"""Keeps track of the interactions passing through: repeats, floods, and what is still running."""
+
+import asyncio
+import time
+from collections import Counter, OrderedDict
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from weakref import WeakValueDictionary
+
+from rules.errors import Refusal
+
+WINDOW = 10
+MOST_COMMANDS = 500
+MOST_HEAVY = 20
+_REMEMBERED = 5000
+
+
+class Traffic:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self.closing = False
+        self._clock, self._window_ends = clock, 0.0
+        self._seen: OrderedDict[int, None] = OrderedDict()
+        self._counts: Counter[tuple[int, bool]] = Counter()
+        self._lanes: WeakValueDictionary[tuple[int, bool], asyncio.Lock] = WeakValueDictionary()
+        self._running: set[asyncio.Task[object]] = set()
+        self._messages: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    def arrive(self, interaction: int) -> bool:
+        """False for an interaction that Discord has delivered before."""
+        if interaction in self._seen:
+            return False
+        self._seen[interaction] = None
+        if len(self._seen) > _REMEMBERED:
+            self._seen.popitem(last=False)
+        if task := asyncio.current_task():
+            self._running.add(task)
+            task.add_done_callback(self._running.discard)
+        return True
+
+    @asynccontextmanager
+    async def admit(self, user: int, *, heavy: bool) -> AsyncIterator[None]:
+        """A user's commands run one at a time, so a flood delays only its sender."""
+        if self.closing:
+            raise Refusal("Tablekeeper is restarting, and nothing was saved. Try again in a moment.")
+        lane = self._lanes.setdefault((user, heavy), asyncio.Lock())
+        if heavy and lane.locked():
+            raise Refusal("Your last request is still being worked on. Try again when it is answered.")
+        if (now := self._clock()) >= self._window_ends:
+            self._window_ends = now + WINDOW
+            self._counts.clear()
+        self._counts[user, heavy] += 1
+        if self._counts[user, heavy] > (most := MOST_HEAVY if heavy else MOST_COMMANDS):
+            raise Refusal(f"That is more than {most} such commands in {WINDOW} seconds. Wait a moment.")
+        async with lane:
+            yield
+
+    def turn_on(self, message: int) -> asyncio.Lock:
+        """Presses on one message take turns, so that its last edit is also its newest state."""
+        return self._messages.setdefault(message, asyncio.Lock())
+
+    async def drain(self, patience: float) -> None:
+        self.closing = True
+        if self._running:
+            await asyncio.wait(self._running, timeout=patience)

@@ -1,0 +1,102 @@
+"""Checks that the referee calls for."""
+
+from collections.abc import Sequence
+
+from discord import app_commands
+from discord.ext import commands
+from msgspec.structs import replace
+
+from bot import finding, history
+from bot.cards.card import Card, in_place
+from bot.cards.checks import call_card
+from bot.options import ABILITY, DICE, DIFFICULTY, PARTY_OR_TARGET, LongText, Picked, Text, options
+from bot.rights import EVERYONE, Right
+from bot.runner import handles
+from bot.scene import Scene
+from bot.store import calls, characters
+from rules.calls import Call, Called, answer, open_call
+from rules.check_request import Request
+from rules.errors import Refusal
+from rules.names import PARTY, one_line
+
+
+class Calls(commands.Cog):
+    @app_commands.command()
+    @options(
+        ability=ABILITY,
+        difficulty=DIFFICULTY,
+        target=PARTY_OR_TARGET,
+        dice=DICE,
+        blind="Players see only who has rolled",
+        reason="What is happening",
+    )
+    @handles(Right.REFEREE, writes=True)
+    async def call(
+        self,
+        scene: Scene,
+        ability: Picked,
+        difficulty: Picked | None = None,
+        target: LongText = PARTY,
+        dice: Picked | None = None,
+        blind: bool = False,
+        reason: Text = "",
+    ) -> Card:
+        """Referee: ask the party for a check"""
+        called = await finding.targets(scene, target)
+        scene.asker.require(Right.REFEREE, *called)
+        request = Request(ability, difficulty, dice)
+        call = open_call(called, request, blind=blind, reason=one_line(reason), table=scene.table)
+        await history.reveal(scene, called)
+        await calls.save(scene.store, scene.id, call, scene.now)
+        return call_card(call, scene.id, EVERYONE)
+
+    @handles(writes=True, button="call-roll")
+    async def roll(self, scene: Scene, identity: str, page: str) -> Card:
+        call = await _load(scene, identity)
+        own = [one for one in call.called if scene.asker.may(Right.OWN, one)]
+        if not own:
+            raise Refusal("You were not called for this check. A referee can press Roll the rest.")
+        if not any(one.waiting for one in own):
+            raise Refusal("You have already rolled for this check. It is on the card.")
+        return await _roll_for(scene, call, own, identity, page)
+
+    @handles(writes=True, button="call-rest")
+    async def roll_the_rest(self, scene: Scene, identity: str, page: str) -> Card:
+        call = await _load(scene, identity)
+        scene.asker.require_running(call.table)
+        return await _roll_for(scene, call, call.called, identity, page)
+
+    @handles(button="call-results")
+    async def results(self, scene: Scene, identity: str, page: str) -> Card:
+        call = await _load(scene, identity)
+        scene.asker.require_running(call.table)
+        return call_card(call, int(identity), scene.asker, int(page))
+
+    @handles(writes=True, button="call-reveal")
+    async def reveal(self, scene: Scene, identity: str, page: str) -> Card:
+        call = await _load(scene, identity)
+        scene.asker.require_running(call.table)
+        return await _roll_for(scene, replace(call, blind=False), [], identity, page)
+
+    @handles(button="call-page")
+    async def turn_page(self, scene: Scene, identity: str, page: str) -> Card:
+        return in_place(call_card(await _load(scene, identity), int(identity), EVERYONE, int(page)))
+
+
+async def _load(scene: Scene, identity: str) -> Call:
+    call = await calls.get(scene.store, int(identity))
+    if call is None:
+        raise Refusal("That call is over 30 days old. The referee can /call again.")
+    return call
+
+
+async def _roll_for(scene: Scene, call: Call, called: Sequence[Called], identity: str, page: str) -> Card:
+    for one in called:
+        if one.waiting:
+            call = answer(call, one, await characters.get(scene.store, one.character), scene.dice)
+    await calls.save(scene.store, int(identity), call, scene.now)
+    return in_place(call_card(call, int(identity), EVERYONE, int(page)))
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Calls())

@@ -1,0 +1,212 @@
+"""A player's characters: entering, showing, naming, changing and deleting them."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+from msgspec.structs import replace
+
+from bot import arrivals, finding, history, seating, suggestions, uploads
+from bot.cards import sheets
+from bot.cards.card import Card, File, Form, in_place
+from bot.cards.changes import Change, change_card
+from bot.cards.system_messages import note
+from bot.cards.text import file_name
+from bot.options import (
+    ANY_CHARACTER,
+    CHARACTER,
+    OWN_CHARACTER,
+    SCORES,
+    SYSTEM,
+    LongText,
+    Option,
+    Picked,
+    Text,
+    options,
+)
+from bot.rights import Right
+from bot.runner import Answer, handles
+from bot.scene import Scene
+from bot.store import characters, systems
+from rules import advancement, character_file, creation
+from rules.character import Character
+from rules.errors import Refusal
+from rules.names import clean_name, pick
+from rules.typed_scores import read_scores
+
+Number = app_commands.Range[int, -9999, 9999]
+
+
+class Characters(commands.Cog):
+    character = app_commands.Group(name="character", description="Manage characters")
+
+    @character.command()
+    @options(name="The character's name", scores=SCORES, system=SYSTEM)
+    @handles(writes=True)
+    async def create(self, scene: Scene, name: Text, scores: LongText, system: Text | None = None) -> Card:
+        """Enter a character from a paper sheet"""
+        game = await finding.system(scene, system)
+        entered = creation.entered(clean_name(name), game, read_scores(scores, game))
+        return sheets.sheet_card(await arrivals.admit(scene, entered), new=True)
+
+    @character.command(name="list")
+    @handles(private=True)
+    async def show(self, scene: Scene) -> Card:
+        """List your characters"""
+        return sheets.own_list(await characters.of_player(scene.store, scene.user), 0)
+
+    @handles(button="characters")
+    async def turn_page(self, scene: Scene, page: str) -> Card:
+        return in_place(sheets.own_list(await characters.of_player(scene.store, scene.user), int(page)))
+
+    @character.command()
+    @options(character=OWN_CHARACTER)
+    @handles(writes=True)
+    async def switch(self, scene: Scene, character: Text) -> Card:
+        """Play as another of your characters"""
+        chosen = await finding.own_approved(scene, character)
+        seated = scene.table and await characters.playing(scene.store, scene.user, scene.table)
+        await characters.save(
+            scene.store, await seating.take_over(scene, chosen, scene.table if seated else None)
+        )
+        return note(f"{scene.user_name} now plays {chosen}.")
+
+    @character.command()
+    @options(character=CHARACTER, name="The new name")
+    @handles(writes=True)
+    async def rename(self, scene: Scene, character: Text, name: Text) -> Card:
+        """Rename a character"""
+        before = await finding.character(scene, character, own=not scene.asker.may(Right.REFEREE))
+        after = await _rename(scene, before, name)
+        return note(f"{before} is now called {after}.", private=after.npc)
+
+    @handles(button="ask-name")
+    async def ask_name(self, scene: Scene, identity: str) -> Form:
+        found = await finding.by_id(scene, identity)
+        scene.asker.require(Right.PLAY, found)
+        return sheets.rename_form(found)
+
+    @handles(writes=True, button="rename")
+    async def take_name(self, scene: Scene, identity: str, *, name: str) -> Card:
+        return in_place(
+            sheets.sheet_card(await _rename(scene, await finding.by_id(scene, identity), name), new=True)
+        )
+
+    @character.command()
+    @options(character=CHARACTER)
+    @handles(private=True)
+    async def delete(self, scene: Scene, character: Text) -> Card:
+        """Delete a character, after asking"""
+        found = await finding.character(scene, character, own=not scene.asker.may(Right.REFEREE))
+        scene.asker.require(Right.PLAY, found)
+        await seating.require_out_of_fight(scene, found)
+        return sheets.confirm_deletion(found)
+
+    @handles(writes=True, button="delete")
+    async def confirm_delete(self, scene: Scene, identity: str) -> Card:
+        found = await finding.by_id(scene, identity)
+        scene.asker.require(Right.PLAY, found)
+        await seating.require_out_of_fight(scene, found)
+        await arrivals.delete(scene, [found], undoable=scene.asker.may(Right.REFEREE, found))
+        return sheets.deleted_card(found)
+
+    @character.command()
+    @options(character=Option("A deleted character", suggestions.deleted_characters))
+    @handles(writes=True)
+    async def restore(self, scene: Scene, character: Text) -> Card:
+        """Bring back a deleted character"""
+        deleted = await characters.deleted_names(scene.store, scene.asker.sight, scene.user)
+        return await _restore(
+            scene, pick(character, deleted, "deleted character", "/log shows what was deleted.").id
+        )
+
+    @handles(writes=True, button="restore")
+    async def press_restore(self, scene: Scene, identity: str) -> Card:
+        return await _restore(scene, int(identity))
+
+    @handles(Right.REFEREE, writes=True, button="approve")
+    async def approve(self, scene: Scene, identity: str) -> Answer:
+        before = await finding.by_id(scene, identity)
+        scene.asker.require(Right.REFEREE, before)
+        if not before.pending:
+            raise Refusal(f"{before} is already approved. See /party.")
+        after = await seating.approved(scene, before)
+        await history.save(scene, "approve", [Change(before, after)], undoable=False)
+        return [in_place(sheets.sheet_card(after)), note(f"{after} is approved.")]
+
+    @character.command()
+    @options(
+        character=ANY_CHARACTER,
+        ability=Option("An ability or skill", suggestions.from_game(lambda game: game.editable.values())),
+        score="The new score, or ranks",
+    )
+    @handles(Right.REFEREE, writes=True)
+    async def edit(self, scene: Scene, character: Text, ability: Picked, score: Number) -> Card:
+        """Referee: set a score or a skill's ranks"""
+        before = await finding.character(scene, character)
+        scene.asker.require(Right.REFEREE, before)
+        trait = pick(ability, before.system.editable, f"{before.system} ability")
+        changes = [Change(before, advancement.edit(before, trait, score))]
+        await history.save(scene, "edit", changes, public=False)
+        return replace(change_card("Edited {}", changes, scene.asker, undo=scene.id), private=before.npc)
+
+    @character.command()
+    @options(
+        skill=Option("The skill", suggestions.from_game(lambda game: game.skills.values())),
+        ranks="How many ranks to add; 1 if left out",
+        character=CHARACTER,
+    )
+    @handles(writes=True)
+    async def train(
+        self, scene: Scene, skill: Picked, ranks: Number = 1, character: Text | None = None
+    ) -> Card:
+        """Spend ranks on a skill, for good"""
+        before = await finding.character(scene, character)
+        scene.asker.require(Right.PLAY, before)
+        changes = [Change(before, advancement.train(before, skill, ranks))]
+        await history.save(scene, "train", changes, undoable=False, public=False)
+        notes = [sheets.ranks_to_spend(changes[0].after)]
+        return replace(change_card("{} trains", changes, scene.asker, notes=notes), private=before.npc)
+
+    @character.command()
+    @options(character=ANY_CHARACTER)
+    @handles(private=True, heavy=True)
+    async def export(self, scene: Scene, character: Text | None = None) -> Card:
+        """Get a character as a file"""
+        found = await finding.character(scene, character)
+        scene.asker.require(Right.READ, found)
+        file = File(file_name(found.name, "json"), character_file.write_character(found))
+        return replace(
+            note(f"Here is {found}. /character import reads this on any server.", private=True), file=file
+        )
+
+    @character.command(name="import")
+    @options(file="A file from /character export", name="Another name, if that one is taken")
+    @handles(heavy=True)
+    async def import_(self, scene: Scene, file: discord.Attachment, name: Text | None = None) -> Card:
+        """Bring a character in from a file"""
+        contents = character_file.read_character_file(await uploads.read_text(file))
+        await scene.begin()
+        imported = character_file.imported(contents, await systems.get(scene.store, contents.system), name)
+        return sheets.sheet_card(await arrivals.admit(scene, imported), new=True)
+
+
+async def _rename(scene: Scene, before: Character, name: str) -> Character:
+    scene.asker.require(Right.PLAY, before)
+    after = replace(before, name=clean_name(name))
+    await arrivals.claim_name(scene, after)
+    await history.save(scene, "rename", [Change(before, after)], public=False)
+    return after
+
+
+async def _restore(scene: Scene, identity: int) -> Card:
+    before = await characters.get(scene.store, identity)
+    if before is None or not before.deleted:
+        raise Refusal("That character is not among the deleted. See /character list.")
+    scene.asker.require(Right.PLAY, before)
+    after = await seating.restored(scene, before)
+    await history.save(scene, "restore", [Change(before, after)], undoable=False, public=False)
+    return sheets.sheet_card(after)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Characters())

@@ -1,0 +1,96 @@
+"""Checks and contests."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot import finding, history, suggestions
+from bot.cards.card import Card, with_aside
+from bot.cards.checks import check_card, contest_card
+from bot.options import (
+    ABILITY,
+    ANY_CHARACTER,
+    CHARACTER,
+    DICE,
+    DIFFICULTY,
+    MODIFIER,
+    SECRET,
+    Modifier,
+    Option,
+    Picked,
+    Text,
+    options,
+)
+from bot.rights import EVERYONE, Asker, Right
+from bot.runner import Answer, handles
+from bot.scene import Scene
+from bot.secrecy import keep_secret
+from rules import checks
+from rules.check_odds import quick_chance
+from rules.check_request import Request
+
+
+class Checks(commands.Cog):
+    @app_commands.command()
+    @options(
+        ability=ABILITY,
+        difficulty=DIFFICULTY,
+        dice=DICE,
+        modifier=MODIFIER,
+        character=CHARACTER,
+        secret=SECRET,
+    )
+    @handles()
+    async def check(
+        self,
+        scene: Scene,
+        ability: Picked,
+        difficulty: Picked | None = None,
+        dice: Picked | None = None,
+        modifier: Modifier = 0,
+        character: Text | None = None,
+        secret: bool = False,
+    ) -> Answer:
+        """Make an ability check"""
+        roller = await finding.character(scene, character)
+        scene.asker.require(Right.PLAY, roller)
+        check = checks.prepare(roller, Request(ability, difficulty, dice), modifier)
+        result, chance = checks.make(check, scene.dice), quick_chance(check)
+
+        def draw(reader: Asker) -> Card:
+            return check_card(
+                result, reader, chance, None if roller.player == scene.user else scene.user_name
+            )
+
+        if secret:
+            return await keep_secret(scene, draw(scene.asker), draw(EVERYONE), roller.id)
+        await history.reveal(scene, [roller])
+        return with_aside(draw, scene.asker, [roller])
+
+    @app_commands.command()
+    @options(
+        ability=Option("Your ability", suggestions.abilities),
+        opponent=ANY_CHARACTER,
+        opponent_ability=Option("Theirs, if it differs", suggestions.opponent_abilities),
+        character=CHARACTER,
+    )
+    @handles()
+    async def contest(
+        self,
+        scene: Scene,
+        ability: Picked,
+        opponent: Text,
+        opponent_ability: Picked | None = None,
+        character: Text | None = None,
+    ) -> Answer:
+        """Make an opposed check between two characters"""
+        sides = await finding.character(scene, character), await finding.character(scene, opponent)
+        scene.asker.require(Right.PLAY, sides[0])
+        results, winner = checks.contest(
+            *checks.prepare_contest(*sides, ability, opponent_ability), scene.dice
+        )
+        await history.reveal(scene, sides)
+        return with_aside(lambda reader: contest_card(results, winner, reader), scene.asker, sides)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Checks())

@@ -1,0 +1,109 @@
+"""Game systems: reading them, and a server's own."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+from msgspec.structs import replace
+
+from bot import finding, history, suggestions, uploads
+from bot.cards.card import Card, File
+from bot.cards.changes import Change
+from bot.cards.games import game_list, rules_card
+from bot.cards.system_messages import note
+from bot.options import Option, Text, options
+from bot.rights import Right
+from bot.runner import handles
+from bot.scene import Scene
+from bot.store import characters, systems
+from rules.creation import upgraded
+from rules.errors import Refusal
+from rules.names import listing
+from rules.system import System
+from rules.system_file import load_system
+
+MOST_GAMES = 20
+_GAME = Option("The game", suggestions.games)
+
+
+class Games(commands.Cog):
+    system = app_commands.Group(name="system", description="The games this server can play")
+
+    @system.command(name="list")
+    @handles(private=True)
+    async def show_all(self, scene: Scene) -> Card:
+        """List the games this server can play"""
+        return game_list(await systems.every(scene.store), await finding.system(scene))
+
+    @system.command()
+    @options(system=Option("The game, if not the one played here", suggestions.games))
+    @handles(private=True)
+    async def show(self, scene: Scene, system: Text | None = None) -> Card:
+        """Show a game's rules"""
+        return rules_card(await finding.system(scene, system))
+
+    @system.command()
+    @options(system=_GAME)
+    @handles(private=True, heavy=True)
+    async def export(self, scene: Scene, system: Text) -> Card:
+        """Get a game's file, as a start for your own"""
+        game = await finding.system(scene, system)
+        advice = (
+            f"Here is {game}. For a game of your own, change its id and name, edit it, and use /system add."
+        )
+        return replace(note(advice, private=True), file=File(f"{game.key}.toml", game.source.encode()))
+
+    @system.command()
+    @options(file="The game's TOML file")
+    @handles(Right.SERVER_REFEREE, heavy=True)
+    async def add(self, scene: Scene, file: discord.Attachment) -> Card:
+        """Server referee: add a game, or a new version of one"""
+        source = await uploads.read_text(file)
+        game = await scene.bot.off_loop(lambda: load_system(source))
+        await scene.begin()
+        await _require_place_for(scene, game)
+        known = game.key in scene.store.settings.systems
+        playing = await characters.of_system(scene.store, game.key)
+        pairs = zip(playing, upgraded(playing, game, scene.dice), strict=True)
+        extended = [Change.arrival(new) for old, new in pairs if old.sheet != new.sheet]
+        await history.save(scene, "upgrade", extended, undoable=False, public=False)
+        await systems.save(scene.store, game)
+        if known:
+            return note(
+                f"Updated {game}. Its characters keep their sheets, with anything new rolled for them."
+            )
+        return note(
+            f"Added {game}. Make it this server's game with /settings, or name it in /roll character."
+        )
+
+    @system.command()
+    @options(system=_GAME)
+    @handles(Right.SERVER_REFEREE, writes=True)
+    async def remove(self, scene: Scene, system: Text) -> Card:
+        """Server referee: remove a game that nobody uses"""
+        game, settings = await finding.system(scene, system), scene.store.settings
+        if game.key not in settings.systems:
+            raise Refusal(f"{game} is built in, so it stays. Pick another game with /settings.")
+        if playing := await characters.of_system(scene.store, game.key):
+            raise Refusal(f"{game} is in use by {listing(playing)}. Delete those characters first.")
+        if game.key in (settings.system, *(table.system for table in settings.tables.values())):
+            raise Refusal(
+                f"{game} is in use by this server or a table. Pick another with /settings or /table open."
+            )
+        await systems.remove(scene.store, game.key)
+        kept = File(f"{game.key}.toml", game.source.encode())
+        return replace(note(f"Removed {game}. Here is its file, should you want it back."), file=kept)
+
+
+async def _require_place_for(scene: Scene, game: System) -> None:
+    uploaded = scene.store.settings.systems
+    for other in await systems.every(scene.store):
+        if other.spellings & game.spellings and not (other.key == game.key and game.key in uploaded):
+            raise Refusal(
+                f"This server already has {other} ({other.key}). Give your game its own id and name."
+            )
+    if game.key not in uploaded and len(uploaded) >= MOST_GAMES:
+        raise Refusal(f"A server can add {MOST_GAMES} games. Use /system remove first.")
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Games())

@@ -1,0 +1,55 @@
+"""Saved rolls."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot import finding, suggestions
+from bot.cards.card import Card, in_place
+from bot.cards.rolls import macro_list
+from bot.cards.system_messages import note
+from bot.options import LongText, Option, Text, options
+from bot.runner import handles
+from bot.scene import Scene
+from bot.store import macros, systems
+from rules.dice import parse
+from rules.macros import checked_macro, find_macro, macro_name
+
+
+class Macros(commands.Cog):
+    macro = app_commands.Group(name="macro", description="Your saved rolls")
+
+    @macro.command()
+    @options(name="One word, such as pistol", expression="The dice, such as 2d6+adj(coo)")
+    @handles(writes=True, private=True)
+    async def save(self, scene: Scene, name: Text, expression: LongText) -> Card:
+        """Save a roll, to use by name in /r"""
+        name = macro_name(name, await systems.every(scene.store))
+        saved = await macros.of_player(scene.store, scene.user)
+        text = checked_macro(name, expression, saved, await finding.scope(scene, parse(expression)))
+        await macros.save(scene.store, scene.user, name, text)
+        replaced = f" It was {saved[name]}." if name in saved else ""
+        return note(f"Saved {name} as {text}.{replaced} Roll it with /r {name}.", private=True)
+
+    @macro.command(name="list")
+    @handles(private=True)
+    async def show(self, scene: Scene) -> Card:
+        """List your saved rolls"""
+        return macro_list(await macros.of_player(scene.store, scene.user), 0)
+
+    @handles(button="macros")
+    async def turn_page(self, scene: Scene, page: str) -> Card:
+        return in_place(macro_list(await macros.of_player(scene.store, scene.user), int(page)))
+
+    @macro.command()
+    @options(name=Option("The saved roll", suggestions.saved_rolls))
+    @handles(writes=True, private=True)
+    async def delete(self, scene: Scene, name: Text) -> Card:
+        """Delete a saved roll"""
+        saved = await macros.of_player(scene.store, scene.user)
+        name = find_macro(name, saved)
+        await macros.delete(scene.store, scene.user, name)
+        return note(f"Deleted {name}, which was {saved[name]}.", private=True)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Macros())

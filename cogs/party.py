@@ -1,0 +1,71 @@
+"""The party at a glance: who is away, and rounds outside a fight."""
+
+from discord import app_commands
+from discord.ext import commands
+from msgspec.structs import replace
+
+from bot import finding, rounds, seating
+from bot.cards.card import Card, in_place, with_aside
+from bot.cards.changes import change_card
+from bot.cards.sheets import party_card
+from bot.cards.system_messages import note
+from bot.rights import Right
+from bot.runner import Answer, handles
+from bot.scene import Scene
+from bot.store import characters, fights, receipts
+from rules.errors import Refusal
+
+
+class Party(commands.Cog):
+    @app_commands.command()
+    @handles()
+    async def party(self, scene: Scene) -> Card:
+        """Show everyone's points, state and conditions"""
+        return await _card(scene, "0")
+
+    @handles(button="party")
+    async def turn_page(self, scene: Scene, page: str) -> Card:
+        return in_place(await _card(scene, page))
+
+    @handles(writes=True, button="away")
+    async def mark(self, scene: Scene, page: str, choice: str) -> Card:
+        identity, wish = choice.split()
+        found = await finding.by_id(scene, identity)
+        scene.asker.require(Right.PLAY, found)
+        if wish == "away":
+            await seating.require_out_of_fight(scene, found)
+        await characters.save(scene.store, replace(found, away=wish == "away"))
+        return in_place(await _card(scene, page))
+
+    @handles(Right.REFEREE, writes=True, button="round")
+    async def next_round(self, scene: Scene, token: str, page: str) -> Answer:
+        if await fights.get(scene.store, scene.channel):
+            raise Refusal("A fight is on here, and its turns end the rounds. Use /initiative next.")
+        if not await receipts.spend(scene.store, int(token), scene.user, scene.now):
+            raise Refusal("That round has just ended. Press Next round again for another.")
+        fighting = await fights.channels_by_fighter(scene.store)
+        npcs = [
+            one
+            for one in await characters.of_player(scene.store, None)
+            if one.table == scene.table and not one.hidden
+        ]
+        here = [*await characters.party(scene.store, scene.table), *npcs]
+        changes = await rounds.end_round(scene, (one for one in here if one.id not in fighting))
+        party = in_place(await _card(scene, page))
+        if not changes:
+            return [party, note("A round passes, and no condition has any effect.", private=True)]
+        shown = [change.after for change in changes]
+        return [
+            party,
+            *with_aside(
+                lambda reader: change_card("A round ends", changes, reader, undo=scene.id), scene.asker, shown
+            ),
+        ]
+
+
+async def _card(scene: Scene, page: str) -> Card:
+    return party_card(await characters.party(scene.store, scene.table), int(page), scene.id)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Party())

@@ -1,0 +1,92 @@
+"""Rolling a character, and rolling plain dice."""
+
+from discord import app_commands
+from discord.ext import commands
+
+from bot import arrivals, finding
+from bot.cards import rolls
+from bot.cards.card import Card
+from bot.cards.sheets import sheet_card
+from bot.options import (
+    EVERY_CONTEXT,
+    EVERY_INSTALL,
+    EXPRESSION,
+    SECRET,
+    SYSTEM,
+    LongText,
+    Text,
+    anywhere,
+    options,
+)
+from bot.rights import Right
+from bot.runner import handles
+from bot.scene import Scene
+from bot.secrecy import keep_secret
+from bot.store import characters, secret_rolls
+from rules import creation
+from rules.dice import parse_command, roll_command
+from rules.errors import Refusal
+from rules.names import clean_name, fold, free_name
+
+
+class Rolls(commands.Cog):
+    roll = app_commands.Group(
+        name="roll",
+        description="Roll a character or dice",
+        allowed_installs=EVERY_INSTALL,
+        allowed_contexts=EVERY_CONTEXT,
+    )
+
+    @roll.command()
+    @options(name="Leave it out to choose one later", system=SYSTEM)
+    @handles(writes=True)
+    async def character(self, scene: Scene, name: Text | None = None, system: Text | None = None) -> Card:
+        """Roll a new character, and play as them"""
+        game = await finding.system(scene, system)
+        if name is None:
+            name = free_name(scene.user_name, await characters.names(scene.store, scene.asker.sight))
+        rolled = creation.rolled(clean_name(name), game, scene.store.settings.method, scene.dice)
+        return sheet_card(await arrivals.admit(scene, rolled), new=True)
+
+    @roll.command()
+    @options(expression=EXPRESSION, secret=SECRET)
+    @handles(Right.ANYONE)
+    async def dice(self, scene: Scene, expression: LongText, secret: bool = False) -> Card:
+        """Roll any dice; /r is the short way"""
+        return await _roll(scene, expression, secret=secret)
+
+    @app_commands.command()
+    @anywhere
+    @options(expression=EXPRESSION, secret=SECRET)
+    @handles(Right.ANYONE)
+    async def r(self, scene: Scene, expression: LongText, secret: bool = False) -> Card:
+        """Roll any dice"""
+        return await _roll(scene, expression, secret=secret)
+
+    @handles(Right.ANYONE, button="again")
+    async def again(self, scene: Scene, carried: str | None = None) -> Card:
+        return await _roll(scene, rolls.typed_before(carried, scene.pressed_footer), secret=False)
+
+    @handles(Right.ANYONE, writes=True, button="reveal")
+    async def reveal(self, scene: Scene, identity: str) -> Card:
+        kept = await secret_rolls.take(scene.store, int(identity), scene.user)
+        if kept is None:
+            raise Refusal("That roll has been revealed already, or is over a day old. Make a new one.")
+        if kept.subject:
+            await characters.reveal(scene.store, kept.subject)
+        return rolls.revealed(kept.card, scene.user_name, kept.recent, secret_rolls.COUNTED_BEFORE // 60)
+
+
+async def _roll(scene: Scene, typed: str, *, secret: bool) -> Card:
+    command = parse_command(typed)
+    result = roll_command(command, scene.dice, await finding.scope(scene, *command.expressions))
+    mistaken = None
+    if command.comment and scene.asker.member:
+        own = await characters.playing(scene.store, scene.user, scene.table)
+        mistaken = (own.system if own else await finding.system(scene)).traits.get(fold(command.comment))
+    card = rolls.roll_card(scene.user_name, result, mistaken)
+    return await keep_secret(scene, card, card) if secret else rolls.with_roll_again(card, typed)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Rolls())

@@ -1,0 +1,94 @@
+"""Help, settings and referees."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot import finding, suggestions
+from bot.cards.card import Card, in_place
+from bot.cards.server import help_card, referee_card, settings_card
+from bot.cards.system_messages import note
+from bot.options import Option, Text, anywhere, options
+from bot.rights import Right
+from bot.runner import handles
+from bot.scene import Scene
+from bot.store import systems
+from rules.errors import Refusal
+from rules.system import Method
+
+MOST_REFEREES = 100
+
+
+class Server(commands.Cog):
+    referee = app_commands.Group(name="referee", description="Manage Server: name this server's referees")
+
+    @app_commands.command()
+    @anywhere
+    @handles(Right.ANYONE, private=True)
+    async def help(self, scene: Scene) -> Card:
+        """How to start playing"""
+        return help_card(await finding.system(scene))
+
+    @app_commands.command()
+    @options(
+        system=Option("The game that new characters use", suggestions.games),
+        method="How abilities are rolled; kind adds a die and drops the lowest",
+        self_service="Let players damage and heal their own characters",
+        approval="Make entered, imported and additional characters wait for a referee",
+    )
+    @handles()
+    async def settings(
+        self,
+        scene: Scene,
+        system: Text | None = None,
+        method: Method | None = None,
+        self_service: bool | None = None,
+        approval: bool | None = None,
+    ) -> Card:
+        """Show this server's settings; a referee can change them"""
+        given = {"system": system, "method": method, "self_service": self_service, "approval": approval}
+        if changes := {key: value for key, value in given.items() if value is not None}:
+            await scene.begin()
+            scene.asker.require(Right.SERVER_REFEREE)
+            if system is not None:
+                changes["system"] = (await finding.system(scene, system)).key
+            await scene.store.change_settings(**changes)
+        settings = scene.store.settings
+        return settings_card(settings, await systems.get(scene.store, settings.system), changed=bool(changes))
+
+    @referee.command()
+    @options(who="A member or a role")
+    @handles(Right.MANAGER, writes=True)
+    async def add(self, scene: Scene, who: discord.User | discord.Member | discord.Role) -> Card:
+        """Manage Server: make a member or a role a referee"""
+        setting, named = _named(scene, who)
+        if len(named) >= MOST_REFEREES:
+            raise Refusal(f"A server can name {MOST_REFEREES} referees. Use a role, or /referee remove.")
+        await scene.store.change_settings(**{setting: tuple(dict.fromkeys([*named, who.id]))})
+        return referee_card(who.mention, added=True)
+
+    @referee.command()
+    @options(who="A member or a role")
+    @handles(Right.MANAGER, writes=True)
+    async def remove(self, scene: Scene, who: discord.User | discord.Member | discord.Role) -> Card:
+        """Manage Server: take a member or a role off the referees"""
+        setting, named = _named(scene, who)
+        if who.id not in named:
+            raise Refusal("They were not named by /referee add. /settings lists those who were.")
+        await scene.store.change_settings(**{setting: tuple(other for other in named if other != who.id)})
+        return referee_card(who.mention, added=False)
+
+    @handles(Right.ANYONE, button="dismiss")
+    async def dismiss(self, scene: Scene) -> Card:
+        return in_place(note("Nothing was changed.", private=True))
+
+
+def _named(scene: Scene, who: discord.abc.Snowflake) -> tuple[str, tuple[int, ...]]:
+    settings = scene.store.settings
+    if isinstance(who, discord.Role):
+        return "referee_roles", settings.referee_roles
+    return "referee_members", settings.referee_members
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Server())

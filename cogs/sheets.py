@@ -1,0 +1,55 @@
+"""Reading: a sheet, and the log."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+
+from bot import finding
+from bot.cards import log
+from bot.cards.card import Card, in_place, private
+from bot.cards.sheets import sheet_card
+from bot.options import ANY_CHARACTER, Text, options
+from bot.rights import Right
+from bot.runner import handles
+from bot.scene import Scene
+from bot.store import events
+from rules.character import Character
+
+
+class Sheets(commands.Cog):
+    @app_commands.command()
+    @options(character=ANY_CHARACTER)
+    @handles()
+    async def sheet(self, scene: Scene, character: Text | None = None) -> Card:
+        """Show a character's sheet"""
+        found = await finding.character(scene, character)
+        scene.asker.require(Right.READ, found)
+        return sheet_card(found)
+
+    @handles(private=True)
+    async def member_sheet(self, scene: Scene, member: discord.User) -> Card:
+        return private(sheet_card(await finding.of_player(scene, member.id)))
+
+    @app_commands.command(name="log")
+    @options(character=ANY_CHARACTER)
+    @handles(private=True)
+    async def show_log(self, scene: Scene, character: Text | None = None) -> Card:
+        """Show who changed what, when and why"""
+        return await _log(scene, await finding.character(scene, character) if character else None, 0)
+
+    @handles(button="log")
+    async def turn_page(self, scene: Scene, subject: str, page: str) -> Card:
+        return in_place(
+            await _log(scene, await finding.by_id(scene, subject) if int(subject) else None, int(page))
+        )
+
+
+async def _log(scene: Scene, character: Character | None, page: int) -> Card:
+    subject = character.id if character else 0
+    found = await events.log(scene.store, scene.asker.sight, subject, page * log.LINES, log.LINES + 1)
+    return log.log_card(found, character.name if character else None, subject, page)
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(cog := Sheets())
+    bot.tree.add_command(app_commands.ContextMenu(name="Sheet", callback=cog.member_sheet))

@@ -1,0 +1,104 @@
+"""Tables, for servers with several games."""
+
+import discord
+from discord import app_commands
+from discord.ext import commands
+from msgspec.structs import replace
+
+from bot import finding, seating
+from bot.cards.card import Card
+from bot.cards.server import table_card
+from bot.cards.system_messages import note
+from bot.options import OWN_CHARACTER, SYSTEM, Text, options
+from bot.rights import Right
+from bot.runner import handles
+from bot.scene import Scene
+from bot.store import characters, fights
+from bot.store.servers import Table
+from rules.character import Character
+from rules.errors import Refusal
+
+MOST_TABLES = 100
+
+
+class Tables(commands.Cog):
+    table = app_commands.Group(name="table", description="One game among several on a server")
+
+    @table.command()
+    @options(referee="Who runs it, if not you; they need no role", system=SYSTEM)
+    @handles(Right.SERVER_REFEREE, writes=True)
+    async def open(
+        self, scene: Scene, referee: discord.User | None = None, system: Text | None = None
+    ) -> Card:
+        """Server referee: open a table in this channel, or change its referee or game"""
+        tables = scene.store.settings.tables
+        if scene.channel not in tables and len(tables) >= MOST_TABLES:
+            raise Refusal(f"A server can have {MOST_TABLES} tables. Use /table close at one first.")
+        if referee and referee.bot:
+            raise Refusal("A bot cannot referee. Name a person.")
+        game, known = await finding.system(scene, system), tables.get(scene.channel)
+        runner = referee.id if referee else (known and known.referee) or scene.user
+        await scene.store.change_settings(tables=tables | {scene.channel: Table(runner, game.key)})
+        return table_card(runner, game)
+
+    @table.command()
+    @options(character=OWN_CHARACTER)
+    @handles(writes=True)
+    async def join(self, scene: Scene, character: Text | None = None) -> Card:
+        """Take a seat at this channel's table"""
+        return await _join(scene, character)
+
+    @handles(writes=True, button="join")
+    async def press_join(self, scene: Scene) -> Card:
+        return await _join(scene, None)
+
+    @table.command()
+    @handles(writes=True)
+    async def leave(self, scene: Scene) -> Card:
+        """Give up your seat at this channel's table"""
+        _table(scene)
+        seated = await finding.of_player(scene, scene.user)
+        await seating.require_out_of_fight(scene, seated)
+        await characters.save(scene.store, replace(seated, table=None))
+        return note(f"{seated} leaves the table.")
+
+    @table.command()
+    @handles(Right.REFEREE, writes=True)
+    async def close(self, scene: Scene) -> Card:
+        """Referee: close this channel's table; its characters are kept"""
+        table = _table(scene)
+        for channel, fight in (await fights.every(scene.store)).items():
+            if fight.table == table:
+                await fights.end(scene.store, channel)
+        await characters.clear_table(scene.store, table)
+        others = {
+            channel: other for channel, other in scene.store.settings.tables.items() if channel != table
+        }
+        await scene.store.change_settings(tables=others)
+        return note("The table is closed. Players keep their characters, and the server's referees its NPCs.")
+
+
+def _table(scene: Scene) -> int:
+    if scene.table is None:
+        raise Refusal(
+            "There is no table in this channel. You can play without one, or a referee can /table open."
+        )
+    return scene.table
+
+
+async def _join(scene: Scene, typed: str | None) -> Card:
+    table = _table(scene)
+    if typed is not None:
+        chosen: Character | None = await finding.own_approved(scene, typed)
+    else:
+        seated = await characters.playing(scene.store, scene.user, table)
+        chosen = seated or await characters.playing(scene.store, scene.user, None)
+    if chosen is None:
+        raise Refusal("You have no active character. Name one, or make one here with /roll character.")
+    await characters.save(scene.store, await seating.take_over(scene, chosen, table, activate=False))
+    moved = " They leave their other table." if chosen.table not in (None, table) else ""
+    return note(f"{chosen} joins the table.{moved}")
+
+
+async def setup(bot: commands.Bot) -> None:
+    await bot.add_cog(Tables())
