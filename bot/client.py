@@ -35,6 +35,7 @@ T = TypeVar("T")
 INVITE_PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
 )
+_PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
 _system_random = random.SystemRandom()
 
 
@@ -99,14 +100,18 @@ class Tablekeeper(commands.AutoShardedBot):
                 if (how := getattr(function, "handles", None)) and how.button:
                     self._buttons[how.button] = getattr(cog, name)
 
-    async def on_interaction(self, interaction: Interaction) -> None:
+    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
+        """Gives presses an event of their own, which spares every slash command a needless task."""
+        pressed = event_name == "interaction" and args[0].type in _PRESSES
+        super().dispatch("press" if pressed else event_name, *args, **kwargs)
+
+    async def on_press(self, interaction: Interaction) -> None:
         """Routes buttons, menus and forms by their ids, so that all of them outlive a restart."""
-        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
-            action, arguments, fields = read_control(dict(interaction.data or {}))
-            if handler := self._buttons.get(action):
-                await handler(interaction, *arguments, **fields)
-            else:
-                await run(interaction, handles(Right.ANYONE), _out_of_date, private=True)
+        action, arguments, fields = read_control(dict(interaction.data or {}))
+        if handler := self._buttons.get(action):
+            await handler(interaction, *arguments, **fields)
+        else:
+            await run(interaction, handles(Right.ANYONE), _out_of_date, private=True)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         await self.logins.wait(self)

@@ -19,7 +19,7 @@ _RANGE = re.compile(r"(.*\D)([0-9]{1,4})(?:-|to)([0-9]{1,4})")
 async def character(scene: Scene, typed: str | None, *, own: bool = False) -> Character:
     """The one named or mentioned, or else the asker's. With `own`, a part of a name means one of theirs."""
     if typed is None:
-        return await of_player(scene, scene.user)
+        return await scene.own_character() or await of_player(scene, scene.user)
     if mention := MENTION.fullmatch(typed.strip()):
         return await of_player(scene, int(mention[1]))
     if exact := await _exactly(scene, typed):
@@ -90,7 +90,7 @@ async def scope(scene: Scene, *expressions: Expression) -> Scope:
         return NO_NAMES
     if not scene.asker.member:
         return PlayerScope(None, {}, "Scores and saved rolls need a server that has added Tablekeeper.")
-    own = await characters.playing(scene.store, scene.user, scene.table)
+    own = await scene.own_character()
     saved = await macros.of_player(scene.store, scene.user)
     return PlayerScope(own, saved, "For a score you need a character here: see /help.")
 

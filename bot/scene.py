@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, TypeAlias
 import discord
 
 from bot.rights import EVERYONE, Asker, Right
-from bot.store import servers
+from bot.store import characters, servers
 from bot.store.database import Queries
 from bot.store.servers import NO_SERVER, Settings, Store
+from rules.character import Character
 
 if TYPE_CHECKING:
     from bot.client import Tablekeeper
@@ -58,9 +59,19 @@ class Scene:
         if self.server != NO_SERVER and (self.returned or arrival.application is None):
             await servers.mark_present(transaction, self.server, self._interaction.application_id)
 
+    async def own_character(self) -> Character | None:
+        """Who the asker was playing here when the command began."""
+        if self.table is not None:
+            return await characters.playing(self.store, self.user, self.table)
+        return await characters.from_row(self.store, self._active) if self._active else None
+
     async def _arrive(self, db: Queries) -> servers.Arrival:
         arrival = await servers.arrive(db, self.server, self.user, self.id)
-        self.store, self.oldest_untold = arrival.store, arrival.oldest_untold
+        self.store, self.oldest_untold, self._active = (
+            arrival.store,
+            arrival.oldest_untold,
+            arrival.active_character,
+        )
         self.returned = arrival.removed or arrival.application not in (None, self._interaction.application_id)
         tables = self.store.settings.tables
         parent = getattr(self._interaction.channel, "parent_id", None)  # Only a thread has one.

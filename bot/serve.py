@@ -1,6 +1,7 @@
 """Runs the bot until it is told to stop, and waits for Discord when it cannot be reached."""
 
 import asyncio
+import gc
 import itertools
 import logging
 import signal
@@ -51,6 +52,9 @@ async def until_signalled(work: Coroutine[Any, Any, None]) -> None:
 async def serve(settings: Settings) -> None:
     # Heavy work runs in a thread; a short interval gives the event loop its turns promptly.
     sys.setswitchinterval(0.001)
+    # By default the collector keeps scanning the imported modules and the commands in flight.
+    gc.freeze()
+    gc.set_threshold(5000)
     async with AsyncExitStack() as exits:
         database = await open_database(settings.database_url)
         exits.push_async_callback(database.close)

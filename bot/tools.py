@@ -10,7 +10,7 @@ from bot.errors import HostError
 from bot.store import copying, open_database, require_postgres, sqlite, sqlite_path
 from bot.store.database import Unavailable, Unconfirmed
 from rules import checks, creation
-from rules.character import Character, Values, state_names
+from rules.character import Character, state_names
 from rules.check_odds import check_odds
 from rules.check_request import Request
 from rules.dice import TooCostly
@@ -67,7 +67,7 @@ def check_system(file: Path) -> str:
         raise HostError(f"{file} is over 1 MB, so it is not a game file. Check the path.")
     system = load_system(decode(data))
     sample = creation.rolled("Sample", system, "standard", fair_die)
-    values = Values(sample)
+    values = sample.values
     lines = [f"{system} ({system.key}) is a valid game.", "", f"A sample character: {state_names(sample)}"]
     lines += [f"  {value}: {values.value(value.key)}" for value in dict.fromkeys(system.values.values())]
     for kind in system.checks.values():

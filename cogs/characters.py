@@ -64,7 +64,7 @@ class Characters(commands.Cog):
     async def switch(self, scene: Scene, character: Text) -> Card:
         """Play as another of your characters"""
         chosen = await finding.own_approved(scene, character)
-        seated = scene.table and await characters.playing(scene.store, scene.user, scene.table)
+        seated = scene.table and await scene.own_character()
         await characters.save(
             scene.store, await seating.take_over(scene, chosen, scene.table if seated else None)
         )

@@ -21,7 +21,7 @@ from bot.options import (
 from bot.rights import Right
 from bot.runner import handles
 from bot.scene import Scene
-from bot.store import characters, macros
+from bot.store import macros
 from rules.check_odds import compare_kinds
 from rules.check_request import Request, reads_as_check
 from rules.dice import command_odds, parse_command
@@ -60,7 +60,7 @@ class Odds(commands.Cog):
 
 
 async def _is_check(scene: Scene, expression: str) -> bool:
-    own = await characters.playing(scene.store, scene.user, scene.table)
+    own = await scene.own_character()
     game = own.system if own else await finding.system(scene)
     return reads_as_check(game, expression, await macros.of_player(scene.store, scene.user))
 

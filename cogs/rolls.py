@@ -82,7 +82,7 @@ async def _roll(scene: Scene, typed: str, *, secret: bool) -> Card:
     result = roll_command(command, scene.dice, await finding.scope(scene, *command.expressions))
     mistaken = None
     if command.comment and scene.asker.member:
-        own = await characters.playing(scene.store, scene.user, scene.table)
+        own = await scene.own_character()
         mistaken = (own.system if own else await finding.system(scene)).traits.get(fold(command.comment))
     card = rolls.roll_card(scene.user_name, result, mistaken)
     return await keep_secret(scene, card, card) if secret else rolls.with_roll_again(card, typed)

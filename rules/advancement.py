@@ -1,6 +1,6 @@
 """Changing scores and skill ranks after a character is made."""
 
-from rules.character import Character, Values
+from rules.character import Character
 from rules.dice import bounds
 from rules.errors import Refusal
 from rules.health import settle
@@ -20,7 +20,7 @@ def edit(character: Character, trait: Stat | Skill, number: int) -> Character:
 
 
 def ranks_left(character: Character) -> int:
-    budget = Values(character, undamaged=True).of(character.system.budget)
+    budget = character.undamaged.of(character.system.budget)
     return max(0, budget - sum(character.sheet.ranks.values()))
 
 
@@ -49,7 +49,7 @@ def _with_rolled_maximums_moved(before: Character, after: Character) -> Characte
 
 
 def _lowest_roll(character: Character, stat: Stat) -> int:
-    values = Values(character, undamaged=True)
+    values = character.undamaged
     return bounds(
         stat.rolls["standard"],
         lambda name: (values.value(name), values.value(name)),

@@ -1,6 +1,7 @@
 """A character, and the numbers that follow from their sheet."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from rules.dice import Expression, evaluate
 from rules.errors import Refusal
-from rules.names import fold, pick, quoted, suggestion
+from rules.names import pick, quoted, suggestion
 from rules.system import Derived, Pool, Skill, Stat, State, System
 
 # Death is remembered, so that a raised score brings nobody back, and so is its cause, because
@@ -43,7 +44,7 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     imported: bool = False
 
 
-class Character(Struct, frozen=True):
+class Character(Struct, frozen=True, dict=True):
     name: str
     system: System
     sheet: Sheet
@@ -68,6 +69,14 @@ class Character(Struct, frozen=True):
     def dead(self) -> bool:
         return self.sheet.fate != "alive"
 
+    @cached_property
+    def values(self) -> "Values":
+        return Values(self.system, self.sheet)
+
+    @cached_property
+    def undamaged(self) -> "Values":
+        return Values(self.system, self.sheet, undamaged=True)
+
     def with_sheet(self, **changes: object) -> "Character":
         return replace(self, sheet=replace(self.sheet, **changes))
 
@@ -76,10 +85,14 @@ class Values:
     """A character's numbers by name: the scope in which the game's formulas are worked out."""
 
     def __init__(
-        self, character: Character, inputs: Mapping[str, int] | None = None, *, undamaged: bool = False
+        self,
+        system: System,
+        sheet: Sheet,
+        inputs: Mapping[str, int] | None = None,
+        *,
+        undamaged: bool = False,
     ) -> None:
-        self.system, self.sheet = character.system, character.sheet
-        self._character, self._undamaged = character, undamaged
+        self.system, self.sheet, self._undamaged = system, sheet, undamaged
         self._known = dict(inputs or {})
 
     def value(self, name: str) -> int:
@@ -119,10 +132,10 @@ class Values:
         if pool := self.system.maximums.get(name):
             if pool.stat:
                 return self.sheet.scores[pool.stat]
-            whole = self if self._undamaged else Values(self._character, undamaged=True)
+            whole = self if self._undamaged else Values(self.system, self.sheet, undamaged=True)
             return max(0, whole.of(pool.maximum))
         advice = "Use an ability from /sheet, or a saved roll from /macro list."
-        match self.system.values.get(fold(name)) or pick(name, self.system.values, "score", advice):
+        match self.system.values.get(name) or pick(name, self.system.values, "score", advice):
             case Stat(key=key) if key in self.system.pools and not self._undamaged:
                 return self.points(self.system.pools[key])
             case Stat(key=key):
@@ -136,7 +149,7 @@ class Values:
 
 
 def state_names(character: Character) -> str:
-    return ", ".join(state.name for state in Values(character).states().values())
+    return ", ".join(state.name for state in character.values.states().values())
 
 
 def require_approved(character: Character) -> None:

@@ -11,6 +11,10 @@ from rules.checks import Check, prepare
 from rules.dice import FULL_BUDGET, QUICK_BUDGET, Distribution, TooCostly, odds
 from rules.system import Outcome
 
+# Working the chance out would cost more than all the rest of a check, and tables repeat themselves.
+_MOST_KNOWN = 2000
+_known_chances: dict[object, Fraction | None] = {}
+
 
 @dataclass(frozen=True)
 class CheckOdds:
@@ -62,7 +66,13 @@ def compare_kinds(character: Character, request: Request, modifier: int) -> list
 
 def quick_chance(check: Check) -> Fraction | None:
     """The chance of success, unless there is none to give or it would keep the table waiting."""
-    try:
-        return check_odds(check, QUICK_BUDGET).chance if check.judged else None
-    except TooCostly:
-        return None
+    inputs = tuple(map(check.values.value, check.kind.rolled_with))
+    key = (check.kind, inputs, check.total(0), check.target)
+    if key not in _known_chances:
+        if len(_known_chances) >= _MOST_KNOWN:
+            _known_chances.clear()
+        try:
+            _known_chances[key] = check_odds(check, QUICK_BUDGET).chance
+        except TooCostly:
+            _known_chances[key] = None
+    return _known_chances[key]

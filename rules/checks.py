@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rules.character import Character, Values, require_in_play
 from rules.check_request import Request, read_request, split_difficulty
-from rules.dice import Dice, Roll, names, roll
+from rules.dice import Dice, Roll, roll
 from rules.documents import at
 from rules.errors import Refusal
 from rules.system import MOST_MODIFIER, CheckKind, Outcome, Skill, Stat
@@ -71,11 +71,11 @@ def prepare(character: Character, request: Request, modifier: int = 0) -> Check:
     if abs(modifier) > MOST_MODIFIER:
         raise Refusal(f"A check's modifiers can add up to {MOST_MODIFIER} either way. Remove a condition.")
     inputs = _score_and_rank(character, trait) | {"modifier": modifier, "difficulty": difficulty or 0}
-    values = Values(character, inputs)
+    values = Values(character.system, character.sheet, inputs)
     if "modifier" in kind.inputs:
         modifier = 0  # The game has put it where it wants it.
     target = None
-    if kind.target is not None and (difficulty is not None or "difficulty" not in names(kind.target)):
+    if kind.target is not None and (difficulty is not None or not kind.needs_difficulty):
         target = values.of(kind.target) + (modifier if kind.under else 0)
     bonus = 0 if kind.under else modifier
     return Check(character, trait, kind, difficulty, values, values.of(kind.add), modifiers, bonus, target)
@@ -116,7 +116,7 @@ def contest(first: Check, second: Check, dice: Dice) -> tuple[tuple[Result, Resu
 
 
 def _score_and_rank(character: Character, trait: Stat | Skill) -> dict[str, int]:
-    values = Values(character)
+    values = character.values
     if isinstance(trait, Stat):
         return {"score": values.value(trait.key), "rank": 0}
     rank = values.value(trait.key)
@@ -128,5 +128,5 @@ def _score_and_rank(character: Character, trait: Stat | Skill) -> dict[str, int]
 def _modifiers(character: Character, typed: int) -> tuple[tuple[str, int], ...]:
     found = [("modifier", typed), *((known.name, known.modifier) for known in character.sheet.conditions)]
     if any(state.penalty for state in character.system.states):
-        found += [(state.name, state.penalty) for state in Values(character).states().values()]
+        found += [(state.name, state.penalty) for state in character.values.states().values()]
     return tuple((cause, number) for cause, number in found if number)

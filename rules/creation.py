@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from rules.character import Character, Origin, Sheet, Values
+from rules.character import Character, Origin, Sheet
 from rules.dice import Dice, has_dice, plain_dice, roll
 from rules.errors import Refusal
 from rules.health import settle
@@ -30,7 +30,7 @@ def roll_missing(character: Character, method: Method, dice: Dice) -> Character:
             scores[key] = stat.start
             continue
         formula = stat.rolls[method]
-        result = roll(formula, dice, Values(character.with_sheet(scores=lowest | scores), undamaged=True))
+        result = roll(formula, dice, character.with_sheet(scores=lowest | scores).undamaged)
         scores[key] = min(max(result.total, stat.lowest), stat.highest)
         if has_dice(formula):
             formulas[key], faces[key] = str(formula), plain_dice(result)

@@ -5,7 +5,7 @@ from collections.abc import Container, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.character import Character, Values, require_in_play
+from rules.character import Character, require_in_play
 from rules.dice import Dice, roll
 from rules.errors import Refusal
 
@@ -58,7 +58,7 @@ def join(fight: Fight, characters: Sequence[Character], dice: Dice) -> Fight:
     for character in characters:
         require_in_play(character)
         formula = character.system.initiative
-        totals.append(0 if formula is None else roll(formula, dice, Values(character)).total)
+        totals.append(0 if formula is None else roll(formula, dice, character.values).total)
     # Everyone draws a lot on joining, so a tie with a later arrival never reorders those present.
     joined = [Fighter(one.id, total, dice(_TIE_DIE)) for one, total in zip(characters, totals, strict=True)]
     return replace(fight, order=tuple(sorted([*fight.order, *joined], key=lambda fighter: fighter.place)))

@@ -1,6 +1,6 @@
 """Damage, healing, death and revival."""
 
-from rules.character import Character, Values
+from rules.character import Character
 from rules.dice import Dice, Expression, Roll, Scope, bounds, is_test, parse, roll
 from rules.errors import Refusal
 from rules.names import pick, quoted
@@ -41,11 +41,11 @@ def find_pool(system: System, typed: str | None) -> Pool:
 
 def stopped(character: Character, pool: Pool, amount: int) -> int:
     """How much of this damage armour stops."""
-    return min(amount, max(0, Values(character).of(pool.armour)))
+    return min(amount, max(0, character.values.of(pool.armour)))
 
 
 def damage(character: Character, pool: Pool, amount: int, *, piercing: bool = False) -> Character:
-    values, left = Values(character), amount if piercing else amount - stopped(character, pool, amount)
+    values, left = character.values, amount if piercing else amount - stopped(character, pool, amount)
     while left:
         taken = min(left, values.points(pool) - pool.floor)
         character, left = shift(character, pool, -taken), left - taken
@@ -71,7 +71,7 @@ def revive(character: Character) -> Character:
     """Leaves 1 point in the main pool, and in any pool whose state was the death of them."""
     if not character.dead:
         raise Refusal(f"{character} is not dead. Use /heal to give them points.")
-    system, values = character.system, Values(character)
+    system, values = character.system, character.values
     for key in {system.main_pool.key, *_fatal_pools(character)}:
         character = shift(character, system.pools[key], 1 - values.points(system.pools[key]))
     for key in _fatal_pools(character):  # This game's dead have more than 1 point.
@@ -83,20 +83,20 @@ def revive(character: Character) -> Character:
 
 def fallen(character: Character) -> bool:
     """Dead, or in a state that only holds once the last pool that damage reaches is spent."""
-    values, pool = Values(character), character.system.main_pool
+    values, pool = character.values, character.system.main_pool
     while pool.spill:
         pool = character.system.pools[pool.spill]
     if character.dead or values.points(pool) > 0:
         return character.dead
     barely_standing = shift(character, pool, 1 - values.points(pool))
-    return not character.system.states or values.states() != Values(barely_standing).states()
+    return not character.system.states or values.states() != barely_standing.values.states()
 
 
 def shift(character: Character, pool: Pool, change: int) -> Character:
     """Moves a pool's points, stopping at its floor and its maximum."""
     if not change:
         return character
-    values = Values(character)
+    values = character.values
     lost = values.maximum(pool) - max(pool.floor, values.points(pool) + change)
     damage = {key: taken for key, taken in (character.sheet.damage | {pool.key: lost}).items() if taken > 0}
     return character.with_sheet(damage=damage)
@@ -110,5 +110,5 @@ def settle(character: Character) -> Character:
 
 
 def _fatal_pools(character: Character) -> list[str]:
-    values = Values(character)
+    values = character.values
     return [state.pool for state in character.system.states if state.dead and values.of(state.when)]

@@ -129,6 +129,14 @@ class CheckKind(Named):
     outcomes: tuple[Outcome, ...]  # Best first.
 
     @cached_property
+    def rolled_with(self) -> tuple[str, ...]:
+        return names(self.roll)
+
+    @cached_property
+    def needs_difficulty(self) -> bool:
+        return self.target is not None and "difficulty" in names(self.target)
+
+    @cached_property
     def inputs(self) -> frozenset[str]:
         formulas = (self.roll, self.add, self.target)
         return frozenset(name for formula in formulas if formula is not None for name in names(formula))

@@ -11,7 +11,7 @@ from bot.cards.roll_text import working
 from bot.cards.status import bar, condition_text, points
 from bot.cards.text import bold, dotted, escape, plural
 from bot.rights import Asker, Right
-from rules.character import Character, Values, state_names
+from rules.character import Character, state_names
 from rules.dice import Roll, has_dice
 from rules.names import listing
 from rules.system import Pool
@@ -75,7 +75,7 @@ class Change:
                     yield f"{escape(traits[key].name)} {was.get(key, 0)} → **{now.get(key, 0)}**"
         if self.stopped:
             yield f"armour stops {self.stopped}"
-        earlier, later = Values(self.before), Values(self.after)
+        earlier, later = self.before.values, self.after.values
         for pool in system.pools.values():
             if (first := points(earlier, pool)) != (second := points(later, pool)) or pool is self.pool:
                 yield f"{escape(pool.name)} {first} → **{second}**"
@@ -115,7 +115,7 @@ def change_card(
         text = change.in_full if readable else change.in_public
         lines.append(text if len(changes) == 1 and name_in_heading else dotted(bold(after.name), text))
         if readable and change.pool and len(changes) == 1:
-            lines.append(bar(Values(after), change.pool))
+            lines.append(bar(after.values, change.pool))
     return Card(
         heading.format(_who(changes)),
         [*lines, *notes],

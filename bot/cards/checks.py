@@ -8,7 +8,6 @@ from bot.cards.roll_text import percent, working
 from bot.cards.text import bold, dotted, escape, signed
 from bot.rights import Asker, Right
 from rules.calls import Call, Called
-from rules.character import Values
 from rules.checks import Check, Result
 
 _MARKS = {True: "✅", False: "❌", None: "🎲"}
@@ -29,7 +28,7 @@ def check_card(result: Result, reader: Asker, chance: Fraction | None, roller: s
     """`roller` names whoever rolled for a character that is not their own."""
     check, outcome = result.check, result.outcome
     success = outcome.success if outcome else None
-    states = [state.name for state in Values(check.character).states().values() if state.when]
+    states = [state.name for state in check.character.values.states().values() if state.when]
     footer = dotted(*states, roller and f"Rolled by {roller}")
     if not reader.may(Right.READ, check.character):
         verdict = bold(outcome.name) if outcome else "Rolled; the referee has the total."

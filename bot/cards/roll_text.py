@@ -47,7 +47,7 @@ def pointer(error: NotationError) -> str:
 
 def percent(chance: Fraction) -> str:
     """Two decimals, and never 0% or 100% unless it is impossible or certain."""
-    hundredths = (chance * 20_000 + 1) // 2
+    hundredths = (chance.numerator * 20_000 // chance.denominator + 1) // 2
     if hundredths == 0 and chance > 0:
         return "<0.01%"
     if hundredths == 10_000 and chance < 1:

@@ -18,7 +18,7 @@ _HOW = {"rolled": "Rolled", "entered": "Entered by hand"}
 
 def sheet_card(character: Character, *, new: bool = False) -> Card:
     """An NPC's is private. The caller has checked that the reader may see it."""
-    values, origin = Values(character), character.origin
+    values, origin = character.values, character.origin
     lines = [*_pools(character, values), "", *_abilities(character), *_skills(character, values), ""]
     lines.append(f"Played by {mention(character.player)}" if character.player else "An NPC")
     controls = [Button(action.title(), "ask-wound", (action, character.id)) for action in ("damage", "heal")]

@@ -31,7 +31,7 @@ def condition_text(condition: Condition) -> str:
 
 def status_line(character: Character, reader: Asker) -> str:
     """The main pool, any other that is down, the state and the conditions."""
-    values, system, numbers = Values(character), character.system, []
+    values, system, numbers = character.values, character.system, []
     if reader.may(Right.READ, character):
         numbers = [
             points(values, pool)

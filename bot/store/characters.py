@@ -8,7 +8,8 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.store import systems
-from bot.store.servers import Store, to_json
+from bot.store.database import Row
+from bot.store.servers import CHARACTER_COLUMNS, Store, to_json
 from rules.character import Character, Origin, Sheet
 from rules.names import fold
 
@@ -32,17 +33,19 @@ class Entry(NamedTuple):
         return self.name
 
 
+async def from_row(store: Store, row: Row) -> Character:
+    name, system, sheet, origin, identity, player, seat, *flags = row
+    game = await systems.get(store, system)
+    return Character(
+        name, game, _decode_sheet(sheet), _decode_origin(origin), identity, player, seat, *map(bool, flags)
+    )
+
+
 async def _select(store: Store, condition: str, *arguments: object) -> list[Character]:
     rows = await store.run(
-        f"""SELECT name, system, sheet, origin, id, player, seat, active, away, pending, hidden, deleted
-        FROM characters WHERE server = $1 AND {condition}""",
-        *arguments,
+        f"SELECT {CHARACTER_COLUMNS} FROM characters WHERE server = $1 AND {condition}", *arguments
     )
-    found = []
-    for name, system, sheet, origin, identity, player, seat, *flags in rows:
-        game = await systems.get(store, system)
-        parts = (name, game, _decode_sheet(sheet), _decode_origin(origin), identity, player, seat)
-        found.append(Character(*parts, *map(bool, flags)))
+    found = [await from_row(store, row) for row in rows]
     return sorted(found, key=_natural_order) if len(found) > 1 else found
 
 

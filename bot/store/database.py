@@ -22,6 +22,8 @@ class Queries(Protocol):
     async def run(self, sql: str, *arguments: object) -> Sequence[Row]:
         """Runs one statement, whose parameters are written $1, $2 and so on."""
 
+
+class Writes(Queries, Protocol):
     async def run_many(self, sql: str, rows: Sequence[Row]) -> None: ...
 
 
@@ -33,7 +35,7 @@ class Database(Protocol):
     @property
     def reader(self) -> Queries: ...
 
-    def transaction(self, server: int) -> AbstractAsyncContextManager[Queries]:
+    def transaction(self, server: int) -> AbstractAsyncContextManager[Writes]:
         """Commits on leaving, unless by an exception. One server's transactions run one at a time."""
 
     async def close(self) -> None: ...

@@ -16,7 +16,7 @@ import platformdirs
 
 from bot.errors import HostError
 from bot.store import schema
-from bot.store.database import PATIENCE, Queries, Row, Unavailable, Unconfirmed
+from bot.store.database import PATIENCE, Row, Unavailable, Unconfirmed, Writes
 
 if TYPE_CHECKING:
     from asyncpg.pool import PoolConnectionProxy
@@ -104,17 +104,13 @@ class Postgres:
         async with self._connection(PATIENCE) as connection:
             return await connection.run(sql, *arguments)
 
-    async def run_many(self, sql: str, rows: Sequence[Row]) -> None:
-        async with self._connection(PATIENCE) as connection:
-            await connection.run_many(sql, rows)
-
     @asynccontextmanager
-    async def transaction(self, server: int) -> AsyncIterator[Queries]:
+    async def transaction(self, server: int) -> AsyncIterator[Writes]:
         async with self._transaction(server, PATIENCE) as transaction:
             yield transaction
 
     @asynccontextmanager
-    async def _transaction(self, lock: int, patience: float) -> AsyncIterator[Queries]:
+    async def _transaction(self, lock: int, patience: float) -> AsyncIterator[Writes]:
         async with self._connection(patience) as connection:
             try:
                 await connection.run("BEGIN ISOLATION LEVEL READ COMMITTED")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.store.database import Queries
+from bot.store.database import Writes
 from bot.store.servers import Store
 
 
@@ -25,7 +25,7 @@ async def untold(store: Store, actor: int) -> dict[int, str]:
     return {row[0]: row[1] for row in rows}
 
 
-async def mark_told(transaction: Queries, interactions: Iterable[int]) -> None:
+async def mark_told(transaction: Writes, interactions: Iterable[int]) -> None:
     await transaction.run_many(
         "UPDATE receipts SET untold = NULL WHERE interaction = $1", [[each] for each in interactions]
     )

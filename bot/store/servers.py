@@ -31,6 +31,17 @@ class Settings(Struct, frozen=True):
 
 _decode = msgspec.json.Decoder(Settings).decode
 
+CHARACTER_COLUMNS = (
+    "name, system, sheet, origin, characters.id, player, seat, active, away, pending, hidden, deleted"
+)
+_ARRIVAL = f"""SELECT settings, application, removed_at,
+        (SELECT MIN(interaction) FROM receipts WHERE server = $1 AND actor = $2 AND untold IS NOT NULL),
+        (SELECT 1 FROM receipts WHERE interaction = $3),
+        {CHARACTER_COLUMNS}
+    FROM (SELECT 1) AS always
+        LEFT JOIN servers ON servers.id = $1
+        LEFT JOIN characters ON characters.server = $1 AND player = $2 AND active = 1"""
+
 
 def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
@@ -58,21 +69,18 @@ class Arrival(Struct, frozen=True):
     removed: bool
     oldest_untold: int | None
     already_done: bool
+    active_character: Row | None
 
 
 async def arrive(db: Queries, server: int, actor: int = 0, interaction: int = 0) -> Arrival:
-    """One query, because each round trip is a large share of a command's cost."""
-    ((settings, application, removed_at, untold, done),) = await db.run(
-        """SELECT settings, application, removed_at,
-            (SELECT MIN(interaction) FROM receipts WHERE server = $1 AND actor = $2 AND untold IS NOT NULL),
-            (SELECT 1 FROM receipts WHERE interaction = $3)
-        FROM (SELECT 1) AS always LEFT JOIN servers ON id = $1""",
-        server,
-        actor,
-        interaction,
+    """One query, because each is a large share of a command's cost."""
+    ((settings, application, removed_at, untold, done, *active),) = await db.run(
+        _ARRIVAL, server, actor, interaction
     )
     store = Store(db, server, _decode(settings) if settings else Settings())
-    return Arrival(store, application, removed_at is not None, untold, bool(done))
+    return Arrival(
+        store, application, removed_at is not None, untold, bool(done), active if active[0] else None
+    )
 
 
 async def mark_present(db: Queries, server: int, application: int) -> None:

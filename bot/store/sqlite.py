@@ -1,54 +1,33 @@
-"""SQLite: one writer behind a lock, and a separate reader that never waits for it."""
+"""SQLite: opening, checking and copying the file. It has one writer, and a reader that never waits for it."""
 
 import asyncio
 import logging
 import os
 import sqlite3
-from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
-from functools import lru_cache
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing
 from pathlib import Path
-from typing import cast
 
 import aiosqlite
 
 from bot.errors import HostError
 from bot.store import schema
-from bot.store.database import PATIENCE, Queries, Row, Unavailable, Unconfirmed
+from bot.store.database import PATIENCE, Unavailable, Unconfirmed, Writes
+from bot.store.sqlite_batches import Reader
+from bot.store.sqlite_writer import Writer
 
 log = logging.getLogger(__name__)
 
-# After these, SQLite knows that a commit did not happen.
-_CLEAN_FAILURES = ("SQLITE_FULL", "SQLITE_BUSY", "SQLITE_IOERR_WRITE")
-
-
-@lru_cache(maxsize=256)
-def _numbered(sql: str) -> str:
-    return sql.replace("$", "?")
-
-
-class _Connection:
-    def __init__(self, raw: aiosqlite.Connection) -> None:
-        self.raw = raw
-
-    async def run(self, sql: str, *arguments: object) -> Sequence[Row]:
-        try:
-            return cast(Sequence[Row], await self.raw.execute_fetchall(_numbered(sql), arguments))
-        except sqlite3.OperationalError as error:
-            raise Unavailable(str(error)) from error
-
-    async def run_many(self, sql: str, rows: Sequence[Row]) -> None:
-        try:
-            await self.raw.executemany(_numbered(sql), rows)
-        except sqlite3.OperationalError as error:
-            raise Unavailable(str(error)) from error
+# The system's own file cache does this job, without adding to the bot's memory.
+_SMALL_CACHE = "cache_size = -400"
+_WRITER_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = FAST")
 
 
 class SQLite:
-    def __init__(self, path: Path, writer: _Connection, reader: _Connection) -> None:
-        self.location, self.reader = str(path), reader
-        self._path, self._writer = path, writer
-        self._turn = asyncio.Lock()
+    def __init__(self, path: Path, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
+        self.location, self.reader = str(path), Reader(reader)
+        self._path, self._writer = path, Writer(writer)
+        self._raw_writer, self._raw_reader = writer, reader
 
     @classmethod
     async def open(cls, path: Path, migrations: Sequence[str] = schema.MIGRATIONS) -> "SQLite":
@@ -56,7 +35,7 @@ class SQLite:
             async with AsyncExitStack() as on_failure:
                 version = await _inspect(path, migrations)
                 connections = [await on_failure.enter_async_context(_connect(path)) for _ in range(2)]
-                database = cls(path, *map(_Connection, connections))
+                database = cls(path, *connections)
                 await database._prepare(version, migrations)
                 on_failure.pop_all()
         except (OSError, sqlite3.Error, Unavailable, Unconfirmed) as error:
@@ -64,14 +43,10 @@ class SQLite:
         return database
 
     async def _prepare(self, version: int, migrations: Sequence[str]) -> None:
-        for pragma in (
-            "journal_mode = WAL",
-            "synchronous = FULL",
-            "foreign_keys = ON",
-            "secure_delete = FAST",
-        ):
-            await self._writer.run(f"PRAGMA {pragma}")
-        await self.reader.run("PRAGMA query_only = ON")
+        for pragma in (*_WRITER_PRAGMAS, _SMALL_CACHE):
+            await self._raw_writer.execute_fetchall(f"PRAGMA {pragma}")
+        for pragma in ("query_only = ON", _SMALL_CACHE):
+            await self.reader.run(f"PRAGMA {pragma}")
         for number, migration in enumerate(migrations[version:], version + 1):
             if number > 1:
                 copy = self._path.with_name(f"{self._path.name}.before-v{number}")
@@ -80,34 +55,12 @@ class SQLite:
             async with self.transaction(0) as transaction:
                 await schema.apply(transaction, number, migration, bytewise="")
 
-    @asynccontextmanager
-    async def transaction(self, server: int) -> AsyncIterator[Queries]:
-        try:
-            async with asyncio.timeout(PATIENCE):
-                await self._turn.acquire()
-        except TimeoutError:
-            raise Unavailable("too many changes are waiting") from None
-        try:
-            await self._writer.run("BEGIN IMMEDIATE")
-            yield self._writer
-            await self._commit()
-        except BaseException:
-            with suppress(sqlite3.Error):
-                await self._writer.raw.rollback()
-            raise
-        finally:
-            self._turn.release()
-
-    async def _commit(self) -> None:
-        try:
-            await self._writer.raw.commit()
-        except sqlite3.Error as error:
-            failure = Unavailable if error.sqlite_errorname.startswith(_CLEAN_FAILURES) else Unconfirmed
-            raise failure(str(error)) from error
+    def transaction(self, server: int) -> AbstractAsyncContextManager[Writes]:
+        return self._writer.transaction(server)
 
     async def close(self) -> None:
-        await self.reader.raw.close()
-        await self._writer.raw.close()
+        await self._raw_reader.close()
+        await self._raw_writer.close()
 
 
 def back_up(path: Path, file: Path) -> None:
@@ -137,7 +90,7 @@ async def _inspect(path: Path, migrations: Sequence[str]) -> int:
         return 0
     # A crash while the file was first set up leaves a journal, which only a writer can roll back.
     async with _connect(path, "rw" if Path(f"{path}-journal").exists() else "ro") as raw:
-        db = _Connection(raw)
+        db = Reader(raw)
         try:
             sound = (await db.run("PRAGMA quick_check(1)"))[0][0] == "ok"
         except sqlite3.DatabaseError:

@@ -8,11 +8,11 @@ from rules.dice.analysis import has_dice, is_test, names, tables
 from rules.dice.budget import FULL_BUDGET, QUICK_BUDGET, TooCostly
 from rules.dice.chances import RollOdds, chance, command_odds, odds
 from rules.dice.distribution import Distribution
+from rules.dice.formula import evaluate
 from rules.dice.limits import EXPLOSION_DEPTH
 from rules.dice.parser import is_name, parse, parse_command
 from rules.dice.ranges import bounds
 from rules.dice.reader import NotationError
-from rules.dice.resolver import evaluate
 from rules.dice.roller import CommandRoll, Dice, Roll, plain_dice, roll, roll_command
 from rules.dice.scope import NO_NAMES, Scope
 from rules.dice.tree import Command, Expression

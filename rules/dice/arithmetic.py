@@ -8,6 +8,8 @@ from rules.dice.scope import Scope
 from rules.dice.tree import Call, Chain, Expression, Known, Labelled, Negation, Number
 from rules.errors import Refusal
 
+NO_DICE = "Dice cannot be rolled here. Use a number or a formula, as in 2*3+1."
+
 
 def _divide(dividend: int, divisor: int) -> int:
     if divisor == 0:
@@ -62,4 +64,4 @@ class Calculator:
         return within_limit(self.scope.table(node.name, values[0]))
 
     def unknown(self, node: Expression) -> int:
-        raise Refusal("Dice cannot be rolled here. Use a number or a formula, as in 2*3+1.")
+        raise Refusal(NO_DICE)

@@ -1,9 +1,9 @@
 """Replaces names with what they stand for, and works out dice-free formulas."""
 
 from rules.dice.analysis import NEEDS_A_D20, with_advantage, with_children
-from rules.dice.arithmetic import BUILT_IN, COMPARISONS, Calculator
+from rules.dice.arithmetic import BUILT_IN, Calculator
 from rules.dice.limits import MAX_DICE, MAX_MACRO_DEPTH, MAX_PARTS, TOO_MANY_DICE, within_limit
-from rules.dice.scope import NO_NAMES, Scope
+from rules.dice.scope import Scope
 from rules.dice.tree import Advantage, Call, Comparison, Expression, Known, Labelled, Name, Number, Pool
 from rules.errors import Refusal
 
@@ -104,28 +104,3 @@ class Resolver:
         self._dice += count * self._times
         if self._dice > MAX_DICE:
             raise Refusal(TOO_MANY_DICE)
-
-
-class _Formula(Calculator):
-    """Builds no tree for plain scores, which are nearly all that formulas hold."""
-
-    _resolver: Resolver | None = None
-
-    def unknown(self, node: Expression) -> int:
-        if not isinstance(node, Name):
-            return super().unknown(node)
-        if isinstance(meaning := self.scope.value(node.name), int):
-            return within_limit(meaning)
-        self._resolver = self._resolver or Resolver(self.scope)
-        return self.value(self._resolver.resolve(node, alone=False))
-
-
-def evaluate(expression: Expression, scope: Scope = NO_NAMES) -> int:
-    """The value of a dice-free expression. A comparison gives 1 or 0."""
-    if isinstance(expression, Name | Labelled):
-        expression = Resolver(scope).resolve(expression)
-    formula = _Formula(scope)
-    if isinstance(expression, Comparison):
-        holds = COMPARISONS[expression.operator]
-        return int(holds(formula.value(expression.left), formula.value(expression.right)))
-    return formula.value(expression)

@@ -76,11 +76,11 @@ def test_explosions_and_rerolls_count_against_the_limit(text):
         ("adj(str)", 2),
         ("life*2", 14),
         ("life <= -agility", 0),
-        ("alive", 1),
+        ("life > agility", 1),
     ],
 )
 def test_formulas(text, value):
-    assert evaluate(parse(text), Names(agility=3, str=15, life="2*agility+1", alive="life>0")) == value
+    assert evaluate(parse(text), Names(agility=3, str=15, life=7)) == value
 
 
 DOUBLING = {f"m{level}": f"m{level + 1}+m{level + 1}" for level in range(19)} | {"m19": 1}
@@ -88,7 +88,6 @@ CHAINED = {f"m{level}": f"m{level + 1}" for level in range(30)}
 NESTED = {f"m{level}": "1+2*(" * 10 + f"m{level + 1}" + ")" * 10 for level in range(30)}
 
 
-@pytest.mark.parametrize("run", [evaluate, lambda expression, scope: roll(expression, None, scope)])
 @pytest.mark.parametrize(
     ("text", "meanings", "reason"),
     [
@@ -104,12 +103,12 @@ NESTED = {f"m{level}": "1+2*(" * 10 + f"m{level + 1}" + ")" * 10 for level in ra
         ("luck(1)", {}, "not dice"),
     ],
 )
-def test_refusals(run, text, meanings, reason):
+def test_refusals(text, meanings, reason):
     with pytest.raises(Refusal, match=reason):
-        run(parse(text), Names(**meanings))
+        roll(parse(text), None, Names(**meanings))
 
 
-@pytest.mark.parametrize("text", ["1d6", "1+pistol"])
+@pytest.mark.parametrize("text", ["1d6", "1+2*d20"])
 def test_a_formula_cannot_roll(text):
     with pytest.raises(Refusal, match="cannot be rolled"):
         evaluate(parse(text), HERO)

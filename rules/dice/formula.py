@@ -1,0 +1,65 @@
+"""Works out dice-free formulas. A game's are used by every command, so each is compiled once."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Protocol
+
+from rules.dice.arithmetic import BUILT_IN, COMPARISONS, NO_DICE, OPERATIONS
+from rules.dice.limits import within_limit
+from rules.dice.tree import Call, Chain, Comparison, Expression, Labelled, Name, Negation, Number
+from rules.errors import Refusal
+
+
+class Numbers(Protocol):
+    """A scope without macros."""
+
+    def value(self, name: str) -> int: ...
+    def table(self, name: str, argument: int) -> int: ...
+
+
+Compiled = Callable[[Numbers], int]
+
+
+def evaluate(expression: Expression, numbers: Numbers) -> int:
+    """A comparison gives 1 or 0."""
+    try:
+        compiled: Compiled = expression.compiled  # type: ignore[attr-defined]
+    except AttributeError:
+        object.__setattr__(expression, "compiled", compiled := _compile(expression))
+    return within_limit(compiled(numbers))
+
+
+def _compile(node: Expression) -> Compiled:
+    parts = [_compile(child) for child in node.children]
+    match node:
+        case Number(value):
+            return lambda numbers: value
+        case Name(name):
+            return lambda numbers: numbers.value(name)
+        case Labelled():
+            return parts[0]
+        case Negation():
+            return lambda numbers: -parts[0](numbers)
+        case Comparison():
+            holds, left, right = COMPARISONS[node.operator], *parts
+            return lambda numbers: int(holds(left(numbers), right(numbers)))
+        case Call(name) if name in BUILT_IN:
+            return lambda numbers: reduce(BUILT_IN[name], [part(numbers) for part in parts])
+        case Call(name):
+            return lambda numbers: numbers.table(name, parts[0](numbers))
+        case Chain():
+            return _chain(
+                parts[0],
+                [(OPERATIONS[symbol], part) for (symbol, _), part in zip(node.rest, parts[1:], strict=True)],
+            )
+    raise Refusal(NO_DICE)
+
+
+def _chain(first: Compiled, rest: list[tuple[Callable[[int, int], int], Compiled]]) -> Compiled:
+    def total(numbers: Numbers) -> int:
+        result = first(numbers)
+        for operation, operand in rest:
+            result = operation(result, operand(numbers))
+        return result
+
+    return total
