@@ -43,7 +43,7 @@ def autocomplete(source: Source) -> Callable[[Interaction, str], Coroutine[Any, 
         try:
             async with asyncio.timeout(_PATIENCE):
                 await scene.look()
-                found = await source(scene, text, dict(interaction.namespace))
+                found = await source(scene, text, dict(iter(interaction.namespace)))
         except (Refusal, Unavailable, TimeoutError):
             return []
         return [choice for choice in found if len(choice.value) <= _LONGEST][:MOST]

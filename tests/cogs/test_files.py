@@ -1,0 +1,139 @@
+from pathlib import Path
+
+from tests.table import OREN, VLOBB
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+
+
+def example(name, old="", new=""):
+    text = (EXAMPLES / f"{name}.toml").read_text("utf-8")
+    assert old in text
+    return f"{name}.toml", text.replace(old, new).encode()
+
+
+async def test_an_uploaded_game_plays_with_every_command(table):
+    player, referee = table.players[0], table.referee
+    (await player("system add", file=example("cairn"))).refuses("referee")
+    await referee("system add", file=example("cairn"))
+    await referee("settings", system="cairn")
+    await table.restart()
+    assert "Cairn · cairn · played here" in await player("system list")
+    assert "Yochai Gal" in await player("system show", system="cairn")
+    assert "Cairn" not in await table.other_server().referee("system list")
+    await player.create("Moss", "str 10, dex 12, wil 9, hp 4, armour 1")
+    hit = await referee("damage", target="Moss", amount="8")
+    assert "armour stops 1 · Hit protection 4/4 → 0/4 · Strength 10/10 → 7/10" in hit
+    table.dice.add(d20=[8, 20])
+    assert "Failure by 1" in await player("check", ability="str")
+    call = await referee("call", ability="dex")
+    assert "1 Failure" in await player.press(call, "Roll")
+    assert "35.00%" in await player("odds", expression="str")
+    assert "Moss's turn" in await referee("initiative start")
+    assert "`/check str`" in (await player("help")).raw
+    assert "now Dead" in await referee("damage", target="Moss", amount="8")
+    assert "Strength 0/10 → 1/10" in await referee("revive", target="Moss")
+
+
+async def test_a_built_in_game_is_the_template(table):
+    source = await (await table.players[0]("system export", system="rogue")).file()
+    (await table.referee("system add", file=("mine.toml", source))).refuses("its own id and name")
+    mine = source.replace(b'"rogue-planet"', b'"mine"').replace(b'"Rogue Planet"', b'"Mine"')
+    assert "Added Mine" in await table.referee("system add", file=("mine.toml", mine))
+    (
+        await table.referee("system add", file=("x.toml", mine.replace(b"2 * stamina", b"2 * stamnia")))
+    ).refuses("stamina")
+
+
+async def test_a_file_over_a_megabyte_is_refused(table):
+    for command in ("system add", "character import", "roster import"):
+        (await table.referee(command, file=("big", b" " * 1_000_001))).refuses("1 MB")
+
+
+async def test_players_spend_ranks_and_referees_set_them(table):
+    player, referee = table.players[0], table.referee
+    await referee("system add", file=example("six-abilities"))
+    assert "6 ranks to spend" in await player.create("Wren", "10 14 10 10 10 10 8", system="six")
+    assert "Stealth 0 → 3" in await player("character train", skill="stealth", ranks=3)
+    (await player("character train", skill="stealth")).refuses("stops at 3")
+    (await player("character train", skill="stealth", ranks=-1)).refuses("cannot be taken back")
+    await player("character train", skill="lore", ranks=2)
+    (await player("character train", skill="first aid", ranks=2)).refuses("1 left")
+    (await table.players[1]("character train", skill="lore", character="Wren")).refuses("Only Wren's")
+    await referee("character edit", character="Wren", ability="stealth", score=9)
+    table.dice.add(d20=[6])
+    assert "Success by 0\n1d20 (6) + 10 = 16 against 16" in await player("check", ability="stealth hard")
+
+
+async def test_a_new_version_keeps_characters_whole_or_is_refused(table):
+    player, referee = table.players[0], table.referee
+    await referee("system add", file=example("two-dice"))
+    await player.create("Wren", "2 1 0 -1", system="two-dice")
+    await referee("damage", target="Wren", amount="2")
+    (await referee("system add", file=example("two-dice", "heart =", "soul ="))).refuses("Wren", "heart")
+    (await referee("system add", file=example("two-dice", "[-3, 3]", "[-1, 1]"))).refuses()
+    assert "Heart -1" in await player("sheet")
+    table.dice.add(d4=[3])
+    await referee("system add", file=example("two-dice", "[checks.move]", "luck = {}\n[checks.move]"))
+    sheet = await player("sheet")
+    assert "Luck 1" in sheet and "Brawn 2" in sheet and "4/6" in sheet
+    assert "4/6 → 6/6" in await referee("undo")
+
+
+async def test_a_game_in_use_stays(table):
+    player, referee = table.players[0], table.referee
+    await referee("system add", file=example("two-dice"))
+    await player.create("Wren", "2 1 0 -1", system="two-dice")
+    (await referee("system remove", system="rogue-planet")).refuses("built in")
+    (await referee("system remove", system="two-dice")).refuses("Wren")
+    await player.press(await player("character delete", character="Wren"), "Delete")
+    await referee("settings", system="two-dice")
+    (await referee("system remove", system="two-dice")).refuses("this server or a table")
+    await referee("settings", system="rogue-planet")
+    kept = await (await referee("system remove", system="two-dice")).file()
+    (await player("character restore", character="Wren")).refuses("/system add")
+    assert "deleted Wren" in await player("log")
+    await referee("system add", file=("two.toml", kept))
+    assert "Brawn 2" in await player("character restore", character="Wren")
+
+
+async def test_a_character_moves_between_servers(table):
+    player, other = table.players[0], table.other_server()
+    await player("roll character", name="Vlobb")
+    await table.referee("damage", target="Vlobb", amount="3")
+    await table.referee("condition add", target="Vlobb", name="Dazed", rounds=2)
+    file = "vlobb.json", await (await player("character export")).file()
+    here, there = await player("sheet"), await other.players[0]("character import", file=file)
+    assert there.text.splitlines()[:-2] == here.text.splitlines()[:-2] and "Imported" in there
+    (await player("character import", file=file)).refuses("taken")
+    await table.referee("settings", approval=True)
+    assert "Approve" in (await table.players[1]("character import", file=file, name="Twin")).buttons
+
+
+async def test_a_roster_goes_out_and_in_and_can_be_undone(table, vlobb):
+    referee, other = table.referee, table.other_server()
+    await referee("npc create", name="=1+1", scores=OREN, system="seven-attributes")
+    (await vlobb("roster export")).refuses("Only a referee")
+    export = await referee("roster export")
+    file = "roster.csv", await export.file()
+    assert export.private and b"'=1+1" in file[1]
+    imported = await other.referee("roster import", file=file)
+    assert "1 player character and 1 NPC" in imported
+    assert await (await other.referee("roster export")).file() == file[1]
+    assert "Vlobb" in await other.referee("party")
+    assert (await other.referee.press(imported, "Undo")).private
+    assert await other.referee.suggest("sheet", "character") == []
+
+
+async def test_a_roster_with_bad_rows_names_each_and_imports_none(table, vlobb):
+    scores = VLOBB.replace(" ", ";")
+    rows = [
+        "Name;STR;COO;AGI;STA;PER;INT;WIL;CHA",
+        f"Fine;{scores}",
+        f"vlobb;{scores}",
+        f"Big;99{scores[1:]}",
+    ]
+    answer = await table.referee("roster import", file=("r.csv", "\r\n".join(rows).encode("utf-16")))
+    answer.refuses("Row 3: The name vlobb is taken", "Row 4: Strength runs from 1 to 20")
+    assert "None yet" in await table.referee("npc list")
+    many = "\n".join([rows[0], *(f"Bad {number};1" for number in range(40))]).encode()
+    assert b"Row 41" in await (await table.referee("roster import", file=("r.csv", many))).file()

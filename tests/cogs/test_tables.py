@@ -1,0 +1,98 @@
+import pytest
+
+from tests.table import VLOBB
+
+
+@pytest.fixture
+async def seated(table):
+    """A table whose referee has no other rights, with Ash seated and Birch not."""
+    den = table.server.create_text_channel("den")
+    runner = table.person("Runner").at(den)
+    await table.players[0].create("Ash")
+    await table.players[1].create("Birch")
+    opened = await table.referee.at(den)("table open", referee=runner.member, system="seven-attributes")
+    await table.players[0].at(den).press(opened, "Join")
+    return den, runner
+
+
+async def test_a_tables_referee_has_powers_there_and_nowhere_else(table, seated):
+    den, runner = seated
+    assert "damage to Ash\n" in await runner("damage", target="party", amount="1")
+    assert not (await runner.at(await table.thread(den))("damage", target="Ash", amount="1")).private
+    for command, options in (
+        ("damage", {"target": "Birch", "amount": "1"}),
+        ("kill", {"target": "Birch"}),
+        ("call", {"ability": "agility", "target": "Birch"}),
+        ("initiative start", {"target": "Birch"}),
+        ("condition add", {"target": "Birch", "name": "Dazed"}),
+        ("character edit", {"character": "Birch", "ability": "str", "score": 1}),
+    ):
+        (await runner(command, **options)).refuses("Birch is not at your table")
+    (await runner("settings", self_service=True)).refuses("whole server")
+    (await runner("table open")).refuses("whole server")
+    (await runner.at(table.channel)("damage", target="Ash", amount="1")).refuses("referee")
+    elsewhere = await table.referee.at(den)("damage", target="Birch", amount="1")
+    (await runner.press(elsewhere, "Undo")).refuses("whoever made")
+
+
+async def test_a_tables_npcs_are_its_own(table, seated):
+    _, runner = seated
+    await table.referee("npc create", name="Dragon")
+    await runner("npc create", name="Goblin")
+    assert await runner.suggest("sheet", "character") == ["Ash", "Birch", "Goblin"]
+    assert "Constitution" in await runner("sheet", character="Goblin")
+    await table.referee("damage", target="Dragon", amount="1")
+    (await runner("sheet", character="Dragon")).refuses("Only the referee sees")
+    assert "Dragon" not in await runner("npc list") and "Goblin" in await table.referee("npc list")
+    assert "→" not in await runner("log", character="Dragon") and "STR" in await runner(
+        "log", character="Goblin"
+    )
+    roster = await (await runner("roster export")).file()
+    assert b"Goblin" in roster and b"Ash" in roster and b"Dragon" not in roster and b"Birch" not in roster
+
+
+async def test_players_roll_as_the_character_they_joined_with(table, seated):
+    den, _ = seated
+    ash, birch, _ = table.players
+    await ash.create("Spare")
+    assert "Ash · Agility" in await ash.at(den)("check", ability="agility")
+    assert "Spare · Agility" in await ash("check", ability="agility")
+    (await birch.at(den)("check", ability="agility")).refuses("/table join")
+    await ash.at(den)("table join", character="Spare")
+    party = await birch.at(den)("party")
+    assert "Spare" in party and "Ash" not in party and "Birch" not in party
+
+
+async def test_a_new_character_uses_the_tables_game_and_takes_the_seat(table, seated):
+    den, runner = seated
+    assert "Constitution" in await table.players[0].at(den)("roll character", name="Oren")
+    assert "damage to Oren\n" in await runner("damage", target="party", amount="1")
+    (await runner("damage", target="Ash", amount="1")).refuses("not at your table")
+
+
+async def test_leaving_and_closing(table, seated):
+    den, runner = seated
+    ash = table.players[0].at(den)
+    await runner("npc create", name="Goblin", scores=VLOBB, system="rogue")
+    await runner("initiative start")
+    (await ash("table leave")).refuses("in a fight")
+    (await ash("table close")).refuses("Only a referee")
+    await runner("initiative end")
+    assert "Ash leaves" in await ash("table leave")
+    await ash("table join")
+    await runner("initiative start")
+    await runner("table close")
+    (await runner("npc list")).refuses("Only a referee")
+    (await ash("table join")).refuses("no table")
+    (await table.referee.at(den)("initiative next")).refuses("no fight")
+    assert "Goblin" in await table.referee("npc list") and "Birch" in await ash("party")
+
+
+async def test_a_tables_referee_approves_its_newcomers(table, seated):
+    den, runner = seated
+    await table.referee("settings", approval=True)
+    waiting = await table.players[0].at(den).create("Oren", system="rogue")
+    assert "Ash" in await runner("party")
+    await runner.press(waiting, "Approve")
+    party = await runner("party")
+    assert "Oren" in party and "Ash" not in party

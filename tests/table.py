@@ -1,0 +1,188 @@
+"""Plays the real bot through simcord, and holds every answer to Discord's limits."""
+
+import random
+import re
+
+import discord
+
+from bot.cards.card import Tone
+from bot.client import Tablekeeper
+from tests.dice import ScriptedDice
+
+VLOBB = "8 12 13 8 13 8 15 8"
+OREN = "STR 11, CON 9, AGL 10, PCN 12, INT 13, WIL 7, PER 14"
+
+
+class TableDice(ScriptedDice):
+    """Scripted while there is a script, and seeded otherwise."""
+
+    def __init__(self):
+        super().__init__()
+        self._random = random.Random(1)
+
+    def __call__(self, sides):
+        return super().__call__(sides) if self.left else self._random.randint(1, sides)
+
+
+def raw_text(message):
+    parts = [message.content]
+    for embed in message.embeds:
+        assert len(embed) <= 6000
+        parts += [embed.author.name, embed.description, embed.footer.text]
+    return "\n".join(filter(None, parts))
+
+
+def plain(markdown):
+    """Without emphasis marks or escapes."""
+    return re.sub(r"\\(.)|\*+|__|`", r"\1", markdown)
+
+
+def controls(message):
+    return [control for row in message.components for control in row["components"]]
+
+
+class Answer:
+    """Everything that one interaction brought. A card that is later redrawn reads as it is now."""
+
+    def __init__(self, env, result, requests):
+        assert result.acknowledged
+        self.result, self.form, self._env = result, result.modal, env
+        self.messages = [message for message in (result.response, *result.followups) if message]
+        assert self.messages or self.form
+        self.pinged = []
+        for request in requests:
+            body = request.json.get("data", request.json) if isinstance(request.json, dict) else {}
+            if body.get("embeds"):
+                assert not body["allowed_mentions"]["parse"] and not body["allowed_mentions"].get("roles")
+                self.pinged += map(int, body["allowed_mentions"].get("users", []))
+
+    def __contains__(self, phrase):
+        return phrase in self.text
+
+    def __repr__(self):
+        return f"{'private' if self.private else 'public'} {self.text!r}"
+
+    @property
+    def raw(self):
+        return "\n".join(map(raw_text, self.messages))
+
+    @property
+    def text(self):
+        return plain(self.raw)
+
+    @property
+    def public_text(self):
+        return plain("\n".join(raw_text(message) for message in self.messages if not message.ephemeral))
+
+    @property
+    def private(self):
+        return bool(self.messages) and all(message.ephemeral for message in self.messages)
+
+    @property
+    def controls(self):
+        return [control for message in self.messages for control in controls(message)]
+
+    @property
+    def buttons(self):
+        return [control["label"] for control in self.controls if "label" in control]
+
+    async def file(self):
+        with self._env.time_context():
+            return await self.messages[0].attachments[0].read()
+
+    def refuses(self, *phrases):
+        assert self.private and self.messages[0].embeds[0].colour.value == Tone.NOTICE, self
+        assert all(phrase in self.text for phrase in phrases), self
+
+
+class Person:
+    def __init__(self, table, member, channel):
+        self.table, self.member, self.channel = table, member, channel
+        self.id, self.mention = member.id, member.mention
+
+    def at(self, channel):
+        return Person(self.table, self.member, channel)
+
+    async def _act(self, action):
+        env = self.table.env
+        before = len(env.http_requests)
+        return Answer(env, await action, env.http_requests[before:])
+
+    async def __call__(self, command, /, **options):
+        place = [self.channel] if self.channel else []
+        return await self._act(self.member.slash(*place, command, **options))
+
+    async def create(self, name, scores=VLOBB, **options):
+        answer = await self("character create", name=name, scores=scores, **options)
+        assert not answer.private, answer
+        return answer
+
+    async def press(self, answer, label):
+        for message in answer.messages:
+            for control in controls(message):
+                if control.get("label", "").startswith(label):
+                    return await self._act(self.member.click(message, custom_id=control["custom_id"]))
+        raise AssertionError(f"no {label} button on {answer}")
+
+    async def choose(self, answer, label):
+        (menu,) = (control for control in answer.controls if "options" in control)
+        values = [option["value"] for option in menu["options"] if option["label"] == label]
+        return await self._act(self.member.select(answer.messages[0], values))
+
+    async def fill(self, answer, **fields):
+        return await self._act(self.member.submit_modal(answer.result, fields))
+
+    async def right_click(self, name, other):
+        return await self._act(self.member.context_menu(self.channel, name, other.member))
+
+    async def suggest(self, command, option, text="", /, **filled):
+        choices = await self.member.autocomplete(self.channel, command, option, text, **filled)
+        assert len(choices) <= 25
+        assert all(1 <= len(choice[part]) <= 100 for choice in choices for part in ("name", "value"))
+        return [choice["value"] for choice in choices]
+
+    async def pages(self, answer):
+        """The text of every page, reached by pressing on."""
+        texts = [answer.text]
+        while onward := [label for label in answer.buttons if label.endswith("▶") or label == "Older"]:
+            answer = await self.press(answer, onward[0])
+            texts.append(answer.text)
+        return texts
+
+
+class Table:
+    def __init__(self, database):
+        self.database, self.dice = database, TableDice()
+
+    def new_bot(self):
+        return Tablekeeper(self.database, dice=self.dice)
+
+    def open(self, env, name="Server"):
+        self.env, self.server = env, env.create_guild(name)
+        self.channel = self.server.create_text_channel("table")
+        managers = self.server.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+        self.referee = self.person("Referee", roles=[managers])
+        self.players = [self.person(f"Player {number}") for number in (1, 2, 3)]
+        return self
+
+    def person(self, name, roles=()):
+        return Person(self, self.server.add_member(self.env.create_user(name), roles=roles), self.channel)
+
+    def other_server(self):
+        return Table(self.database).open(self.env, "Other")
+
+    async def thread(self, channel):
+        with self.env.time_context():
+            await self.env.settle()
+            parent = self.env.bot.get_channel(channel.id)
+            await parent.create_thread(name="aside", type=discord.ChannelType.public_thread)
+        await self.env.settle()
+        return channel.threads[-1]
+
+    async def restart(self):
+        await self.env.bot.notices.flush(self.database)  # As closing does; simcord never closes a bot.
+        await self.env.restart_bot(self.new_bot())
+
+    async def stands(self, name):
+        """The first line of a character's sheet, such as `Life points 6/16 · Injured`."""
+        return (await self.referee("sheet", character=name)).text.splitlines()[1]
