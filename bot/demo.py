@@ -5,14 +5,13 @@ import tempfile
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import discord
 import simcord
 from simcord.preview import Preview
 
 from bot.client import Tablekeeper, fair_die
-from bot.store.sqlite import SQLite
+from bot.store import open_database
 from rules.dice import Dice
 
 _WELCOME = """The practice table is at {url}
@@ -24,11 +23,12 @@ and fill in its options. /help shows where to start. Ctrl-C here ends it; nothin
 @asynccontextmanager
 async def practice_table(dice: Dice = fair_die) -> AsyncIterator[Preview]:
     with tempfile.TemporaryDirectory() as folder:
-        database = await SQLite.open(Path(folder, "practice.db"))
+        database = await open_database(f"sqlite:///{folder}/practice.db")
         try:
             async with simcord.run(
                 Tablekeeper(database, dice=dice), shard_count=1, check_errors=False
             ) as env:
+                env.backend.bot_user.name = "Tablekeeper"
                 server = env.create_guild("Practice")
                 channel = server.create_text_channel("practice-table")
                 role = server.create_role("Referees", permissions=discord.Permissions(manage_guild=True))

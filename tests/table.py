@@ -25,16 +25,16 @@ class TableDice(ScriptedDice):
 
 
 def raw_text(message):
-    parts = [message.content]
+    parts = []
     for embed in message.embeds:
         assert len(embed) <= 6000
         parts += [embed.author.name, embed.description, embed.footer.text]
-    return "\n".join(filter(None, parts))
+    return "\n".join(filter(None, [*parts, message.content]))
 
 
 def plain(markdown):
     """Without emphasis marks or escapes."""
-    return re.sub(r"\\(.)|\*+|__|`", r"\1", markdown)
+    return re.sub(r"\\(.)|\*+|__|`|\u200b", r"\1", markdown)
 
 
 def controls(message):
@@ -52,7 +52,7 @@ class Answer:
         self.pinged = []
         for request in requests:
             body = request.json.get("data", request.json) if isinstance(request.json, dict) else {}
-            if body.get("embeds"):
+            if body.get("embeds") or body.get("content"):
                 assert not body["allowed_mentions"]["parse"] and not body["allowed_mentions"].get("roles")
                 self.pinged += map(int, body["allowed_mentions"].get("users", []))
 

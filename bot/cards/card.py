@@ -55,6 +55,9 @@ class Card(Struct, frozen=True):
     replaces: bool = False  # Takes the place of the message whose button was pressed.
     pings: Sequence[int] = ()
     file: File | None = None
+    # Inside an embed, a mention can show as a bare id. These two put text outside one.
+    lead: str = ""
+    unframed: bool = False
 
 
 class Field(Struct, frozen=True):
@@ -91,9 +94,12 @@ def in_place(card: Card) -> Card:
 
 def with_aside(draw: Callable[[Asker], Card], asker: Asker, shown: Iterable[Subject]) -> list[Card]:
     """A public card, and for a referee a private one with the NPC numbers that it leaves out."""
+    public = draw(EVERYONE)
     if any(one.player is None and asker.may(Right.READ, one) for one in shown):
-        return [draw(EVERYONE), replace(draw(asker), private=True, controls=(), pings=())]
-    return [draw(EVERYONE)]
+        aside = draw(asker)
+        if aside != public:
+            return [public, replace(aside, private=True, controls=(), pings=())]
+    return [public]
 
 
 def batches(lines: Sequence[str], room: int = LONGEST_BODY, most: int | None = None) -> list[list[str]]:

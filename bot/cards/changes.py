@@ -59,6 +59,8 @@ class Change:
                 "deleted" if after.deleted else dotted(escape(after.system.name), escape(state_names(after)))
             )
         renamed = f"was {escape(before.name)}" if before.name != after.name else ""
+        if before.pending != after.pending:
+            return "now in play"
         return dotted(renamed, self._state(), *self._conditions())
 
     def _numbers(self) -> Iterator[str]:
@@ -82,7 +84,9 @@ class Change:
 
     def _state(self) -> str:
         was, now = state_names(self.before), state_names(self.after)
-        return escape(now) if was == now else f"now {bold(now)}" if now else f"no longer {escape(was)}"
+        if was != now:
+            return f"now {bold(now)}" if now else f"no longer {escape(was)}"
+        return escape(now) if self.pool or self.before.sheet.damage != self.after.sheet.damage else ""
 
     def _conditions(self) -> Iterator[str]:
         old, new = self.before.sheet.conditions, self.after.sheet.conditions

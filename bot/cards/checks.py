@@ -86,7 +86,7 @@ def call_card(call: Call, identity: int, reader: Asker, page: int = 0) -> Card:
     shown = paged(lines, page, "call-results" if for_referee else "call-page", identity)
     top = [escape(call.reason)] if call.reason else []
     if call.finished:
-        tally = dotted(*(f"{count} {escape(outcome)}" for outcome, count in call.tally.items()))
+        tally = dotted(*(f"{escape(outcome)}: {count}" for outcome, count in call.tally.items()))
         top.insert(0, f"**{tally if tally and not covered else 'Everyone has rolled.'}**")
     controls = [] if for_referee else _call_buttons(call, (identity, shown.number))
     return Card(

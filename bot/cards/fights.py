@@ -20,9 +20,7 @@ def fight_page(
     lines = [
         # An NPC's total would give its score away.
         ("▶ " if fighter == fight.turn.fighter else "")
-        + dotted(
-            status_line(character, EVERYONE), "" if character.npc else f"initiative {fighter.initiative}"
-        )
+        + dotted(status_line(character, EVERYONE), "" if character.npc else f"🎲\u00a0{fighter.initiative}")
         for fighter, character in order
     ]
     acting = sum(fighter.place < fight.turn.fighter.place for fighter, _ in order)

@@ -9,23 +9,23 @@ from bot.store.events import LogLine
 LINES = 8
 _ROOM = 300
 _VERBS = {
-    "roll": "rolled",
-    "enter": "entered",
-    "import": "imported",
-    "approve": "approved",
-    "rename": "renamed",
-    "delete": "deleted",
-    "restore": "restored",
-    "edit": "edited",
-    "train": "trained",
-    "damage": "damaged",
-    "heal": "healed",
-    "kill": "killed",
-    "revive": "revived",
-    "condition": "changed conditions on",
-    "round": "ended a round for",
-    "undo": "undid a change to",
-    "upgrade": "updated the game of",
+    "roll": "Rolled",
+    "enter": "Entered",
+    "import": "Imported",
+    "approve": "Approved",
+    "rename": "Renamed",
+    "delete": "Deleted",
+    "restore": "Restored",
+    "edit": "Edited",
+    "train": "Trained",
+    "damage": "Damaged",
+    "heal": "Healed",
+    "kill": "Killed",
+    "revive": "Revived",
+    "condition": "Condition changed",
+    "round": "Round ended",
+    "undo": "Undo",
+    "upgrade": "Game updated",
 }
 
 
@@ -34,14 +34,11 @@ def log_card(found: Sequence[LogLine], name: str | None, subject: int, page: int
     lines = [_entry(line) for line in found[:LINES]] or ["Nothing has happened yet."]
     controls = [Button("Newer", "log", (subject, page - 1))] if page else []
     controls += [Button("Older", "log", (subject, page + 1))] if len(found) > LINES else []
-    return Card(f"Log of {name}" if name else "Log", lines, controls=controls, private=True)
+    return Card(f"Log of {name}" if name else "Log", lines, controls=controls, private=True, unframed=True)
 
 
 def _entry(line: LogLine) -> str:
-    actor = mention(line.actor) if line.actor else "Someone"
-    head = dotted(
-        f"{actor} {_VERBS[line.action]} {bold(line.name)} <t:{line.at}:R>", "*undone*" if line.undone else ""
-    )
-    detail = "" if line.action == "delete" else clip(line.detail, _ROOM)
-    body = dotted(detail, line.reason and f"“{escape(line.reason)}”")
-    return f"{head}\n> {body}" if body else head
+    actor = f" by {mention(line.actor)}" if line.actor else ""
+    what = dotted(bold(line.name), clip(line.detail, _ROOM), "*since undone*" if line.undone else "")
+    why = line.reason and f"“{escape(line.reason)}”"
+    return f"{what}\n-# {dotted(_VERBS[line.action] + actor, why, f'<t:{line.at}:f>')}"

@@ -9,10 +9,12 @@ from discord import ui
 from msgspec.structs import replace
 
 from bot.cards.card import LONGEST_BODY, Button, Card, Field, Form, Menu, batches
-from bot.cards.text import clip, mention
+from bot.cards.text import bold, clip, escape, mention
 
 LONGEST_ID = 100
 LONGEST_FIELD = 200
+_LONGEST_UNFRAMED = 1800
+_GAP = "\u200b"  # The practice table would close up an empty line.
 LATE = "\nLate reply to "  # Ends the footer of a card that had to be posted as an ordinary message.
 
 
@@ -37,35 +39,44 @@ def _fields(components: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
 
 def in_parts(card: Card) -> list[Card]:
     """A card too long for one message goes on in others. The buttons come last."""
-    if sum(map(len, card.lines)) + len(card.lines) <= LONGEST_BODY:
+    room = _LONGEST_UNFRAMED if card.unframed else LONGEST_BODY
+    if sum(map(len, card.lines)) + len(card.lines) <= room:
         return [card]
-    first, *others = batches(card.lines)
+    first, *others = batches(card.lines, room)
     parts = [replace(card, lines=first, footer="", controls=())]
-    parts += [Card("", lines, card.tone, private=card.private) for lines in others]
+    parts += [Card("", lines, card.tone, private=card.private, unframed=card.unframed) for lines in others]
     return [*parts[:-1], replace(parts[-1], footer=card.footer, controls=card.controls)]
 
 
 def as_message(card: Card) -> dict[str, Any]:
+    message: dict[str, Any] = {"content": _unframed(card)} if card.unframed else {"embed": _embed(card)}
+    if card.lead or card.pings:
+        message["content"] = card.lead or " ".join(map(mention, card.pings))
+    if card.pings:
+        users = [discord.Object(user) for user in card.pings]
+        message["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
+    if card.controls:
+        message["view"] = _view(card)
+    if file := card.file:
+        message["file"] = discord.File(io.BytesIO(file.data), file.name, description=file.alt_text)
+    return message
+
+
+def _embed(card: Card) -> discord.Embed:
     # Users' text goes in the author and footer as it is, since Discord reads no markdown there.
-    embed = discord.Embed(description="\n".join(card.lines), colour=int(card.tone))
-    message: dict[str, Any] = {"embed": embed}
+    embed = discord.Embed(description="\n".join(line or _GAP for line in card.lines), colour=int(card.tone))
     if card.heading:
         embed.set_author(name=clip(card.heading, 256))
     if card.footer:
         embed.set_footer(text=clip(card.footer, 1000))
-    if card.controls:
-        message["view"] = _view(card)
-    if card.pings:
-        message["content"] = " ".join(map(mention, card.pings))
-        users = [discord.Object(user) for user in card.pings]
-        message["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
-    if card.file:
-        message["file"] = discord.File(
-            io.BytesIO(card.file.data), card.file.name, description=card.file.alt_text
-        )
-        if card.file.alt_text:
-            embed.set_image(url=f"attachment://{card.file.name}")
-    return message
+    if card.file and card.file.alt_text:
+        embed.set_image(url=f"attachment://{card.file.name}")
+    return embed
+
+
+def _unframed(card: Card) -> str:
+    heading, footer = card.heading and bold(card.heading), card.footer and f"-# {escape(card.footer)}"
+    return "\n".join(filter(None, [heading, *card.lines, footer]))
 
 
 def as_edit(card: Card) -> dict[str, Any]:

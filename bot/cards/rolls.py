@@ -48,7 +48,7 @@ def packed(card: Card) -> str:
 
 def revealed(kept: str, roller: str, recent: int, minutes: int) -> Card:
     heading, lines, tone, footer = msgspec.json.decode(kept, type=tuple[str, list[str], Tone, str])
-    count = f"{roller} has made {plural(recent, 'secret roll')} since {minutes} minutes before it"
+    count = f"{plural(recent, 'secret roll')} by {roller}, counting from {minutes} minutes before this one"
     return Card(f"Revealed: {heading}", lines, tone, dotted(footer, count))
 
 

@@ -1,6 +1,6 @@
 """Help, settings, tables and privacy."""
 
-from bot.cards.card import Button, Card, Tone
+from bot.cards.card import Button, Card, Tone, batches
 from bot.cards.text import bold, escape, mention
 from bot.store.servers import Settings
 from rules.system import System
@@ -21,21 +21,23 @@ def help_card(system: System) -> Card:
         "`/roll character` makes your character",
         f"`/check {example}` makes a check",
         "`/r 2d6+1` rolls any dice",
-        "`/sheet` and `/party` show how you are doing",
+        "`/sheet` shows how you are doing",
         "`/odds` gives your chances",
+        "`/system show` has the rules",
         "",
         "**To referee**",
-        f"`/call {example}` asks everyone to roll",
-        "`/damage` and `/heal` change points",
-        "`/undo` takes your last change back",
-        "`/npc create`, then `/initiative start`, runs a fight",
-        "`/condition add` makes someone bleed or stumble",
+        f"`/call {example}` asks everyone",
+        "`/damage` and `/heal` move points",
+        "`/undo` takes that back",
+        "`/party` shows everyone",
+        "`/npc create` makes foes",
+        "`/initiative start` runs a fight",
+        "`/condition add` sets lasting effects",
         "`/settings` picks the game",
         "",
-        "Server managers are referees; `/referee add` names others.",
-        "`/system show` has the rules. `/privacy` says what is kept.",
+        "Server managers are referees, and can name others with /referee add.",
     ]
-    return Card("Tablekeeper", lines, footer=f"Playing {system}", private=True)
+    return Card("Tablekeeper", lines, footer=f"Playing {system} · /privacy says what is kept", private=True)
 
 
 def settings_card(settings: Settings, system: System, *, changed: bool) -> Card:
@@ -45,17 +47,21 @@ def settings_card(settings: Settings, system: System, *, changed: bool) -> Card:
         f"Method for rolling characters: **{settings.method}**",
         f"Self-service damage and healing: **{_ON_OFF[settings.self_service]}**",
         f"Approval of new characters: **{_ON_OFF[settings.approval]}**",
-        f"Referees: {', '.join(['server managers', *referees])}",
+        *(f"Referees: {', '.join(group)}" for group in batches(["server managers", *referees], 1500)),
         *(
             f"Table in <#{channel}>" + (f", run by {mention(table.referee)}" if table.referee else "")
             for channel, table in settings.tables.items()
         ),
     ]
-    return Card("Settings changed" if changed else "Settings", lines, private=not changed)
+    return Card("Settings changed" if changed else "Settings", lines, private=not changed, unframed=True)
 
 
 def referee_card(who: str, *, added: bool) -> Card:
-    return Card("", [f"{who} is now a referee." if added else f"{who} is no longer named as a referee."])
+    return Card(
+        "",
+        [f"{who} is now a referee." if added else f"{who} is no longer named as a referee."],
+        unframed=True,
+    )
 
 
 def table_card(referee: int, system: System) -> Card:
@@ -63,7 +69,7 @@ def table_card(referee: int, system: System) -> Card:
         f"{mention(referee)} referees {escape(system.name)} in this channel and its threads.",
         "Press Join to bring your character, or make one with /roll character.",
     ]
-    return Card("A table is open", lines, controls=[Button("Join", "join", main=True)])
+    return Card("A table is open", lines, controls=[Button("Join", "join", main=True)], unframed=True)
 
 
 PRIVACY = Card(

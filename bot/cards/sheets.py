@@ -13,14 +13,13 @@ from rules.character import Character, Values
 from rules.names import listing, quoted
 from rules.system import Stat
 
-_HOW = {"rolled": "Rolled", "entered": "Entered by hand"}
+_HOW = {"rolled": "Rolled", "entered": "Entered"}
 
 
 def sheet_card(character: Character, *, new: bool = False) -> Card:
     """An NPC's is private. The caller has checked that the reader may see it."""
     values, origin = character.values, character.origin
-    lines = [*_pools(character, values), "", *_abilities(character), *_skills(character, values), ""]
-    lines.append(f"Played by {mention(character.player)}" if character.player else "An NPC")
+    lines = [*_pools(character, values), "", *_abilities(character), *_skills(character, values)]
     controls = [Button(action.title(), "ask-wound", (action, character.id)) for action in ("damage", "heal")]
     if new:
         controls = [Button("Rename", "ask-name", (character.id,))]
@@ -30,8 +29,9 @@ def sheet_card(character: Character, *, new: bool = False) -> Card:
     how = _HOW[origin.how]
     if origin.imported:
         how = "Imported" + (", with the dice its file gave" if origin.dice else "")
-    footer = dotted(character.system.name, how)
-    return Card(character.name, lines, footer=footer, controls=controls, private=character.npc)
+    footer = dotted("NPC" if character.npc else "", character.system.name, how)
+    lead = f"Played by {mention(character.player)}" if character.player else ""
+    return Card(character.name, lines, footer=footer, controls=controls, private=character.npc, lead=lead)
 
 
 def _pools(character: Character, values: Values) -> Iterator[str]:
@@ -63,8 +63,9 @@ def _score(character: Character, ability: Stat) -> str:
 def _dice(character: Character, key: str) -> str:
     if key not in character.origin.dice:
         return ""
-    faces = re.sub(r"\((-?\d+)\)", r"~~\1~~", escape(character.origin.dice[key]))
-    return f"{escape(character.origin.formulas.get(key, 'rolled'))}: {faces}"
+    faces = re.sub(r"(?<=[\d)]) (?=[-\d(])", ", ", escape(character.origin.dice[key]))
+    faces = re.sub(r"\((-?\d+)\)", r"~~\1~~", faces)
+    return f"{escape(character.origin.formulas.get(key, 'rolled'))} ({faces})"
 
 
 def _skills(character: Character, values: Values) -> Iterator[str]:

@@ -21,7 +21,7 @@ async def test_a_call_pings_those_called_fills_in_and_ends_with_a_tally(table, p
     (await ash.press(call, "Roll the rest")).refuses("Only a referee")
     await table.restart()
     await referee.press(call, "Roll the rest")
-    assert "1 Success · 1 Failure" in call and "The floor gives way" in call and call.buttons == []
+    assert "Success: 1 · Failure: 1" in call and "The floor gives way" in call and call.buttons == []
 
 
 async def test_a_blind_call_is_read_by_the_referee_until_revealed(table, party):

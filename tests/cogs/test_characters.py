@@ -13,17 +13,16 @@ async def test_vlobbs_whole_example(table):
         "Life points 16/16 · Healthy",
         "▰▰▰▰▰▰▰▰▰▰",
         "",
-        "Strength 8 (−1) · 3d6: 3 3 2",
-        "Coordination 12 (+1) · 3d6: 4 4 4",
-        "Agility 13 (+1) · 3d6: 4 4 5",
-        "Stamina 8 (−1) · 3d6: 2 2 4",
-        "Perception 13 (+1) · 3d6: 6 6 1",
-        "Intellect 8 (−1) · 3d6: 1 1 6",
-        "Willpower 15 (+2) · 3d6: 5 5 5",
-        "Charisma 8 (−1) · 3d6: 3 4 1",
-        "",
-        f"Played by {player.mention}",
+        "Strength 8 (−1) · 3d6 (3, 3, 2)",
+        "Coordination 12 (+1) · 3d6 (4, 4, 4)",
+        "Agility 13 (+1) · 3d6 (4, 4, 5)",
+        "Stamina 8 (−1) · 3d6 (2, 2, 4)",
+        "Perception 13 (+1) · 3d6 (6, 6, 1)",
+        "Intellect 8 (−1) · 3d6 (1, 1, 6)",
+        "Willpower 15 (+2) · 3d6 (5, 5, 5)",
+        "Charisma 8 (−1) · 3d6 (3, 4, 1)",
         "Rogue Planet · Rolled",
+        f"Played by {player.mention}",
     ]
     table.dice.add(d20=[16])
     assert (await player("check", ability="agility 15")).text.splitlines() == [
@@ -55,8 +54,8 @@ async def test_the_kind_method_shows_the_dropped_die(table):
     await table.referee("settings", method="kind", system="seven")
     table.dice.add(d6=[1, 6, 5, 4, 2, 6, 3])
     sheet = await table.players[0]("roll character")
-    assert "Strength 15 · 4d6kh3: ~~1~~ 6 5 4" in sheet
-    assert "Constitution 15 · 3d6kh2 + 6: ~~2~~ 6 3" in sheet
+    assert "Strength 15 · 4d6kh3 (~~1~~, 6, 5, 4)" in sheet
+    assert "Constitution 15 · 3d6kh2 + 6 (~~2~~, 6, 3)" in sheet
     assert "Health points 30/30" in sheet and "Fatigue 30/30" in sheet
 
 

@@ -23,7 +23,7 @@ async def test_a_full_evening(table):
     table.dice.add(d20=[16, 1, 2])
     for player in (ash, birch, cedar):
         await player.press(chasm, "Roll")
-    assert "2 Success · 1 Failure" in chasm
+    assert "Success: 2 · Failure: 1" in chasm
 
     ambush = await other_referee("call", ability="perception 20", blind=True)
     table.dice.add(d20=[5, 6])

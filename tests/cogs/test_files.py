@@ -26,7 +26,7 @@ async def test_an_uploaded_game_plays_with_every_command(table):
     table.dice.add(d20=[8, 20])
     assert "Failure by 1" in await player("check", ability="str")
     call = await referee("call", ability="dex")
-    assert "1 Failure" in await player.press(call, "Roll")
+    assert "Failure: 1" in await player.press(call, "Roll")
     assert "35.00%" in await player("odds", expression="str")
     assert "Moss's turn" in await referee("initiative start")
     assert "`/check str`" in (await player("help")).raw
@@ -91,7 +91,7 @@ async def test_a_game_in_use_stays(table):
     await referee("settings", system="rogue-planet")
     kept = await (await referee("system remove", system="two-dice")).file()
     (await player("character restore", character="Wren")).refuses("/system add")
-    assert "deleted Wren" in await player("log")
+    assert "Wren · deleted" in await player("log")
     await referee("system add", file=("two.toml", kept))
     assert "Brawn 2" in await player("character restore", character="Wren")
 

@@ -20,7 +20,7 @@ def turn(card):
 async def test_each_turn_is_a_new_message_that_pings_its_player(table, fight):
     ash, birch, _ = table.players
     assert turn(fight) == (1, "Ash") and fight.pinged == [ash.id]
-    assert "▶ Ash · 16/16 · Healthy · initiative 33\nBirch" in fight
+    assert "▶ Ash · 16/16 · Healthy · 🎲\u00a033\nBirch" in fight
     (await birch.press(fight, "Next")).refuses("whose turn")
     second = await ash.press(fight, "Next")
     assert turn(second) == (1, "Birch") and second.pinged == [birch.id]

@@ -54,9 +54,10 @@ async def test_the_log_shows_rerolling_and_reasons_newest_first(table):
     await table.referee("undo")
     first, second = await table.players[1].pages(await table.players[1]("log"))
     lines = first.splitlines()
-    assert lines[1].startswith(f"{table.referee.mention} undid a change to Vlobb <t:")
-    assert lines[3].endswith("undone") and lines[4] == "> Life points 16/16 → 13/16 · Healthy · “a bullet”"
-    assert "deleted Ash" in second and "rolled Ash" in second and "STR " in second
+    assert lines[1] == "Vlobb · Life points 13/16 → 16/16 · Healthy"
+    assert lines[2].startswith(f"-# Undo by {table.referee.mention} · <t:")
+    assert lines[3].endswith("since undone") and "Damaged by" in lines[4] and "“a bullet”" in lines[4]
+    assert "Ash · deleted" in second and "Ash · STR " in second and f"Rolled by {player.mention}" in second
     assert "Dale" not in await player("log", character="Vlobb")
 
 
@@ -82,6 +83,7 @@ async def test_privacy_gives_and_erases_everything_on_every_server(table, vlobb)
         [[tuple(row) for row in await table.database.reader.run(f"SELECT * FROM {name}")] for name in TABLES]
     )
     assert all(trace not in kept for trace in (str(vlobb.id), "Vlobb", "Tavi", "my own words", "pistol"))
-    assert "Someone damaged Mara" in await mara("log")
+    assert "Damaged · <t:" in await mara("log")
     assert "14/16" in await table.stands("Mara")
-    assert "Mara · Success" in (await mara.press(call, "Roll")).text.replace("Failure", "Success")
+    table.dice.add(d20=[10])
+    assert "Success: 1\n✅ Mara" in await mara.press(call, "Roll")
