@@ -1,0 +1,35 @@
+"""The characters that the rules' tests share."""
+
+from msgspec.structs import replace
+
+from rules import creation, health
+from rules.system_file import built_in, load_system
+from rules.typed_scores import read_scores
+
+ROGUE, SEVEN = built_in()["rogue-planet"], built_in()["seven-attributes"]
+
+
+def made(system, scores, name="Vlobb", identity=1):
+    return replace(creation.entered(name, system, read_scores(scores, system)), id=identity, player=identity)
+
+
+def game(extra, roll='roll = "d20"\nadd = "score"\nat_least = "difficulty"'):
+    """A one-ability game with the given sections and check."""
+    head = 'id = "test"\nname = "Test"\n[abilities]\nmight = { range = [1, 20], roll = "3d6" }\n'
+    return load_system(f"{head}{extra}\n[checks.test]\n{roll}")
+
+
+def hurt(character, amount, pool=None):
+    return health.damage(character, health.find_pool(character.system, pool), amount)
+
+
+def healed(character, amount, pool=None):
+    return health.heal(character, health.find_pool(character.system, pool), amount)
+
+
+def points(character):
+    return [character.values.points(pool) for pool in character.system.pools.values()]
+
+
+VLOBB = made(ROGUE, "8 12 13 8 13 8 15 8")
+OREN = made(SEVEN, "11 9 10 12 13 7 14", "Oren", 2)

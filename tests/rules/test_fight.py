@@ -1,0 +1,32 @@
+import pytest
+from msgspec.structs import replace
+
+from rules import fight
+from rules.errors import Refusal
+from tests.dice import ScriptedDice
+from tests.rules.characters import VLOBB
+
+FIGHTERS = [replace(VLOBB, id=identity) for identity in range(1, 82)]
+
+
+def test_ties_are_settled_by_lot_once():
+    started = fight.start(FIGHTERS[:3], ScriptedDice(d20=[5, 5, 6], d1000000=[10, 30, 1]), 0, None)
+    assert started.characters == [3, 2, 1]
+    joined = fight.join(started, FIGHTERS[3:4], ScriptedDice(d20=[5], d1000000=[20]))
+    assert joined.characters == [3, 2, 4, 1] and joined.turn == started.turn
+
+
+def test_a_step_is_never_used_twice_and_old_turns_are_forgotten():
+    current, steps = fight.start(FIGHTERS[:1], lambda sides: 1, 0, None), set()
+    for _ in range(60):
+        steps.add((current := fight.next_round(current, {1}, None)).step)
+    for _ in range(50):
+        steps.add((current := fight.back(current)).step)
+    assert len(steps) == 110 and current.turn.round == 11
+    with pytest.raises(Refusal, match="no earlier turn"):
+        fight.back(current)
+
+
+def test_a_fight_has_a_limit():
+    with pytest.raises(Refusal, match="80 characters"):
+        fight.start(FIGHTERS, lambda sides: 1, 0, None)

@@ -1,0 +1,55 @@
+import pytest
+
+from rules.errors import Refusal
+from rules.names import batch_names, clean_name, fold, free_name, listing, pick
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("D'Arro", "d’arro"),
+        ("Raider 1", "raider1"),
+        ("Zoë", "ZOE\u0308"),
+        ("Ｍara", "Ma\u200bra"),
+        ("a-b", "A–B"),
+    ],
+)
+def test_spellings_of_one_name(one, other):
+    assert fold(one) == fold(other)
+
+
+@pytest.mark.parametrize("name", ["", " \u200b", "\u3164", "P A R T Y", "a,b", "a，b", "<@123>", "x" * 33])
+def test_names_that_are_refused(name):
+    with pytest.raises(Refusal):
+        clean_name(name)
+
+
+def test_a_name_is_one_tidy_line():
+    assert clean_name("  Old\nTom\x00 \u202e") == "Old Tom"
+
+
+def test_a_free_name_is_always_usable():
+    assert free_name("Ash", {"ash", "ash2"}) == "Ash 3"
+    assert free_name("party", set()) == "Adventurer"
+    assert free_name("x" * 40, {"x" * 32}) == "x" * 30 + " 2"
+
+
+def test_batches_go_on_from_the_highest_number():
+    assert batch_names("Raider", 2, {"raider", "raider3", "raiderchief9"}) == ["Raider 4", "Raider 5"]
+    assert batch_names("Raider", 1, set()) == batch_names("Raider", None, {"raider3"}) == ["Raider"]
+
+
+def test_picking_never_guesses():
+    names = {"mara": "Mara", "marabel": "Marabel", "str": "Strength", "strength": "Strength"}
+    assert [pick(typed, names, "thing") for typed in ("MARA", "marab", "s")] == [
+        "Mara",
+        "Marabel",
+        "Strength",
+    ]
+    for typed, advice in (("mar", "Mara or Marabel"), ("strenght", "Did you mean Strength"), (" ", "Choose")):
+        with pytest.raises(Refusal, match=advice):
+            pick(typed, names, "thing")
+
+
+def test_a_long_listing_counts_the_rest():
+    assert listing(range(13)) == "0, 1, 2, 3, 4, 5, 6, 7, 8, 9 and 3 more"
