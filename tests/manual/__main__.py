@@ -1,0 +1,42 @@
+import asyncio
+
+from bot.client import Tablekeeper
+from tests.manual.browser import open_browser
+from tests.manual.reference import DOCS, reference
+from tests.table import TableDice
+
+IMAGES = DOCS / "images"
+PHONE = 400
+
+
+async def write_reference():
+    bot = Tablekeeper(database=None)
+    await bot.load_commands()
+    (DOCS / "commands.md").write_text(reference(bot.tree), "utf-8")
+
+
+async def take_screenshots():
+    dice = TableDice()
+    async with open_browser(dice, PHONE) as browser:
+        dice.add(d20=[16])
+        await browser.command("check", ability="agility 15")
+        await browser.become("Referee")
+        await browser.command("damage", target="Vlobb", amount="10", reason="a bullet")
+        await browser.capture(IMAGES / "check.png", messages=2)
+
+        await browser.become("Player 2")
+        await browser.command("roll character", name="Oren")
+        await browser.capture(IMAGES / "sheet.png")
+        await browser.command("odds", expression="agility 20")
+        await browser.capture(IMAGES / "odds.png")
+
+        await browser.become("Referee")
+        await browser.command("npc create", name="Raider", count=2)
+        await browser.command("call", ability="perception 20", reason="Something moves")
+        await browser.press("Roll the rest")
+        await browser.command("initiative start", target="party, Raider 1-2")
+        await browser.capture(IMAGES / "fight.png", messages=2)
+
+
+asyncio.run(write_reference())
+asyncio.run(take_screenshots())
