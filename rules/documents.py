@@ -1,37 +1,20 @@
 """Checks the shape of a parsed TOML or JSON file, and words what is wrong for its author."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import inspect
 
 from rules.errors import Refusal
-from rules.names import fold, listing, quoted, suggestion
+from rules.names import fold, listing, one_line, quoted, suggestion
 
 T = TypeVar("T")
 
 LARGEST_FILE = 1_000_000
-_PLAIN_WORDS = {
-    "`str`": "text in quotes",
-    "`str | null`": "text in quotes",
-    "`int`": "a whole number",
-    "`int | null`": "a whole number",
-    "`int | str`": "a whole number or text in quotes",
-    "`int | str | null`": "a whole number or text in quotes",
-    "`float`": "a decimal number",
-    "`bool`": "true or false",
-    "`array`": "a [list]",
-    "`array | null`": "a [list]",
-    "`object`": "a section of keys",
-    "`object | null`": "a section of keys",
-    "Object missing required field": "Add the missing key",
-    "Invalid enum value": "It cannot be",
-    ">=": "at least",
-    "<=": "at most",
-}
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 def decode(data: bytes) -> str:
@@ -39,6 +22,11 @@ def decode(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit  # Imported late: most runs never read a file.
 
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
+
+
+def require_text(text: str, form: str) -> None:
+    if "\0" in text:
+        raise Refusal(f"That is not a plain text file. Save it as {form}, in UTF-8.")
 
 
 @contextmanager
@@ -50,40 +38,109 @@ def at(place: str) -> Iterator[None]:
         raise Refusal(f"{place}: {refusal}") from None
 
 
+def inside(place: str, key: str) -> str:
+    return f"{place}.{one_line(key)[:40]}".removeprefix(".")
+
+
 def shaped(document: Any, shape: type[T]) -> T:
-    _check(document, inspect.type_info(shape), "")
-    return _convert(document, shape, "")
+    """msgspec's own errors are for programmers and leave out a mapping's keys, so ours come first."""
+    _check(document, _type_info(shape), "")
+    return msgspec.convert(document, shape)
 
 
-def _convert(value: Any, shape: type[T], path: str) -> T:
-    try:
-        return msgspec.convert(value, shape)
-    except msgspec.ValidationError as error:
-        cause, _, inner = str(error).partition(" - at `$")
-        for jargon, plain in _PLAIN_WORDS.items():
-            cause = cause.replace(jargon, plain)
-        place = re.sub(r"\[\.\.\.\]|`", "", path + inner).strip(".") or "The file"
-        raise Refusal(f"{place}: {cause.replace('`', '')[:200]}.") from None
-
-
-def _check(value: Any, info: inspect.Type, path: str) -> None:
-    """Looks at inner sections first, because msgspec's own errors leave out a mapping's keys."""
-    match info, value:
-        case inspect.UnionType(types), _:
-            for option in types:
-                _check(value, option, path)
-        case inspect.DictType(value_type=inner), dict():
+def _check(value: Any, info: inspect.Type, place: str) -> None:
+    options = info.types if isinstance(info, inspect.UnionType) else (info,)
+    match next((option for option in options if _fits(value, option)), None):
+        case None:
+            wanted = ", or ".join(_wanted(one) for one in options if not isinstance(one, inspect.NoneType))
+            raise Refusal(f"{place or 'The file'}: this is {_found(value)}. Make it {wanted}.")
+        case inspect.StructType(fields=fields):
+            _check_section(value, fields, place)
+        case inspect.DictType(value_type=inner):
             for key, item in value.items():
-                _check(item, inner, f"{path}.{key[:40]}")
-        case inspect.VarTupleType(item_type=inner), list():
+                _check(item, inner, inside(place, key))
+        case inspect.VarTupleType(item_type=inner) | inspect.TupleType(item_types=(inner, *_)):
             for number, item in enumerate(value, 1):
-                _check(item, inner, f"{path}[{number}]")
-        case inspect.StructType(cls, fields), dict():
-            known = {field.encode_name: field.type for field in fields}
-            for key, item in value.items():
-                if key not in known:
-                    hint = suggestion(key, {fold(name): name for name in known})
-                    hint = hint or f" The keys here are {listing(known, most=20)}."
-                    raise Refusal(f"{path.strip('.') or 'The file'}: {quoted(key)} is not a known key.{hint}")
-                _check(item, known[key], f"{path}.{key}")
-            _convert(value, cls, path)
+                _check(item, inner, f"{place}, item {number}")
+
+
+def _check_section(section: dict[str, Any], fields: Sequence[inspect.Field], place: str) -> None:
+    known = {field.encode_name: field.type for field in fields}
+    for key, item in section.items():
+        if key not in known:
+            hint = suggestion(key, {fold(name): name for name in known})
+            hint = hint or f" The keys here are {listing(known, most=20)}."
+            raise Refusal(f"{place or 'The file'}: {quoted(key)} is not a known key.{hint}")
+        _check(item, known[key], inside(place, key))
+    for field in fields:
+        if field.required and field.encode_name not in section:
+            raise Refusal(
+                f"{place or 'The file'}: {field.encode_name} is missing. Add it, as {_wanted(field.type)}."
+            )
+
+
+def _fits(value: Any, info: inspect.Type) -> bool:
+    """Looks at the value itself, and not at what it holds."""
+    match info:
+        case inspect.IntType():
+            return type(value) is int and _within(value, info.ge, info.le)
+        case inspect.StrType() | inspect.DictType() | inspect.VarTupleType():
+            kind = {inspect.StrType: str, inspect.DictType: dict}.get(type(info), list)
+            return type(value) is kind and _within(len(value), info.min_length, info.max_length)
+        case inspect.TupleType():
+            return type(value) is list and len(value) == len(info.item_types)
+        case inspect.StructType():
+            return type(value) is dict
+        case inspect.LiteralType():
+            return value in info.values
+        case inspect.BoolType():
+            return type(value) is bool
+    return value is None
+
+
+def _within(number: int, lowest: int | None, highest: int | None) -> bool:
+    return (lowest is None or lowest <= number) and (highest is None or number <= highest)
+
+
+def _wanted(info: inspect.Type) -> str:
+    match info:
+        case inspect.UnionType():
+            return _wanted(info.types[0])
+        case inspect.IntType():
+            return f"a whole number{_limits(info.ge, info.le, ' from {}')}, without quotes"
+        case inspect.StrType():
+            return f"text in quotes{_limits(info.min_length, info.max_length, ' ({} characters)')}"
+        case inspect.DictType():
+            return f"a section{_limits(info.min_length, info.max_length, ' with {} entries')}"
+        case inspect.VarTupleType():
+            return f"a list in [square brackets]{_limits(info.min_length, info.max_length, ' of {} items')}"
+        case inspect.TupleType():
+            return "two numbers in square brackets, as in [1, 20]"
+        case inspect.StructType():
+            keys = listing((field.encode_name for field in info.fields), "or", most=20)
+            return f"a section, in {{curly brackets}} or under its own [heading], with the keys {keys}"
+        case inspect.LiteralType():
+            return listing((f'"{value}"' for value in info.values), "or")
+    return "true or false, without quotes"
+
+
+def _limits(lowest: int | None, highest: int | None, wording: str) -> str:
+    return "" if highest is None else wording.format(f"{'up' if lowest is None else lowest} to {highest}")
+
+
+def _found(value: Any) -> str:
+    match value:
+        case bool():
+            return str(value).lower()
+        case str():
+            spaced = " with spaces around it" if value != value.strip() else ""
+            return f"the text {quoted(value)}{spaced}" + (
+                f" ({len(value)} characters)" if len(value) > 8 else ""
+            )
+        case int() | float():
+            return (
+                f"the number {value}" if isinstance(value, float) or abs(value) < 10**12 else "a huge number"
+            )
+        case list() | dict():
+            return f"a {'list' if isinstance(value, list) else 'section'} of {len(value)}"
+    return "empty" if value is None else "a date or time"

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 
 from bot.cards.card import Card
-from bot.cards.text import bold, dotted, escape, signed
+from bot.cards.text import bold, dotted, escape, plural, signed
 from rules.names import listing
-from rules.system import MOST_POINTS, CheckKind, Pool, Stat, System, Table
+from rules.system import MOST_POINTS, CheckKind, Pool, Stat, State, System, Table
 
 
 def game_list(systems: Sequence[System], current: System) -> Card:
@@ -23,25 +23,30 @@ def game_list(systems: Sequence[System], current: System) -> Card:
 def rules_card(system: System) -> Card:
     sections = {
         "Abilities": [_ability(ability) for ability in system.abilities.values()],
-        "Derived": [f"{bold(one.name)} = {_text(one.formula)}" for one in system.derived.values()],
+        "Derived": [
+            dotted(f"{bold(one.name)} = {_text(one.formula)}", escape(one.about))
+            for one in system.derived.values()
+        ],
         "Tables": [_table(table) for table in system.tables.values()],
         "Skills": list(_skills(system)),
         "Checks": [_check(kind) for kind in system.checks.values()],
         "Pools": [_pool(pool, system) for pool in system.pools.values()],
-        "States": [
-            dotted(
-                bold(one.name),
-                _text(one.when or "otherwise"),
-                f"{signed(one.penalty)} to checks" * bool(one.penalty),
-            )
-            for one in system.states
-        ],
+        "States": [_state(state) for state in system.states],
         "Initiative": [f"{_text(system.initiative)}, highest first" if system.initiative else "By lot"],
     }
     lines = [escape(system.about)] if system.about else []
     for name, entries in sections.items():
         lines += [f"__{name}__", *entries] if entries else []
     return Card(system.name, lines, footer=system.credit, private=True)
+
+
+def _state(state: State) -> str:
+    return dotted(
+        bold(state.name),
+        _text(state.when or "otherwise"),
+        "the character dies" if state.dead else "",
+        f"{signed(state.penalty)} to checks" if state.penalty else "",
+    )
 
 
 def _text(formula: object) -> str:
@@ -52,7 +57,9 @@ def _ability(ability: Stat) -> str:
     name = bold(ability.name) + (f" ({escape(ability.short)})" if ability.short != ability.name else "")
     rolls = [_text(roll) for roll in dict.fromkeys(ability.rolls.values())]
     start = ", or kindly ".join(rolls) or f"starts at {ability.start}"
-    return dotted(name, escape(ability.about), start, f"{ability.lowest} to {ability.highest}")
+    return dotted(
+        name, escape(ability.group), escape(ability.about), start, f"{ability.lowest} to {ability.highest}"
+    )
 
 
 def _table(table: Table) -> str:
@@ -62,7 +69,7 @@ def _table(table: Table) -> str:
         return str(start) if start == end else f"{start}–{end}"
 
     rows = ", ".join(f"{span(start, end)}: {signed(result)}" for start, end, result in table.rows)
-    return f"{bold(table.name)}, written {escape(table.key)}(…) · {rows}"
+    return dotted(f"{bold(table.name)}, written {escape(table.key)}(…)", escape(table.about), rows)
 
 
 def _skills(system: System) -> Iterator[str]:
@@ -70,11 +77,12 @@ def _skills(system: System) -> Iterator[str]:
         yield f"Ranks to spend: {_text(system.budget)}"
     for skill in system.skills.values():
         use = (
-            f"adds to {system.abilities[skill.ability]}"
+            f"adds to {escape(system.abilities[skill.ability].name)}"
             if skill.ability
-            else f"rolled itself, from {skill.base or 0}"
+            else f"rolled itself, from {_text(skill.base or 0)}"
         )
-        yield dotted(bold(skill.name), escape(skill.about), escape(use), f"up to {skill.cap} ranks")
+        check = f"{escape(system.checks[skill.check].name)} check" if len(system.checks) > 1 else ""
+        yield dotted(bold(skill.name), escape(skill.about), use, check, f"up to {plural(skill.cap, 'rank')}")
 
 
 def _check(kind: CheckKind) -> str:
@@ -82,15 +90,16 @@ def _check(kind: CheckKind) -> str:
     rule += f", {'at most' if kind.under else 'at least'} {_text(kind.target)}" if kind.target else ""
     allowed, notes = kind.difficulties, []
     if "difficulty" in kind.inputs:
-        notes += [f"difficulty {allowed.default} unless given"] if allowed.default else []
+        usual = f", {allowed.default} unless given" if allowed.default else ""
+        notes += [f"difficulty {allowed.lowest} to {allowed.highest}{usual}"]
         notes += [", ".join(f"{escape(name)} is {number}" for name, number in allowed.named.items())]
     for naturals, effect in ((kind.always_pass, "passes"), (kind.always_fail, "fails")):
-        notes += [f"a natural {listing(naturals, 'or')} always {effect}"] if naturals else []
-    if len(kind.outcomes) > 2 or not kind.target:
+        notes += [f"a natural {listing(naturals, 'or', len(naturals))} always {effect}"] if naturals else []
+    if not kind.target or [(one.name, one.start) for one in kind.outcomes[:-1]] != [("Success", 0)]:
         measure = "a margin of " if kind.target else ""
         notes += [f"{escape(one.name)} from {measure}{one.start}" for one in kind.outcomes[:-1]]
         notes += [f"otherwise {escape(kind.outcomes[-1].name)}"]
-    return dotted(bold(kind.name), rule, *notes)
+    return dotted(bold(kind.name), escape(kind.about), rule, *notes)
 
 
 def _pool(pool: Pool, system: System) -> str:
@@ -99,6 +108,7 @@ def _pool(pool: Pool, system: System) -> str:
     )
     return dotted(
         bold(pool.name),
+        escape(pool.about),
         f"starts at {_text(size)}",
         f"stops at {pool.floor}" if pool.floor > -MOST_POINTS else "",
         f"{_text(pool.armour)} comes off damage" if pool.armour else "",

@@ -12,8 +12,9 @@ DEFAULT_SYSTEM = "rogue-planet"
 
 
 def load_system(source: str) -> System:
-    system = build(read(source), source)
-    check_formulas(system)
+    game = read(source)
+    system = build(game, source)
+    check_formulas(system, game.states)
     return system
 
 

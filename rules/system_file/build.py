@@ -3,21 +3,18 @@
 import itertools
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from rules.dice import Expression, has_dice, is_name, names, parse
-from rules.documents import at
+from rules.dice import Expression, has_dice, names
+from rules.documents import at, inside
 from rules.errors import Refusal
-from rules.names import PARTY, clean_label, fold, listing, one_line, quoted, suggestion
+from rules.names import PARTY, clean_label, fold, one_line, quoted
 from rules.system import (
     MOST_POINTS,
     CheckKind,
     Derived,
-    Difficulties,
     Method,
-    N,
     Named,
-    Outcome,
     Pool,
     Skill,
     Stat,
@@ -27,29 +24,37 @@ from rules.system import (
     by_spelling,
 )
 from rules.system_file import schema
+from rules.system_file.check_kinds import check_kind, difficulties
+from rules.system_file.entries import formula_at, named_by, optional_at, refer, require_distinct, title
 
 # A check's own inputs, and a roster's own columns.
-_RESERVED = {"score", "rank", "difficulty", "modifier", "name", "player", "game", "conditions", "dead", PARTY}
+_RESERVED = {"score", "rank", "difficulty", "modifier", PARTY}
+_RESERVED |= {"name", "player", "game", "conditions", "dead", "rolledwith"}
+_LARGEST_ROLLED = 9999  # The most that /character edit takes.
 _ROW = re.compile(r"(-?\d{1,4})(?:(?:-|\.\.|to)(-?\d{1,4})|(\+|ormore)|(orless))?")
-_PASS_OR_FAIL = (Outcome("Success", 0, True), Outcome("Failure", -math.inf, False))
 
 
 def build(game: schema.Game, source: str) -> System:
-    if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)*", game.id):
+    if not schema.ID.fullmatch(game.id):
         raise Refusal('id: use small letters, digits and hyphens, as in "my-game".')
     abilities = {key: _ability(key, section, game.scores) for key, section in game.abilities.items()}
     tables = {key: _table(key, section) for key, section in game.tables.items()}
-    checks = {key: _check(key, section, game.difficulty) for key, section in game.checks.items()}
+    shared = difficulties(game.difficulty, "difficulty")
+    checks = {key: check_kind(key, section, shared) for key, section in game.checks.items()}
     skills = {key: _skill(key, game, abilities, checks) for key in game.skills}
     derived = {
-        key: Derived(*_named("derived", key, section), _formula(section.formula, f"derived.{key}.formula"))
+        key: Derived(
+            *named_by("derived", key, section), formula_at(section.formula, f"derived.{key}.formula")
+        )
         for key, section in game.derived.items()
     }
     pools, rolled_maximums = _pools(game, abilities)
     own_pools = [pool for key, pool in pools.items() if key in game.pools]
-    _require_distinct([*abilities.values(), *skills.values(), *derived.values(), *own_pools], _RESERVED)
-    _require_distinct(checks.values(), set())
-    _require_distinct(tables.values(), set())
+    of_pools = {name + end for pool in pools.values() for name in pool.spellings for end in ("lost", "_max")}
+    values = [*abilities.values(), *skills.values(), *derived.values(), *own_pools]
+    require_distinct(values, _RESERVED | of_pools)
+    require_distinct(checks.values(), set())
+    require_distinct(tables.values(), set())
     beside = game.scores.beside
     return System(
         key=game.id,
@@ -61,62 +66,19 @@ def build(game: schema.Game, source: str) -> System:
         abilities=abilities,
         stats=abilities | rolled_maximums,
         skills=skills,
-        budget=_optional(game.training.budget, "training.budget"),
+        budget=optional_at(game.training.budget, "training.budget"),
         derived=derived,
         tables=tables,
-        beside=_refer(beside, tables.values(), "scores.beside") if beside else None,
+        beside=refer(beside, tables.values(), "scores.beside") if beside else None,
         pools=pools,
-        states=tuple(_state(key, section, pools) for key, section in game.states.items()),
+        states=tuple(_state(key, section, pools, derived) for key, section in game.states.items()),
         checks=checks,
-        initiative=_optional(game.initiative, "initiative"),
+        initiative=optional_at(game.initiative, "initiative"),
     )
 
 
-def _formula(text: str | int, place: str) -> Expression:
-    with at(place):
-        return parse(str(text))
-
-
-def _optional(text: str | int | None, place: str) -> Expression | None:
-    return None if text is None else _formula(text, place)
-
-
-def _title(key: str) -> str:
-    return key.replace("_", " ").capitalize()
-
-
-def _named(group: str, key: str, section: schema.NamedSection) -> tuple[str, str, tuple[str, ...], str]:
-    with at(f"{group}.{key[:40]}"):
-        if not is_name(key) or key != key.lower() or key.endswith("_max"):
-            raise Refusal("A key is one word in small letters, as in hit_points, and not dice or *_max.")
-        name = clean_label(section.name or _title(key), "name")
-        aliases = tuple(clean_label(alias, "name") for alias in section.aliases)
-        return key, name, aliases, one_line(section.about)
-
-
-def _require_distinct(things: Iterable[Named], reserved: set[str]) -> None:
-    owners: dict[str, Named] = {}
-    for thing in things:
-        for spelling in thing.spellings:
-            if spelling in reserved:
-                raise Refusal(f"{thing.key}: the bot uses the word “{spelling}” itself. Pick another name.")
-            if owners.setdefault(spelling, thing) is not thing:
-                raise Refusal(
-                    f"{owners[spelling].key} and {thing.key} are both called “{spelling}”. Rename one."
-                )
-
-
-def _refer(name: str, things: Iterable[N], place: str) -> N:
-    known = by_spelling(things)
-    if fold(name) not in known:
-        keys = dict.fromkeys(thing.key for thing in known.values())
-        hint = suggestion(name, known) or f" The choices are: {listing(keys, 'or')}."
-        raise Refusal(f"{place}: the file does not define {quoted(name)}.{hint}")
-    return known[fold(name)]
-
-
 def _ability(key: str, section: schema.Ability, shared: schema.Scores) -> Stat:
-    key, name, aliases, about = _named("abilities", key, section)
+    key, name, aliases, about = named_by("abilities", key, section)
     place, span = f"abilities.{key}", section.range or shared.range
     if span is None or span[0] > span[1]:
         raise Refusal(f"{place}: give a range, lowest first, here or under [scores]: range = [1, 20].")
@@ -125,18 +87,23 @@ def _ability(key: str, section: schema.Ability, shared: schema.Scores) -> Stat:
         dice = shared if section.roll is None else section
         if dice.roll is None:
             raise Refusal(f'{place}: give its dice, here or under [scores]: roll = "3d6".')
-        rolls["standard"] = _formula(dice.roll, f"{place}.roll")
-        kind = dice.kind_roll if section.kind_roll is None else section.kind_roll
-        rolls["kind"] = _optional(kind, f"{place}.kind_roll") or rolls["standard"]
-    elif not span[0] <= section.start <= span[1] or section.roll is not None:
-        raise Refusal(f"{place}.start: give a number inside the range, and no roll.")
+        rolls["standard"] = formula_at(dice.roll, "scores.roll" if dice is shared else f"{place}.roll")
+        kind = dice if section.kind_roll is None else section
+        kind_place = "scores.kind_roll" if kind is shared else f"{place}.kind_roll"
+        rolls["kind"] = optional_at(kind.kind_roll, kind_place) or rolls["standard"]
+    elif section.roll is not None or section.kind_roll is not None:
+        raise Refusal(f"{place}: an ability with a start is not rolled. Take out the start or the roll.")
+    elif not span[0] <= section.start <= span[1]:
+        raise Refusal(
+            f"{place}.start: {section.start} is outside the range {span[0]} to {span[1]}. Change one of them."
+        )
     with at(place):
         short, group = clean_label(section.short or name, "short name"), one_line(section.group or "")
     return Stat(key, name, (short, *aliases), about, short, group, *span, rolls, section.start)
 
 
 def _table(key: str, section: schema.Table) -> Table:
-    named, rows = _named("tables", key, section), []
+    named, rows = named_by("tables", key, section), []
     for label, result in section.rows.items():
         found = _ROW.fullmatch(fold(label))
         if not found or (found[2] and int(found[2]) < int(found[1])):
@@ -156,9 +123,9 @@ def _skill(
     key: str, game: schema.Game, abilities: Mapping[str, Stat], checks: Mapping[str, CheckKind]
 ) -> Skill:
     section, place = game.skills[key], f"skills.{key}"
-    named = _named("skills", key, section)
-    ability = _refer(section.ability, abilities.values(), f"{place}.ability").key if section.ability else None
-    check = _refer(section.check or next(iter(checks)), checks.values(), f"{place}.check")
+    named = named_by("skills", key, section)
+    ability = refer(section.ability, abilities.values(), f"{place}.ability").key if section.ability else None
+    check = refer(section.check or next(iter(checks)), checks.values(), f"{place}.check")
     if ability and section.base is not None:
         raise Refusal(f"{place}: give it an ability to add to, or a base of its own, but not both.")
     if ability and "rank" not in check.inputs:
@@ -166,23 +133,25 @@ def _skill(
             f'{place}: checks.{check.key} never adds its ranks. Put rank in it: add = "score + rank".'
         )
     cap = game.training.cap if section.cap is None else section.cap
-    return Skill(*named, ability, _optional(section.base, f"{place}.base"), check.key, cap)
+    return Skill(*named, ability, optional_at(section.base, f"{place}.base"), check.key, cap)
 
 
 def _pools(game: schema.Game, abilities: Mapping[str, Stat]) -> tuple[dict[str, Pool], dict[str, Stat]]:
     pools, rolled_maximums = {}, {}
-    labels = {key: _named("pools", key, section) for key, section in game.pools.items()}
+    labels = {key: named_by("pools", key, section) for key, section in game.pools.items()}
     targets = [*(Named(*label) for label in labels.values()), *abilities.values()]
     for key, section in game.pools.items():
-        place, maximum = f"pools.{key}", _formula(section.max, f"pools.{key}.max")
+        place, maximum = f"pools.{key}", formula_at(section.max, f"pools.{key}.max")
         stat = f"{key}_max" if has_dice(maximum) else None
         if stat:
             _, name, aliases, about = labels[key]
             rolls: dict[Method, Expression] = {"standard": maximum, "kind": maximum}
-            rolled_maximums[stat] = Stat(stat, name, (key, *aliases), about, name, "", 1, 9999, rolls)
-        spill = _refer(section.spill, targets, f"{place}.spill").key if section.spill else None
+            rolled_maximums[stat] = Stat(
+                stat, name, (key, *aliases), about, name, "", 1, _LARGEST_ROLLED, rolls
+            )
+        spill = refer(section.spill, targets, f"{place}.spill").key if section.spill else None
         floor = section.min if section.min is not None else 0 if spill else -MOST_POINTS
-        armour = _optional(section.armour, f"{place}.armour")
+        armour = optional_at(section.armour, f"{place}.armour")
         pools[key] = Pool(*labels[key], None if stat else maximum, stat, floor, armour, spill)
     spilt_into = {pool.spill for pool in pools.values()}
     for key, ability in abilities.items():
@@ -202,67 +171,28 @@ def _require_spills_end(pools: Mapping[str, Pool]) -> None:
             raise Refusal(f"pools.{key}.spill: the damage would spill in a circle. Remove one spill.")
 
 
-def _state(key: str, section: schema.State, pools: Mapping[str, Pool]) -> State:
-    place = f"states.{key[:40]}"
-    when, known = _optional(section.when, f"{place}.when"), by_spelling(pools.values())
+def _state(
+    key: str, section: schema.State, pools: Mapping[str, Pool], derived: Mapping[str, Derived]
+) -> State:
+    place = inside("states", key)
+    when = optional_at(section.when, f"{place}.when")
     if when is None and section.dead:
         raise Refusal(f'{place}: say when a character dies, as in when = "health <= 0".')
-    watched = [known[name].key for name in (names(when) if when else ()) if name in known]
+    if when is None and section.penalty:
+        raise Refusal(f'{place}: say when its penalty applies, as in when = "health <= 2".')
     with at(place):
-        name = clean_label(section.name or _title(key), "name")
+        name = clean_label(section.name or title(key), "name")
     # Authors write a penalty as 2 or as -2, and mean the same.
-    return State(name, [*watched, *pools][0], when, section.dead, -abs(section.penalty))
+    return State(name, _watched(when, pools, derived), when, section.dead, -abs(section.penalty))
 
 
-def _check(key: str, section: schema.Check, shared: schema.Difficulties) -> CheckKind:
-    place, under = f"checks.{key[:40]}", section.at_most is not None
-    if under and section.at_least is not None:
-        raise Refusal(f"{place}: give at_least or at_most, but not both.")
-    target = _optional(section.at_most if under else section.at_least, place)
-    if target is None and not section.outcomes:
-        raise Refusal(f'{place}: say what succeeds, with at_least = "difficulty", at_most or outcomes.')
-    if set(section.always_pass) & set(section.always_fail):
-        raise Refusal(f"{place}: a result is in both always_pass and always_fail. Take it out of one.")
-    with at(place):
-        labels = [clean_label(label, "name") for label in (key, section.name or key, *section.aliases)]
-    return CheckKind(
-        key=key,
-        name=labels[1],
-        aliases=tuple(labels[2:]),
-        about=one_line(section.about),
-        roll=_formula(section.roll, f"{place}.roll"),
-        add=_optional(section.add, f"{place}.add"),
-        target=target,
-        under=under,
-        difficulties=_difficulties(section.difficulty or shared, f"{place}.difficulty"),
-        always_pass=section.always_pass,
-        always_fail=section.always_fail,
-        outcomes=_outcomes(section.outcomes, f"{place}.outcomes") if section.outcomes else _PASS_OR_FAIL,
-    )
-
-
-def _difficulties(section: schema.Difficulties, place: str) -> Difficulties:
-    lowest, highest = section.range
-    for number in (lowest, section.default or lowest, *section.named.values()):
-        if not lowest <= number <= highest:
-            raise Refusal(
-                f"{place}: {number} is outside the range {lowest} to {highest}. Change one of them."
-            )
-    with at(place):
-        named = {
-            clean_label(name.replace("_", " "), "name"): number for name, number in section.named.items()
-        }
-    return Difficulties(lowest, highest, section.default, named, one_line(section.about))
-
-
-def _outcomes(sections: tuple[schema.Outcome, ...], place: str) -> tuple[Outcome, ...]:
-    outcomes = []
-    for section in sections:
-        success = section.start is not None if section.success is None else section.success
-        with at(place):
-            name = clean_label(section.name, "name")
-        outcomes.append(Outcome(name, -math.inf if section.start is None else section.start, success))
-    starts = {outcome.start for outcome in outcomes}
-    if len(starts) < max(2, len(outcomes)) or -math.inf not in starts:
-        raise Refusal(f"{place}: give each outcome a different `from`, and leave it off the worst one.")
-    return tuple(sorted(outcomes, key=lambda outcome: -outcome.start))
+def _watched(when: Expression | None, pools: Mapping[str, Pool], derived: Mapping[str, Derived]) -> str:
+    """The first pool that a state depends on, even through derived values, or else the main pool."""
+    known, unopened = by_spelling(pools.values()), by_spelling(derived.values())
+    waiting = list(names(when) if when else ())
+    for name in map(fold, waiting):
+        if name in known:
+            return known[name].key
+        if name in unopened:
+            waiting += names(unopened.pop(name).formula)
+    return next(iter(pools))

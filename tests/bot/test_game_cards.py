@@ -1,0 +1,46 @@
+from bot.cards.games import game_list, rules_card
+from rules.system_file import load_system
+from tests.rules.game_files import GAMES, changed
+
+
+def lines(game):
+    return rules_card(GAMES[game]).lines
+
+
+def test_cairn_is_told_in_full_and_credited():
+    assert "Yochai Gal" in rules_card(GAMES["cairn"]).footer
+    assert {
+        "**Strength** (STR) · force and toughness · 3d6 · 1 to 18",
+        "**Armour** · starts at 0 · 0 to 3",
+        "**save** · 1d20, at most score · a natural 1 always passes · a natural 20 always fails",
+        "**Hit protection** · starts at 1d6 · stops at 0 · armour comes off damage"
+        " · the rest goes to Strength",
+        "**Dead** · str \\<= 0 · the character dies",
+    } <= set(lines("cairn"))
+
+
+def test_tables_skills_and_difficulties_are_shown():
+    text = "\n".join(lines("six-abilities"))
+    assert "3d6, or kindly 4d6kh3" in text
+    assert "up to 3: −3, 4–5: −2" in text and "18 up: +3" in text
+    assert (
+        "Ranks to spend: 6 + mod(int)" in text and "**Stealth** · adds to Dexterity · up to 3 ranks" in text
+    )
+    assert "difficulty 1 to 100, 12 unless given · easy is 8, hard is 16, very hard is 20" in text
+
+
+def test_groups_outcomes_and_penalties_are_shown():
+    assert any(line.startswith("**Precision** (PCN) · Mental") for line in lines("seven-attributes"))
+    assert "Full success from 10 · Partial success from 7 · otherwise Miss" in "\n".join(lines("two-dice"))
+    assert "**Shaken** · health \\<= 2 · −1 to checks" in lines("two-dice")
+
+
+def test_two_outcomes_of_the_games_own_are_shown():
+    system = load_system(changed("dice-pool", '{ name = "Success", from = 0 }, ', ""))
+    assert "Triumph from a margin of 2 · otherwise Failure" in "\n".join(rules_card(system).lines)
+
+
+def test_the_list_marks_the_game_played_here():
+    listed = game_list(list(GAMES.values()), GAMES["cairn"]).lines
+    assert len(listed) == 6
+    assert [line.split(" · ")[0] for line in listed if "played here" in line] == ["**Cairn**"]

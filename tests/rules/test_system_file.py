@@ -1,0 +1,228 @@
+import pytest
+
+from rules import checks, creation, health
+from rules.character import state_names
+from rules.check_request import Request
+from rules.documents import decode
+from rules.errors import Refusal
+from rules.system_file import load_system, schema
+from tests.dice import ScriptedDice
+from tests.rules.game_files import GAMES, changed, saved_forms
+
+MAX = 'max = "1d8 + 4 + mod(con)"'
+DEFENCE = 'defence = { formula = "10 + mod(dex)", aliases = ["Defense"] }'
+STRENGTH = 'strength = { short = "STR" }'
+DYING = '{ when = "hp <= 0" }'
+ADD = '"mod(score) + rank"'
+LORE = 'lore = { ability = "int" }'
+CHAIN = "\n".join(f'v{step} = {{ formula = "v{step + 1}" }}' for step in range(7)) + "\nv7 = { formula = 1 }"
+TOLLS = "\n".join(f'{key} = {{ when = "{key} <= 1", penalty = 100 }}' for key in ("hp", "str", "dex"))
+
+# What to replace in six-abilities.toml, with what, and the place, the cause and the fix that must be named.
+MISTAKES = [
+    # TOML itself
+    (MAX, "max = 1d8", "Line 49|max = 1d8|Text and dice need quotes"),
+    (MAX, 'max = "1d8', "Line 49|quote is left open|Close it"),
+    (MAX, "max = “1d8”", "Line 49|curly quotes|straight"),
+    (MAX, "max = 8\nmin = −1", "Line 50|long dash|plain minus"),
+    (MAX, "max =\u00a08", "Line 49|invisible character|Type the line"),
+    (MAX, "max = 8\nmax = 9", "Line 50|already in the file|once"),
+    (MAX, 'max = 8\nabout = "C:\\q"', "Line 50|backslash|Write two"),
+    (MAX, 'max = 8\nabout = "it’s" fine', "Line 50|need quotes"),
+    (STRENGTH, 'strength = {\nshort = "STR" }', "Line 14|close on the same line"),
+    ("healthy = {}\n", "healthy = {", "Line 55|close on the same line"),
+    ("[20]", "[20", "Line 44|bracket is left open|just above"),
+    ('"18+"', "18+", 'Line 23|a key such as "18+"'),
+    ("[scores]", "# " + "x" * 1000, "Line 7|1,000 characters|Split"),
+    ("[scores]", "#\n" * 15_000, "30,000 characters|Shorten"),
+    ("[scores]", "a = " + "[\n" * 5000, "nested too deeply"),
+    ("format = 1", "```toml", "Line 1|code block|Delete it"),
+    ("[scores]", "\0", "not a plain text file|Save it as TOML"),
+    # Keys and kinds of value
+    ("format = 1", "format = 2", "format|reads format 1|update"),
+    (MAX, "maximum = 8", "pools.hp|“maximum” is not a known key|Did you mean max?"),
+    (MAX, "max = 8\narmor = 1", "pools.hp|“armor”|Did you mean armour?"),
+    (MAX, "max = 8\nxyzzy = 1", "pools.hp|“xyzzy”|The keys here are name,"),
+    ("[scores]", "[Scores]", "“Scores” is not a known key|Did you mean scores?"),
+    (MAX, "", "pools.hp|max is missing|Add it"),
+    (MAX, "max = 1.5", "pools.hp.max|the number 1.5|a whole number"),
+    (MAX, "max = 2026-01-01", "pools.hp.max|a date"),
+    (MAX, "max = 8\nmin = 1", "pools.hp.min|from -9999 to 0"),
+    (MAX, 'max = 8\ninitiative = "d6"', "pools.hp|initiative|above the first [section]"),
+    ("cap = 3", 'cap = "3"', "training.cap|the text “3”|without quotes"),
+    ("4-5 = -2", '4-5 = "-2"', "tables.mod.rows.4-5|a whole number"),
+    ("[20]", "20", "checks.d20.always_pass|[square brackets]"),
+    ("[20]", '[20, "x"]', "checks.d20.always_pass, item 2"),
+    ("[1, 20]", '"1-20"', "scores.range|as in [1, 20]"),
+    ("dead = true", 'dead = "yes"', "states.dead.dead|true or false"),
+    (STRENGTH, 'strength = "STR"', "abilities.strength|{curly brackets}|short"),
+    ('"STR"', '"STRENGTHY"', "abilities.strength.short|9 characters|1 to 8"),
+    (STRENGTH, "\n".join(f"a{n} = {{}}" for n in range(16)), "abilities|a section of 21|1 to 20"),
+    ("[checks.d20]", "[checks]", "checks|[checks.my_key]"),
+    # Names
+    ('"six-abilities"', '"Six Abilities"', "id|small letters|my-game"),
+    (STRENGTH, "Strength = {}", "abilities.Strength|small letters|name ="),
+    (STRENGTH, f"{STRENGTH}\n{'a' * 33} = {{}}", "abilities.aaa|up to 32"),
+    (STRENGTH, f"{STRENGTH}\nd6 = {{}}", "abilities.d6|as dice|Pick another"),
+    (STRENGTH, f"{STRENGTH}\nrank = {{}}", "rank|uses the word|Pick another"),
+    (STRENGTH, f'{STRENGTH}\nscars = {{ name = "HP lost" }}', "scars|uses the word|Pick another"),
+    ('"CHA"', '"CHA", aliases = ["Dex"]', "dexterity and charisma|“dex”|Rename one"),
+    # Abilities, tables and skills
+    ("range = [1, 20]", "", "abilities.strength|give a range|[scores]"),
+    ("range = [1, 20]", "range = [20, 1]", "abilities.strength|lowest first"),
+    ("range = [1, 20]", "range = [4, 20]", "abilities.strength|3d6 gives 3 to 18|Widen the range"),
+    ('roll = "3d6"', "", "abilities.strength|give its dice"),
+    ('"3d6"', '"3d"', "scores.roll|number of sides"),
+    ('"4d6k3"', '"4d6k3 +"', "scores.kind_roll|ends too soon"),
+    ('"3d6"', '"2d6 + dex"', "abilities.strength|dice and numbers only|[derived]"),
+    ('"3d6"', '"3d6 > 2"', "abilities.strength|Take the comparison out"),
+    ('"STR"', '"STR", start = 0', "abilities.strength.start|0 is outside the range 1 to 20"),
+    ('"STR"', '"STR", start = 3, roll = "1d6"', "abilities.strength|Take out the start or the roll"),
+    ('beside = "mod"', 'beside = "mud"', "scores.beside|“mud”|Did you mean Modifier?"),
+    ("6-8 = -1", "7-8 = -1", "tables.mod|gap|no row for 6|Add one"),
+    ("6-8 = -1", "5-8 = -1", "tables.mod|overlap at 5|one row"),
+    ("6-8 = -1", "8-6 = -1", 'tables.mod|“8-6”|"4-5"'),
+    ('"18+"', "18", 'tables.mod has no row for 20|Add a row "19+"'),
+    ('"3 or less"', "3", 'tables.mod has no row for 1|Add a row "2 or less"'),
+    (LORE, 'lore = { ability = "itn" }', "skills.lore.ability|“itn”|Intelligence"),
+    (LORE, 'lore = { check = "luck" }', "skills.lore.check|“luck”|d20"),
+    (LORE, 'lore = { ability = "int", base = 2 }', "skills.lore|not both"),
+    (ADD, '"mod(score)"', "skills.athletics|never adds its ranks|score + rank"),
+    ('"6 + mod(int)"', '"hp"', "training.budget|which damage changes|Use an ability"),
+    # Formulas
+    (MAX, 'max = "2 * consitution"', "pools.hp.max|“consitution”|Did you mean constitution?"),
+    (MAX, 'max = "zzz"', "pools.hp.max|“zzz”|add it under [abilities]"),
+    (MAX, 'max = "score"', "pools.hp.max|only inside a check"),
+    (MAX, 'max = "modifier(con)"', "pools.hp.max|no table “modifier”|Did you mean mod?"),
+    (MAX, 'max = "floor(con / 2)"', "pools.hp.max|“floor”|min and max"),
+    (MAX, 'max = "2 x con"', "pools.hp.max|“x con”|+, -, * or /"),
+    (MAX, 'max = ""', "pools.hp.max|empty"),
+    (MAX, 'max = "20 / mod(con)"', "pools.hp.max|divide by zero|max(1, mod(con))"),
+    (MAX, 'max = "hp_max + 1"', "pools.hp.max|refers to itself"),
+    (MAX, 'max = "1d6 + hp_max"', "pools.hp.max|hp_max|cannot use itself"),
+    (MAX, 'max = "1d6 + mp_max"\n[pools.mp]\nmax = "1d6"', "pools.hp.max|mp_max|further down"),
+    (MAX, 'max = "1d100 * 100"', "pools.hp.max|10,000|9,999|smaller"),
+    (MAX, 'max = "con * 99999"', "pools.hp.max|1,000,000|smaller"),
+    (MAX, 'max = "con adv"', "pools.hp.max|single d20"),
+    (MAX, 'max = "__import__(1)"', "pools.hp.max|Expected a number or dice"),
+    (ADD, '"mod(scor) + rank"', "checks.d20.add|Did you mean score?"),
+    (ADD, '"1d4 + rank"', "checks.d20.add|dice go in a roll"),
+    (DEFENCE, 'a = { formula = "b" }\nb = { formula = "a + 1" }', "derived.a.formula|itself|b → a → b"),
+    (DEFENCE, 'a = { formula = "a" }', "derived.a.formula|a refers to itself"),
+    (DEFENCE, CHAIN, "derived.v0.formula|5 deep|Merge"),
+    ('"d20 + mod(dex)"', '"d6 + dex adv"', "initiative|single d20"),
+    ('"d20 + mod(dex)"', '"300d6!>1"', "initiative|1,000 dice|fewer"),
+    ('"d20 + mod(dex)"', '"1d1000rr<1000"', "initiative|1,000 dice|fewer"),
+    # Checks
+    ('roll = "d20"', 'roll = "10"', "checks.d20.roll|needs dice"),
+    ('roll = "d20"', 'roll = "d20 + score"', "checks.d20.roll|Natural results|use add"),
+    ('roll = "d20"', 'roll = "2d6"', "checks.d20.roll|2d6 never gives 20|always_pass"),
+    ("always_fail = [1]", "always_fail = [20]", "checks.d20|both|Take it out"),
+    ("always_fail = [1]", "at_most = 3", "checks.d20|not both"),
+    ('at_least = "difficulty"', "", "checks.d20|say what succeeds"),
+    ('"difficulty"', '"difficulty +"', "checks.d20.at_least|ends too soon"),
+    ("always_fail = [1]", 'outcomes = [{ name = "Hit", from = 0 }]', "checks.d20.outcomes|two or more"),
+    ("default = 12", "default = 12, range = [1, 10]", "checks.d20.difficulty|12 is outside the range"),
+    ("default = 12", "range = [30, 1]", "checks.d20.difficulty.range|[1, 30]"),
+    ("easy = 8", "tier_1 = 8", "checks.d20.difficulty.named|“tier 1”|Use words"),
+    ("[checks.d20]", "[difficulty]\nrange = [9, 1]\n[checks.d20]", "difficulty.range|[1, 9]"),
+    (MAX, 'max = 8\n[checks.x]\nroll = "d6 - difficulty"\nat_least = 1', "checks.x|every time|a default"),
+    # Pools and states
+    (f'[pools.hp]\nname = "Hit points"\n{MAX}', "", "pools|[pools.health]"),
+    (MAX, 'max = 8\nspill = "stength"', "pools.hp.spill|Did you mean Strength?"),
+    (MAX, 'max = 8\nspill = "hp"', "pools.hp.spill|circle|Remove one"),
+    (DYING, '{ when = "hp" }', "states.dying.when|comparison|health <= 0"),
+    (DYING, '{ name = "At the door", when = "hp <= hp_mx" }', "states.dying.when|hp_max"),
+    (DYING, '{ when = "hp < 0 or str < 3" }', "states.dying.when|“or”|min(a, b)"),
+    (DYING, "{ dead = true }", "states.dying|say when a character dies"),
+    (DYING, "{ penalty = -1 }", "states.dying|say when its penalty applies"),
+]  # fmt: skip
+
+
+def refusal(source):
+    with pytest.raises(Refusal) as caught:
+        load_system(source)
+    return str(caught.value)
+
+
+@pytest.mark.parametrize(("old", "new", "named"), MISTAKES, ids=[named[:50] for *_, named in MISTAKES])
+def test_a_mistake_is_refused_with_its_place_cause_and_fix(old, new, named):
+    message = refusal(changed("six-abilities", old, new))
+    assert [part for part in named.split("|") if part not in message] == [], message
+
+
+def test_a_damaged_ability_can_reach_zero_so_nothing_may_divide_by_it():
+    assert "divide by zero" in refusal(changed("cairn", '"dex - d20"', '"d20 / dex"'))
+    assert load_system(changed("rogue-planet", '"d20 + agility"', '"d20 / agility"')).initiative
+
+
+def test_penalties_cannot_add_up_past_what_a_check_takes():
+    assert "more than 200" in refusal(changed("cairn", "standing = {}", TOLLS))
+
+
+def test_a_skill_must_fit_every_check_since_a_player_can_ask_for_any():
+    extra = '[skills]\nluck = { base = 50 }\n[checks.odd]\nroll = "d6"\nat_least = "adj(score)"\n[pools.life]'
+    assert "checks.odd.at_least: tables.adj has no row for 150" in refusal(
+        changed("rogue-planet", "[pools.life]", extra)
+    )
+
+
+def test_a_game_needs_something_to_check():
+    source = 'id = "x"\nname = "X"\nabilities.a = { range = [0, 1], start = 0 }\npools.p.max = 1\n'
+    assert "nothing to check" in refusal(source + 'checks.c = { roll = "d6", at_least = 4 }')
+
+
+def test_an_empty_file_is_told_where_to_start():
+    assert refusal(decode(b"")).startswith("The file: id is missing. Add it")
+
+
+def test_an_outcome_short_of_the_target_is_not_a_success_unless_the_file_says_so():
+    near = '{ name = "Near miss", from = -1 }, { name = "Costly", from = -2, success = true }, { name = "Fail'
+    outcomes = load_system(changed("dice-pool", '{ name = "Fail', near)).checks["pool"].outcomes
+    assert [one.name for one in outcomes if one.success] == ["Triumph", "Success", "Costly"]
+
+
+def test_a_key_may_be_in_any_alphabet():
+    source = changed("two-dice", "max = 6", 'max = "6 + größe"').replace("brawn =", '"größe" =')
+    hero = creation.rolled("Ute", load_system(source), "standard", ScriptedDice(d4=[4, 1, 1, 1]))
+    assert hero.values.value("health") == 8
+
+
+def test_a_state_belongs_to_the_pool_behind_a_derived_value():
+    extra = '[derived]\nwind = { formula = "fatigue" }\n[states]\nspent = { when = "wind <= 0", dead = true }'
+    system = load_system(changed("seven-attributes", "[states]", extra))
+    hero = creation.entered("Oren", system, dict.fromkeys(system.abilities, 10))
+    revived = health.revive(health.damage(hero, system.pools["fatigue"], 20))
+    assert (revived.values.value("fatigue"), state_names(revived)) == (1, "Conscious")
+
+
+def test_an_ability_can_have_its_own_group_range_and_dice_for_each_method():
+    own = 'short = "CHA", group = "Social", range = [2, 12], roll = "2d6", kind_roll = "3d6k2"'
+    system = load_system(changed("six-abilities", 'short = "CHA"', own))
+    dice = ScriptedDice(d6=[1, 2, 3, 4] * 5 + [1, 5, 6], d8=[1])
+    scores, charisma = creation.rolled("Ida", system, "kind", dice).sheet.scores, system.abilities["charisma"]
+    assert (scores["wisdom"], scores["charisma"]) == (9, 11)
+    assert (charisma.group, charisma.lowest, charisma.highest) == ("Social", 2, 12)
+
+
+def test_a_skill_can_be_rolled_itself_with_its_own_kind_of_check():
+    extra = 'pick = { base = "2 * dex", check = "percent" }\n[checks.d20]'
+    source = (
+        changed("six-abilities", "[checks.d20]", extra) + '[checks.percent]\nroll = "d100"\nat_most = "score"'
+    )
+    system = load_system(source)
+    hero = creation.entered("Ida", system, dict.fromkeys(system.stats, 12)).with_sheet(ranks={"pick": 3})
+    result = checks.make(checks.prepare(hero, Request("pick")), ScriptedDice(d100=[27]))
+    assert (result.check.target, result.outcome.name) == (27, "Success")
+
+
+ACCENTED = changed("two-dice", '"Two Dice"', '"Zoë’s Café"')
+
+
+@pytest.mark.parametrize("form", saved_forms(""))
+def test_a_file_reads_the_same_however_it_was_saved(form):
+    assert schema.read(decode(saved_forms(ACCENTED)[form])) == schema.read(ACCENTED)
+
+
+def test_a_game_keeps_its_file_for_export():
+    assert load_system(ACCENTED).source == ACCENTED != GAMES["two-dice"].source
