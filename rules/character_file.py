@@ -10,13 +10,14 @@ from msgspec.structs import replace
 from rules import conditions
 from rules.character import Character, Condition, Fate, Origin, Sheet
 from rules.creation import checked
-from rules.documents import at, shaped
+from rules.dice.limits import MAX_CHARACTERS
+from rules.documents import at, require_text, shaped
 from rules.errors import Refusal
-from rules.names import clean_name, one_line
+from rules.names import clean_name, one_line, quoted
 from rules.system import System
+from rules.system_file.schema import ID
 
 FORMAT = 1
-_LONGEST_NOTE = 250
 _LONGEST_TEXT = 100_000
 
 Numbers = Annotated[dict[str, Annotated[int, Meta(ge=-(10**9), le=10**9)]], Meta(max_length=100)]
@@ -49,24 +50,30 @@ def read_character_file(text: str) -> CharacterFile:
     advice = "Use a file made by /character export."
     if len(text) > _LONGEST_TEXT:
         raise Refusal(f"That file is too long to be one character. {advice}")
+    require_text(text, "JSON from a text editor")
     try:
-        document = json.loads(text, object_pairs_hook=_without_repeats)
+        document = json.loads(text, object_pairs_hook=_without_repeats, parse_float=_whole_if_it_is)
         msgspec.json.encode(document)  # Refuses half of a surrogate pair, which no database would take.
     except json.JSONDecodeError as error:
-        raise Refusal(f"Line {error.lineno} is not JSON: {error.msg}. {advice}") from None
+        raise Refusal(f"{_syntax_fault(error)} {advice}") from None
     except (ValueError, RecursionError):
         raise Refusal(f"That file holds something that is not a character. {advice}") from None
-    if not isinstance(document, dict) or not isinstance(document.get("format"), int):
+    if not isinstance(document, dict) or not {"format", "scores"} & document.keys():
         raise Refusal(f"That file is not a Tablekeeper character. {advice}")
-    if document["format"] != FORMAT:
+    if isinstance(document.get("format"), int) and document["format"] != FORMAT:
         raise Refusal(f"This bot reads character files of format {FORMAT}. Ask the host to update it.")
-    return shaped(document, CharacterFile)
+    file = shaped(document, CharacterFile)
+    if not ID.fullmatch(file.system):
+        raise Refusal(
+            f'system: {quoted(file.system)} is not an id, such as "rogue-planet". See /system list.'
+        )
+    return file
 
 
 def imported(file: CharacterFile, system: System, name: str | None = None) -> Character:
     origin = file.origin
     formulas, dice = (
-        {key: one_line(note)[:_LONGEST_NOTE] for key, note in notes.items() if key in system.stats}
+        {key: one_line(note)[:MAX_CHARACTERS] for key, note in notes.items() if key in system.stats}
         for notes in (origin.formulas, origin.dice)
     )
     ranks, damage = (
@@ -82,6 +89,26 @@ def imported(file: CharacterFile, system: System, name: str | None = None) -> Ch
         for one in file.conditions:
             character = conditions.add(character, conditions.new_condition(*msgspec.structs.astuple(one)))
     return checked(character)
+
+
+def _syntax_fault(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :]
+    if not error.doc.strip():
+        return "That file is empty."
+    if not after:
+        return "That file stops before its last bracket."
+    if "trailing comma" in error.msg or (before.endswith(",") and after[0] in "]}"):
+        return f"Line {before.count(chr(10)) + 1} has a comma after the last item."
+    if after.startswith(("```", "//", "/*", "#")):
+        return f"Line {error.lineno} has a comment or a chat's code marks, which JSON does not allow."
+    if after[0] in "“”„‘’'":
+        return f'Line {error.lineno} needs straight double quotes (").'
+    return f"Line {error.lineno} is not JSON from {quoted(after)} on. Look for a missing comma or quote."
+
+
+def _whole_if_it_is(text: str) -> int | float:
+    """Some programs write every number with a point."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

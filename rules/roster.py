@@ -4,31 +4,44 @@ import csv
 import io
 import itertools
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
-from rules.character import Character, Condition, Fate
+from rules.character import Character, Condition, Fate, Origin
 from rules.character_file import FORMAT, CharacterFile, imported
+from rules.documents import at, require_text, shaped
 from rules.errors import Refusal
-from rules.names import MENTION, fold, pick, quoted
-from rules.system import Named, System, by_spelling
+from rules.names import MENTION, fold, pick, quoted, suggestion
+from rules.system import System, by_spelling
+
+T = TypeVar("T")
+Row = tuple[int, list[str]]  # With its number in a spreadsheet.
+Place = tuple[str, str]  # A part of the sheet, and a key in it.
 
 MOST_ROWS = 500
 _MOST_COLUMNS = 500
 _HEADER_WITHIN = 50
 # What a spreadsheet would take for a formula, number or date is marked as text with an apostrophe.
-_NOT_TEXT = re.compile(r"'*(?:[=+\-@＝＋－＠.]|\d|(?:true|false)$)", re.IGNORECASE)
+_NOT_TEXT = re.compile(
+    r"'*(?:[=+\-@＝＋－＠.#]|[($€£ ]*\d|(?:true|false)$|"
+    r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ./-]*\d)",
+    re.IGNORECASE,
+)
 _OWN_COLUMNS = {
     **dict.fromkeys(("name", "character", "charactername"), "name"),
     **dict.fromkeys(("game", "system"), "game"),
-    **{column: column for column in ("player", "conditions", "dead")},
+    **{column: column for column in ("player", "conditions", "dead", "rolledwith")},
 }
+_PUNCTUATION = re.compile(r"[-_.:*]")
+_NOTHING = {"", "-", "none", "n/a"}
+_SUMMARIES = {"total", "totals", "sum", "average", "mean"}
 _FATES: Mapping[str, Fate] = {
-    **dict.fromkeys(("no", "false"), "alive"),
-    **dict.fromkeys(("yes", "true", "killed"), "killed"),
+    **dict.fromkeys(("no", "false", "0", "alive"), "alive"),
+    **dict.fromkeys(("yes", "true", "1", "dead", "killed"), "killed"),
     "wounds": "wounds",
 }
 
@@ -50,7 +63,7 @@ class Roster:
 
 def write_roster(characters: Sequence[Character]) -> bytes:
     rows = [_row(character) for character in characters]
-    last = ["Conditions", "Dead"]
+    last = ["Conditions", "Dead", "Rolled with"]
     columns = [*dict.fromkeys(column for row in rows for column in row if column not in last), *last]
     out = io.StringIO()
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
@@ -63,7 +76,7 @@ def write_roster(characters: Sequence[Character]) -> bytes:
 
 
 def _row(character: Character) -> dict[str, str | int]:
-    system, sheet = character.system, character.sheet
+    system, sheet, origin = character.system, character.sheet, replace(character.origin, imported=False)
     return {
         "Name": character.name,
         # As a mention, because a spreadsheet rounds a bare id.
@@ -74,17 +87,22 @@ def _row(character: Character) -> dict[str, str | int]:
         **{f"{pool} lost": sheet.damage.get(key, 0) for key, pool in system.pools.items()},
         "Conditions": msgspec.json.encode(sheet.conditions).decode() if sheet.conditions else "",
         "Dead": sheet.fate if character.dead else "",
+        "Rolled with": msgspec.json.encode(origin).decode() if origin != Origin("entered") else "",
     }
 
 
 def read_roster(text: str, systems: Sequence[System], default: System) -> Roster:
-    header, rows = _find_header(text)
+    require_text(text, "CSV")
+    columns = {system: _columns(system) for system in (default, *systems)}
+    header, rows = _find_header(text, columns.values())
+    places = {system: [_place(heading, known) for heading in header] for system, known in columns.items()}
+    games = by_spelling(systems)
     characters: dict[int, Character] = {}
-    faults, unread = dict[int, str](), set[str]()
-    first_rows: dict[str, int] = {}
+    faults, unread, first_rows = dict[int, str](), set[str](), dict[str, int]()
     for number, cells in rows:
         try:
-            character = _character(header, cells, by_spelling(systems), default, unread)
+            system = _game(cells, places[default], games) or default
+            character = _character(_by_place(header, cells, places[system], unread), system)
             if (first := first_rows.setdefault(fold(character.name), number)) != number:
                 raise Refusal(f"{character} is also in row {first}. Rename one.")
             characters[number] = character
@@ -95,55 +113,99 @@ def read_roster(text: str, systems: Sequence[System], default: System) -> Roster
     return Roster(characters, faults, sorted(unread))
 
 
-def _find_header(text: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
+def _columns(system: System) -> dict[str, Place]:
+    """What each heading means in this game."""
+    columns = {heading: ("own", key) for heading, key in _OWN_COLUMNS.items()}
+    for spelling, pool in by_spelling(system.pools.values()).items():
+        columns[f"{spelling}lost"] = "damage", pool.key
+    for spelling, trait in system.editable.items():
+        columns[spelling] = "ranks" if trait.key in system.skills else "scores", trait.key
+    return {_PUNCTUATION.sub("", heading): place for heading, place in columns.items()} | columns
+
+
+def _place(heading: str, columns: Mapping[str, Place]) -> Place | None:
+    key = fold(heading)
+    # “Strength (STR)” is Strength, but “Strength (mod)” is something else.
+    parts = {columns.get(_PUNCTUATION.sub("", part)) for part in key.removesuffix(")").split("(")}
+    return columns.get(key) or (parts.pop() if len(parts) == 1 else None)
+
+
+def _find_header(text: str, games: Collection[Mapping[str, Place]]) -> tuple[list[str], list[Row]]:
     for delimiter in ",;\t":
         rows = _rows(text, delimiter)
-        for _, cells in itertools.islice(rows, _HEADER_WITHIN):
-            if sum(map(bool, cells)) > 1 and "name" in (_OWN_COLUMNS.get(fold(cell)) for cell in cells):
-                body = list(itertools.islice((row for row in rows if row[1] != cells), MOST_ROWS + 1))
-                if len(body) > MOST_ROWS or len(cells) > _MOST_COLUMNS:
-                    raise Refusal(
-                        f"A roster can have {MOST_ROWS:,} rows and {_MOST_COLUMNS} columns. Split it."
-                    )
-                return cells, body
+        try:
+            top = (cells for _, cells in itertools.islice(rows, _HEADER_WITHIN))
+            header = next(cells for cells in top if _is_header(cells[:_MOST_COLUMNS], games))
+        except (StopIteration, Refusal):  # With the wrong delimiter, good quotes can look left open.
+            continue
+        body = list(itertools.islice((row for row in rows if row[1] != header), MOST_ROWS + 1))
+        if len(body) > MOST_ROWS or len(header) > _MOST_COLUMNS:
+            raise Refusal(f"A roster can have {MOST_ROWS} rows and {_MOST_COLUMNS} columns. Split it.")
+        return header, body
     raise Refusal(
-        "No row has a Name column and abilities. Save the sheet as CSV; /roster export shows the form."
+        "No row has a Name column and a game's abilities. Add that header and save the sheet as CSV; "
+        "/roster export shows the form."
     )
 
 
-def _rows(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+def _is_header(cells: list[str], games: Collection[Mapping[str, Place]]) -> bool:
+    return any(_OWN_COLUMNS.get(_PUNCTUATION.sub("", fold(cell))) == "name" for cell in cells) and any(
+        (place := _place(cell, columns)) and place[0] == "scores" for columns in games for cell in cells
+    )
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    # A quote left open swallows the rest of the file, and with it the empty line added here.
+    reader = csv.reader(io.StringIO(f"{text}\n\n", newline=""), delimiter=delimiter, skipinitialspace=True)
+    number, raw = 0, list[str]()
     try:
         for number, raw in enumerate(reader, 1):
             cells = [cell.strip() for cell in raw]
             if any(cells):
-                yield (
-                    number,
-                    [cell[1:] if cell[:1] == "'" and _NOT_TEXT.match(cell) else cell for cell in cells],
-                )
+                yield number, [cell.removeprefix("'") if _NOT_TEXT.match(cell) else cell for cell in cells]
     except csv.Error:
-        raise Refusal(f"Line {reader.line_num} is not CSV. Look for a quote left open.") from None
+        raise Refusal(f"Row {number + 1} is not CSV. Look for a quote left open.") from None
+    if raw:
+        raise Refusal(f'Row {number} has a quote (") left open. Close it, or take it out.')
 
 
-def _character(
-    header: list[str], cells: list[str], systems: Mapping[str, System], default: System, unread: set[str]
-) -> Character:
+def _game(cells: list[str], places: Sequence[Place | None], games: Mapping[str, System]) -> System | None:
+    """Never by prefix: a server that lacks cairn may have cairn-hack."""
+    for cell, place in zip(cells, places, strict=False):
+        if cell and place == ("own", "game"):
+            if fold(cell) not in games:
+                hint = suggestion(cell, games) or " A referee can /system add it."
+                raise Refusal(f"There is no game called {quoted(cell)}.{hint}")
+            return games[fold(cell)]
+    return None
+
+
+def _by_place(
+    header: list[str], cells: list[str], places: Sequence[Place | None], unread: set[str]
+) -> dict[str, dict[str, str]]:
     if any(cells[len(header) :]):
         raise Refusal("It has more cells than the header. Look for a stray comma.")
-    filled = [(column, cell) for column, cell in zip(header, cells, strict=False) if cell]
-    game = next((cell for column, cell in filled if _OWN_COLUMNS.get(fold(column)) == "game"), None)
-    system = pick(game, systems, "game") if game else default
     parts: dict[str, dict[str, str]] = {"own": {}, "scores": {}, "ranks": {}, "damage": {}}
-    for column, cell in filled:
-        if not (place := _place(fold(column), system)):
-            unread.add(column or "(no heading)")
-        elif place[1] in parts[place[0]]:
-            raise Refusal(f"Two columns give {quoted(column)}. Keep one.")
+    headings: dict[Place, str] = {}
+    for heading, place, cell in zip(header, places, cells, strict=False):
+        if not cell or (fold(cell) in _NOTHING and place != ("own", "name")):
+            continue
+        if not place:
+            unread.add(heading or "(no heading)")
+        elif place in headings:
+            raise Refusal(f"{quoted(headings[place])} and {quoted(heading)} are the same thing. Fill in one.")
         else:
-            parts[place[0]][place[1]] = cell
-    own = parts.pop("own")
+            parts[place[0]][place[1]], headings[place] = cell, heading
+    return parts
+
+
+def _character(parts: Mapping[str, Mapping[str, str]], system: System) -> Character:
+    own = parts["own"]
+    if fold(own.get("name", "")).removesuffix(":") in _SUMMARIES and "game" not in own:
+        raise Refusal("This looks like a row of totals. Delete it, or fill in its Game if it is a character.")
     scores, ranks, damage = (
-        {key: _number(key, cell) for key, cell in part.items()} for part in parts.values()
+        {key: _number(key, cell) for key, cell in parts[part].items()}
+        for part in ("scores", "ranks", "damage")
     )
     file = CharacterFile(
         format=FORMAT,
@@ -154,24 +216,16 @@ def _character(
         damage=damage,
         conditions=_conditions(own.get("conditions", "")),
         fate=pick(own.get("dead", "no"), _FATES, "Dead value", "Write yes or no."),
+        origin=_json(own.get("rolledwith", '{"how": "entered"}'), Origin, "Rolled with"),
     )
     return replace(imported(file, system), player=_player(own.get("player", "")))
 
 
-def _place(column: str, system: System) -> tuple[str, str] | None:
-    found: Named | None = system.editable.get(column)
-    if found:
-        return "ranks" if found.key in system.skills else "scores", found.key
-    if column in _OWN_COLUMNS:
-        return "own", _OWN_COLUMNS[column]
-    if column.endswith("lost") and (found := by_spelling(system.pools.values()).get(column[:-4])):
-        return "damage", found.key
-    return None
-
-
 def _number(key: str, cell: str) -> int:
-    if found := re.fullmatch(r"([-+]?\d{1,9})(?:[.,]0{1,2})?", fold(cell) if " " not in cell else ""):
-        return int(found[1])
+    # 8.00 and 1.3E+01 are a spreadsheet's formats, but 1.000 may be one or a thousand.
+    text = "" if " " in cell else fold(cell).replace(",", ".")
+    if re.fullmatch(r"[-+]?(\d{1,9}(\.0{1,2})?|\d(\.\d{1,9})?e\+?0?\d)", text) and float(text).is_integer():
+        return int(float(text))
     raise Refusal(f"{quoted(cell)} under {key} is not a whole number. Correct it.")
 
 
@@ -188,11 +242,14 @@ def _player(cell: str) -> int | None:
 
 
 def _conditions(cell: str) -> tuple[Condition, ...]:
-    if not cell.startswith("["):
-        return tuple(Condition(name) for name in re.split("[,;]", cell) if name.strip())
-    try:
-        return msgspec.json.decode(cell, type=tuple[Condition, ...])
-    except (msgspec.DecodeError, RecursionError):
-        raise Refusal(
-            "The conditions cannot be read. List their names with commas, or empty the cell."
-        ) from None
+    if cell.startswith("["):
+        return _json(cell, tuple[Condition, ...], "Conditions")
+    return tuple(Condition(name) for name in re.split("[,;\n]", cell) if name.strip())
+
+
+def _json(cell: str, shape: type[T], heading: str) -> T:
+    with at(heading):
+        try:
+            return shaped(msgspec.json.decode(cell), shape)
+        except (msgspec.DecodeError, RecursionError):
+            raise Refusal("This cannot be read. Leave it as it was exported, or empty the cell.") from None
