@@ -1,0 +1,112 @@
+import pytest
+
+from rules.creation import entered
+from rules.errors import Refusal
+from rules.typed_scores import read_scores
+from tests.rules.game_files import GAMES
+
+VLOBB = [8, 12, 13, 8, 13, 8, 15, 8]
+NAMES = [ability.name for ability in GAMES["rogue-planet"].abilities.values()]
+SHORTS = [ability.short for ability in GAMES["rogue-planet"].abilities.values()]
+ADJUSTMENTS = ["-1", "+1", "+1", "−1", "+1", "–1", "+2", "-1"]
+ROWS = list(zip(NAMES, SHORTS, VLOBB, ADJUSTMENTS, strict=True))
+
+
+def each(form, between=" ", rows=ROWS):
+    return between.join(form.format(name=n, short=s, score=v, adj=a) for n, s, v, a in rows)
+
+
+def enter(text, game="rogue-planet"):
+    return list(entered("Vlobb", GAMES[game], read_scores(text, GAMES[game])).sheet.scores.values())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(each("{score}", between) for between in (" ", ",", ", ", "/", "-", " - ", "\t", "\n", "; ")),
+        "８ １２ １３ ８ １３ ８ １５ ８",
+        "8, 12, 13, 8, 13, 8, 15 and 8.",
+        each("{score} ({adj})"),
+        "cha 8, Agility: 13, STR=8 will15 coord 12 stam 8; Intelligence 8 perception 13",
+        each("{short} {score}", rows=ROWS[::-1]),
+        each("{score} {name}", ", ", ROWS[::-1]),
+        each("{short}-{score}"),
+        each("- **{name}** – {score}"),
+        each("{name} ({short}): {score} ({adj})"),
+        "Ability\tScore\tAdjustment " + each("{name}\t{score}\t{adj}"),
+        "Ability Score Adjustment\n" + each("{name} {score} {adj}", "\n"),
+        "| Ability | Score | Adj | |:---|---:|:-:| " + each("| {name} | {score} | {adj} |"),
+        f"{each('{short}', rows=ROWS[::-1])} {each('{score}', rows=ROWS[::-1])}",
+        f"| {each('{short} |')} |{'---|' * 8} | {each('{score} |')}",
+        f"{each('{short}')} {each('{score} ({adj})')}",
+        f"Ability {each('{short}')} Score {each('{score}')} Adjustment {each('{adj}')}",
+        "STR COO AGI STA 8 12 13 8 PER INT WIL CHA 13 8 15 8",
+    ],
+)
+def test_vlobb_however_he_is_typed(text):
+    assert enter(text) == VLOBB
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "scores"),
+    [
+        ("seven-attributes", "11 9 10 14 13 12 30", [11, 9, 10, 14, 13, 12, 30]),
+        ("two-dice", "+1 -1 0 −2", [1, -1, 0, -2]),
+        ("two-dice", "Heart+2 Brawn-1 Wits=0 Finesse —1", [-1, -1, 0, 2]),
+        ("cairn", "12 9 15 3", [12, 9, 15, 0, 3]),
+        ("cairn", "Hit Protection 3, Armor +1, STR 12, DEX 9, WIL 15", [12, 9, 15, 1, 3]),
+        (
+            "six-abilities",
+            "HP 7 STR DEX CON INT WIS CHA 9 (+0) 16 (+2) 13 (+1) 6 (-1) 12 (0) 3 (-3)",
+            [9, 16, 13, 6, 12, 3, 7],
+        ),
+    ],
+)
+def test_other_games(game, text, scores):
+    assert enter(text, game) == scores
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("", "no score for Strength, Coordination"),
+        ("8 12 13 8 13 8", "no score for Willpower and Charisma"),
+        (each("{short} {score}", rows=ROWS[1:]), "no score for Strength\\."),
+        (each("{short} {score}") + " Agility 9", "Agility is given twice"),
+        ("8 12 99 8 13 8 15 8", "Agility runs from 1 to 20, so 99"),
+        ("8 12 -3 8 13 8 15 8", "Agility runs from 1 to 20, so -3"),
+        ("Agility 99 +5", "Agility runs from 1 to 20, so 99"),
+        ("8 12 13 8 13 8 15 8 16", "has 8 scores, and that is 9"),
+        (each("{score} {score}"), "16 numbers for Strength"),
+        (f"{each('{short}')} 8 12 13", "3 numbers for Strength"),
+        ("str agi 13", "no score after Strength"),
+        ("str 8 agi", "no score after Agility"),
+        ("8 12 agi 13", "8 has no ability before it"),
+        ("str 8 12 agi 13", "Strength is followed by 8 and 12"),
+        ("str 8/16", "Strength is followed by 8 and 16"),
+        ("st 8", "could be Strength or Stamina"),
+        ("agilty 13", "Did you mean Agility"),
+        ("8.5 12", "8.5 is not a score"),
+        ("9" * 5000, "is not a score"),
+        ("str 3d6", "“3d6” is dice"),
+        ("12 +1 13 +1 15 +2 14 +2", "\\+1 for Coordination looks like an adjustment"),
+        (each("{short} +1"), "\\+1 for Strength looks like an adjustment"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_what_is_wrong_is_named(text, named):
+    with pytest.raises(Refusal, match=named):
+        enter(text)
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "cause"),
+    [
+        ("two-dice", "1-1-0-2", "a dash could be a minus"),
+        ("two-dice", "brawn - 1 finesse - 0 wits - 1 heart - 2", "a dash could be a minus"),
+        ("cairn", "12 9 15 3 1", "To add Armour, put each score's name before it"),
+    ],
+)
+def test_what_could_be_read_two_ways_is_refused(game, text, cause):
+    with pytest.raises(Refusal, match=cause):
+        enter(text, game)
