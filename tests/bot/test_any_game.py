@@ -1,0 +1,210 @@
+"""Any text is a game or a refusal, and any game can be played and drawn from start to finish."""
+
+import json
+import os
+import random
+import re
+import time
+import tomllib
+
+import pytest
+from msgspec.structs import replace
+
+from bot.cards.games import rules_card
+from bot.cards.message import as_message, in_parts
+from bot.cards.sheets import sheet_card
+from rules import advancement, checks, creation, fight, health
+from rules.character_file import imported, read_character_file, write_character
+from rules.check_odds import quick_chance
+from rules.check_request import Request
+from rules.documents import decode
+from rules.errors import Refusal
+from rules.roster import read_roster, write_roster
+from rules.system_file import load_system, schema
+from tests.rules.game_files import GAMES, seeded_dice
+
+SEEDS = range(int(os.environ.get("GAME_SEEDS", "3")))
+LOUD = ["@everyone", "<@1>", "<@&1> **", "[a](http://b.c)", "`\\", "# a\nb", "=1", "\0", "🐉" * 8, "ß", " "]
+ODD_VALUES = [*LOUD, "", 0, 1, -1, 3, 100, -9999, 9999, 10**30, 1.5, True, [], [0, 0], [-5, 5], [1, 9999], {}]
+ODD_DICE = ["d20", "2d6", "4dF", "d%", "3d6!", "4d6k3", "2d6rr1", "5d10t7f1", "0d6", "900d6", "d6[@here]"]
+KEYS = sorted(
+    {
+        key
+        for kind in (schema.Ability, schema.Skill, schema.Pool, schema.Check, schema.State)
+        for key in kind.__struct_fields__
+    }
+)
+
+
+def toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{toml(key)} = {toml(item)}" for key, item in value.items()) + "}"
+    return (
+        f"[{', '.join(map(toml, value))}]"
+        if isinstance(value, list)
+        else json.dumps(value, ensure_ascii=False)
+    )
+
+
+def source_of(document):
+    lines = []
+    for key, value in document.items():
+        entries = value.items() if isinstance(value, dict) and value else None
+        lines += [f"{toml(key)}.{toml(inner)} = {toml(item)}" for inner, item in entries or ()]
+        lines += [] if entries else [f"{toml(key)} = {toml(value)}"]
+    return "\n".join(lines)
+
+
+def formula(chance, words, depth=2):
+    if not depth or chance.random() < 0.3:
+        return str(chance.choice(chance.choice([words, words, words, ODD_DICE, [0, 1, 2, 10, 999]])))
+    forms = ["{} + {}", "{} - {}", "({}) * ({})", "({}) / ({})", "max({}, {})", "min({}, {})", "-({})"]
+    forms += ["mod({})", "adj({})", "({})d6", "{} adv"]
+    return chance.choice(forms).format(*(formula(chance, words, depth - 1) for _ in range(2)))
+
+
+def sections(value):
+    if isinstance(value, dict):
+        yield value
+    for item in value.values() if isinstance(value, dict) else value if isinstance(value, list) else ():
+        yield from sections(item)
+
+
+def mutated(source, system, chance):
+    """One change: to a few characters, or to a key or a value."""
+    if chance.random() < 0.15:
+        cut = chance.randrange(len(source))
+        return source[:cut] + chance.choice([*"\"'[]{}=,.\n\\#-0é", ""]) + source[cut + chance.randrange(3) :]
+    document = tomllib.loads(source)
+    words = [*system.values, *system.maximums, "score", "rank", "modifier", "difficulty"]
+    section = chance.choice(list(sections(document)))
+    key = chance.choice(list(section) if section and chance.random() < 0.6 else KEYS)
+    match chance.randrange(8):
+        case 0:
+            section.pop(key, None)
+        case 1:
+            section[chance.choice([*LOUD, *words, "extra"])] = section.get(key, {})
+        case 2 | 3:
+            section[key] = chance.choice([*ODD_VALUES, *words])
+        case 4:
+            state = {"when": f"{formula(chance, words, 1)} <= 0", "penalty": chance.choice([0, 3, 100])}
+            document["states"] = {f"s{len(source)}": state | {"dead": chance.random() < 0.3}} | document.get(
+                "states", {}
+            )
+        case 5:
+            group, key = chance.choice([("derived", "formula"), ("pools", "max"), ("skills", "base")])
+            document.setdefault(group, {})[f"v{len(source)}"] = {key: formula(chance, words)}
+        case _:
+            section[key] = formula(chance, words)
+    return source_of(document)
+
+
+def assert_sendable(card):
+    for part in in_parts(card):
+        message = as_message(part)
+        embed = message["embed"]
+        assert 0 < len(embed.description) <= 4096 and len(embed) <= 6000
+        assert "content" not in message
+        assert not re.search(r"[@\[`\0]|<[#:]", re.sub(r"\\.", "", embed.description)), embed.description
+
+
+def play(character, chance):
+    system, dice = character.system, seeded_dice(chance)
+    for pool in (None, *chance.choices(list(system.pools.values()), k=2)):
+        if pool:
+            character = health.damage(character, pool, chance.choice([1, 5, 30, 1_000_000]))
+        assert_sendable(sheet_card(character))
+        marked = replace(character, origin=replace(character.origin, imported=True))
+        assert imported(read_character_file(decode(write_character(character))), system) == marked
+        assert read_roster(decode(write_roster([character])), [system], system).characters == {2: marked}
+        if character.dead:
+            try:
+                character = health.revive(character)
+            except Refusal as refusal:  # A game may make some scores fatal in themselves.
+                assert "would kill them again" in str(refusal)
+                return
+        assert fight.start([character], dice, 0, None).order
+        for kind in system.checks.values():
+            trait, allowed = chance.choice(list(system.traits.values())), kind.difficulties
+            ends = [allowed.lowest, allowed.highest] if "difficulty" in kind.inputs else [""]
+            request = Request(trait.key, str(chance.choice(ends)), kind.key)
+            check = checks.prepare(character, request, chance.choice([0, 100]))
+            assert checks.make(check, dice).outcome in kind.outcomes
+            assert 0 <= (quick_chance(check) or 0) <= 1
+        character = health.heal(character, chance.choice(list(system.pools.values())), 2)
+
+
+def play_everyone(system, chance):
+    assert_sendable(rules_card(system))
+    for method in ("standard", "kind"):
+        character = creation.rolled("Wren", system, method, seeded_dice(chance))
+        for skill in system.skills.values():
+            if skill.cap and advancement.ranks_left(character):
+                character = advancement.train(character, skill.key, 1)
+        if method == "kind":  # A referee may set anything to either end of its range.
+            for trait in dict.fromkeys(system.editable.values()):
+                ends = (0, 100) if trait.key in system.skills else (trait.lowest, trait.highest)
+                character = advancement.edit(character, trait, chance.choice(ends))
+        play(character, chance)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("game", GAMES)
+def test_a_mutated_game_is_refused_or_playable(game, seed):
+    chance, system, accepted = random.Random(f"{game} {seed}"), GAMES[game], 0
+    play_everyone(system, chance)
+    for _ in range(40):
+        try:
+            system = load_system(mutated(system.source, system, chance))
+        except Refusal as refusal:
+            assert len(str(refusal)) < 1500
+        else:
+            accepted += 1
+            play_everyone(system, chance)
+    assert 0 < accepted < 40
+
+
+def test_random_bytes_and_fragments_are_refused():
+    chance = random.Random(1)
+    pieces = [line for game in GAMES.values() for line in game.source.splitlines()]
+    for size in range(100):
+        for text in (decode(chance.randbytes(size)), "\n".join(chance.sample(pieces, size // 10))):
+            with pytest.raises(Refusal):
+                load_system(text)
+
+
+def largest(sentence, longest):
+    """The most of everything, with names that double in length when escaped."""
+
+    def many(stem, count, **keys):
+        return {f"{stem}{n}": {"name": f"{stem}{n}".ljust(32, "*"), **keys} for n in range(count)}
+
+    wide = "+".join(f"a{n % 20}" for n in range(longest // 4))
+    layers = [
+        wide,
+        *("+".join(f"v{n - n % 4 - 1 - k % 4}/50" for k in range(longest // 7)) for n in range(4, 20, 4)),
+    ]
+    derived = {key: one | {"formula": layers[n // 4]} for n, (key, one) in enumerate(many("v", 20).items())}
+    return source_of({
+        "id": "x" * 32, "name": "@" * 32, "about": "@" * 200, "credit": "@" * 200,
+        "initiative": "800d6 + v19",
+        "scores": {"range": [1, 9999], "roll": "900d6k30", "beside": "t0"},
+        "abilities": many("a", 20, about=sentence, group="_" * 32, damageable=True),
+        "tables": many("t", 10, rows={**{str(n): -9999 for n in range(49)}, "49+": 9999}),
+        "derived": derived, "training": {"budget": 9999}, "skills": many("s", 60, ability="a0"),
+        "difficulty": {"default": 1, "named": {letter.ljust(32, "*"): 100 for letter in "abcdefghij"}},
+        "checks": many("c", 10, roll="(rank + 800)d6", add="score + v19", at_least="difficulty",
+                       outcomes=[{"name": "*" * 8}, *({"name": "*" * 8, "from": n} for n in range(7))]),
+        "pools": many("p", 6, max="900d10", armour="v19"),
+        "states": many("z", 12, when="v19 < p0", penalty=1),
+    })  # fmt: skip
+
+
+@pytest.mark.parametrize("sizes", [("*" * 200, 20), ("", 196)], ids=["most text", "most arithmetic"])
+def test_the_largest_game_loads_and_plays_without_a_stall(sizes):
+    source, started = largest(*sizes), time.process_time()
+    assert len(source) > 0.75 * schema.LONGEST_SOURCE
+    system = load_system(source)
+    assert time.process_time() - started < 1
+    play_everyone(system, random.Random(1))
+    assert time.process_time() - started < 10
