@@ -70,7 +70,7 @@ def _start(arguments: argparse.Namespace) -> None:
 
 def _ask_for_token() -> str:
     print("Get your bot's token at https://discord.com/developers/applications (Bot, Reset Token).")
-    token = getpass.getpass("Paste it here (it will not show): ").strip()
+    token = getpass.getpass("Paste it here (it will not show): ").strip().removeprefix("Bot ")
     if token:
         _require_token_shape(token)
         if not input(f"Save it in {settings.ENV_FILE.resolve()}? [Y/n] ").strip().lower().startswith("n"):

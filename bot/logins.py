@@ -20,15 +20,17 @@ class Logins:
     """Asks Discord for the count, so it holds across crashes and across processes."""
 
     def __init__(self) -> None:
-        self._not_before: float | None = None
+        self._not_before, self._waiting = 0.0, False
+        self._waited_at: int | None = None  # How many logins were left.
 
     async def wait(self, client: discord.AutoShardedClient) -> None:
-        # discord.py cancels a slow login and starts another, so a wait under way must be remembered.
-        if self._not_before is None:
-            limits = await client.fetch_session_start_limits()
+        # A long wait outlasts discord.py's patience or the connection. The next attempt must not begin anew.
+        limits = await client.fetch_session_start_limits()
+        if not self._waiting and limits.remaining != self._waited_at:
             seconds = pause(limits.total, limits.remaining, limits.reset_after / 1000)
-            self._not_before = time.monotonic() + seconds
+            self._not_before, self._waited_at = time.monotonic() + seconds, limits.remaining
             if seconds:
                 log.warning("Only %d logins are left today. Waiting %.0f s.", limits.remaining, seconds)
+        self._waiting = True
         await asyncio.sleep(self._not_before - time.monotonic())
-        self._not_before = None
+        self._waiting = False

@@ -18,25 +18,29 @@ class Notices:
         self._in_hand: set[int] = set()  # Being told now, or told and not yet cleared.
         self._told: set[int] = set()
         self._just_cleared: set[int] = set()  # A read that began before the clearing still sees these.
+        self._newest_missed = 0
 
     def telling(self, interaction: int) -> None:
         self._in_hand.add(interaction)
 
     def finished(self, interaction: int, *, told: bool) -> None:
-        if not told:
-            self._in_hand.discard(interaction)
-        elif interaction in self._in_hand:
+        if interaction not in self._in_hand:
+            return
+        if told:
             self._told.add(interaction)
+        else:
+            self._in_hand.remove(interaction)
+            self._newest_missed = max(self._newest_missed, interaction)
 
     async def owed(self, store: Store, user: int, oldest_untold: int) -> tuple[list[int], Card] | None:
         """The changes to tell this user about, now marked as being told, and the card that does it."""
-        if self._accounted_for(oldest_untold):
+        # Ids rise with time, so this spares a query unless a later reply may have been missed.
+        if self._accounted_for(oldest_untold) and oldest_untold > self._newest_missed:
             return None
         known = self._in_hand | self._just_cleared
         untold = await receipts.untold(store, user)
-        owed = [each for each in untold if each not in known and not self._accounted_for(each)][
-            :_MOST_AT_ONCE
-        ]
+        missed = [each for each in untold if each not in known and not self._accounted_for(each)]
+        owed = missed[:_MOST_AT_ONCE]
         self._in_hand.update(owed)
         return (owed, system_messages.missed([untold[each] for each in owed])) if owed else None
 

@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+import time
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import Literal
 
@@ -19,6 +20,7 @@ log = logging.getLogger(__name__)
 
 # Deferring costs a request and fixes who sees the reply, so it waits until the answer is running late.
 DEFER_AFTER = 1.5
+_DEADLINE = 3
 _ALREADY_ACKNOWLEDGED, _UNKNOWN_INTERACTION = 40060, 10062
 _FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
@@ -27,7 +29,7 @@ class Reply:
     def __init__(self, interaction: Interaction, *, private: bool) -> None:
         self._interaction, self._private = interaction, private
         self._state: Literal["fresh", "thinking", "open", "dead", "answered elsewhere"] = "fresh"
-        self._expired = False
+        self._arrived, self._came_expired = time.monotonic(), False
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._run_late)
 
@@ -44,9 +46,9 @@ class Reply:
             await self.send([TOO_SLOW_FOR_FORM])
             return
         try:
-            await self._interaction.response.send_modal(as_modal(form))
+            await _first_response(lambda: self._interaction.response.send_modal(as_modal(form)))
         except _FAILURES as error:
-            log.warning("Could not open a form: %s", error)
+            self._give_up(error)
 
     def _run_late(self) -> None:
         self._deferring = asyncio.create_task(self._defer())
@@ -59,7 +61,9 @@ class Reply:
     async def _defer(self) -> None:
         pressed = self._interaction.message is not None  # A press can be deferred without a placeholder.
         try:
-            await self._interaction.response.defer(ephemeral=self._private, thinking=not pressed)
+            await _first_response(
+                lambda: self._interaction.response.defer(ephemeral=self._private, thinking=not pressed)
+            )
         except _FAILURES as error:
             if _code(error) != _ALREADY_ACKNOWLEDGED:
                 self._give_up(error)
@@ -77,7 +81,7 @@ class Reply:
 
     async def _send_part(self, card: Card, saved: bool) -> bool:
         if self._state == "answered elsewhere":
-            return True
+            return False
         if self._state != "dead":
             try:
                 await self._through_interaction(card)
@@ -85,8 +89,8 @@ class Reply:
                 if _code(error) != _ALREADY_ACKNOWLEDGED:
                     self._give_up(error)
                     return await self._through_channel(card, saved)
-                # discord.py retried a request that had in fact landed, or the event is a repeat.
-                self._state = "answered elsewhere"
+                # A retried request had in fact landed, or the event is a repeat, which never saves.
+                self._state = "open" if saved else "answered elsewhere"
             return True
         return await self._through_channel(card, saved)
 
@@ -94,9 +98,11 @@ class Reply:
         interaction, state = self._interaction, self._state
         replaces = card.replaces and interaction.message is not None
         if state == "fresh" and replaces:
-            await interaction.response.edit_message(**as_edit(card))
+            await _first_response(lambda: interaction.response.edit_message(**as_edit(card)))
         elif state == "fresh":
-            await interaction.response.send_message(**as_message(card), ephemeral=card.private)
+            await _first_response(
+                lambda: interaction.response.send_message(**as_message(card), ephemeral=card.private)
+            )
         elif replaces or (state == "thinking" and card.private == self._private and not card.pings):
             await interaction.edit_original_response(**as_edit(card))
         else:
@@ -109,8 +115,8 @@ class Reply:
     async def _through_channel(self, card: Card, saved: bool) -> bool:
         interaction, message = self._interaction, self._interaction.message
         private = card.private or (card.replaces and message is not None and message.flags.ephemeral)
-        # An expired roll was replayed after an outage, and its player has long since rolled again.
-        if private or interaction.channel_id is None or (self._expired and not saved):
+        # A roll that came expired was replayed after an outage, and its player has long since rolled again.
+        if private or interaction.channel_id is None or (self._came_expired and not saved):
             return False
         footer = (card.footer + LATE + interaction.user.display_name).strip()
         channel = interaction.client.get_partial_messageable(interaction.channel_id)
@@ -122,11 +128,22 @@ class Reply:
         return True
 
     def _give_up(self, error: Exception) -> None:
-        self._state, self._expired = "dead", _code(error) == _UNKNOWN_INTERACTION
+        self._state = "dead"
+        self._came_expired = (
+            _code(error) == _UNKNOWN_INTERACTION and time.monotonic() - self._arrived < _DEADLINE
+        )
         # Not the error's text: aiohttp's holds the address, and with it the interaction's token.
         log.warning(
             "Could not answer interaction %s: %s %s", self._interaction.id, type(error).__name__, _code(error)
         )
+
+
+async def _first_response(respond: Callable[[], Awaitable[object]]) -> None:
+    """discord.py gives up on a connection that Discord has just closed. Only one response can ever land."""
+    try:
+        await respond()
+    except aiohttp.ClientConnectionError:
+        await respond()
 
 
 def _code(error: Exception) -> int:

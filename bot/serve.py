@@ -2,10 +2,10 @@
 
 import asyncio
 import gc
-import itertools
 import logging
 import signal
 import sys
+import time
 from collections.abc import Coroutine
 from contextlib import AsyncExitStack, suppress
 from typing import Any
@@ -18,7 +18,7 @@ from bot.errors import HostError
 from bot.health import Health
 from bot.settings import Settings
 from bot.store import open_database
-from bot.store.database import PATIENCE, Database
+from bot.store.database import PATIENCE
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +29,7 @@ _UNREACHABLE = (
     discord.HTTPException,
     discord.GatewayNotFound,
     discord.ConnectionClosed,
+    RecursionError,  # discord.py retries a shard's first connection by calling itself.
 )
 _BAD_TOKEN = "Discord refused DISCORD_TOKEN. Copy a new one from the developer portal's Bot page into .env."
 _FATAL_CLOSES = {
@@ -53,38 +54,56 @@ async def serve(settings: Settings) -> None:
     # Heavy work runs in a thread; a short interval gives the event loop its turns promptly.
     sys.setswitchinterval(0.001)
     # By default the collector keeps scanning the imported modules and the commands in flight.
+    gc.collect()
     gc.freeze()
     gc.set_threshold(5000)
     async with AsyncExitStack() as exits:
         database = await open_database(settings.database_url)
         exits.push_async_callback(database.close)
-        log.info("Data is kept in %s", database.location)
         health = Health(database)
         if settings.health_port:
             await exits.enter_async_context(health.serving(settings.health_host, settings.health_port))
-        for failures in itertools.count():
-            reason = await _attempt(settings, database, health)
-            wait = min(2 ** min(failures, 10), _LONGEST_WAIT)
+        wait = 0
+        while True:
+            bot = Tablekeeper(database, shard_count=settings.shard_count, shard_ids=settings.shard_ids)
+            health.bot, began = bot, time.monotonic()
+            reason = await _attempt(bot, settings.token)
+            wait = 1 if time.monotonic() - began > _LONGEST_WAIT else min(2 * wait or 1, _LONGEST_WAIT)
             log.warning("Discord cannot be reached (%s). Trying again in %d s.", reason, wait)
             await asyncio.sleep(wait)
 
 
-async def _attempt(settings: Settings, database: Database, health: Health) -> str:
+async def _attempt(bot: Tablekeeper, token: str) -> str:
     """Plays until the connection is lost for good, and says why it was."""
-    bot = health.bot = Tablekeeper(database, shard_count=settings.shard_count, shard_ids=settings.shard_ids)
     try:
         async with bot:
-            await bot.login(settings.token)
+            await bot.login(token)
+            log.info("Data is kept in %s", bot.database.location)
             invite = discord.utils.oauth_url(bot.application_id or 0, permissions=INVITE_PERMISSIONS)
             log.info("Invite the bot to a server with %s", invite)
-            try:
-                await bot.connect()
-            finally:
-                await bot.traffic.drain(PATIENCE + 3)
+            await _play(bot)
     except discord.LoginFailure:
         raise HostError(_BAD_TOKEN) from None
+    except discord.app_commands.CommandSyncFailure as error:
+        raise HostError(
+            f"Discord refused the commands ({' '.join(error.text.split())[:200]}). "
+            "Tick both User Install and Guild Install on the developer portal's Installation page."
+        ) from None
     except _UNREACHABLE as error:
         if isinstance(error, discord.ConnectionClosed) and error.code in _FATAL_CLOSES:
             raise HostError(_FATAL_CLOSES[error.code]) from None
         return str(error)[:200] or type(error).__name__
     return "the connection was closed"
+
+
+async def _play(bot: Tablekeeper) -> None:
+    # In a task of its own, because discord.py swallows a cancellation that comes while it reconnects.
+    connection = asyncio.create_task(bot.connect())
+    try:
+        await asyncio.shield(connection)
+    finally:
+        await bot.traffic.drain(PATIENCE + 3)
+        connection.cancel()
+        # Closing the bot unloads its commands first, so nothing more may arrive by then.
+        await asyncio.gather(*(shard.disconnect() for shard in bot.shards.values()), return_exceptions=True)
+        await bot.traffic.drain(3)

@@ -29,9 +29,7 @@ class Settings:
 
 
 def load(environment: Mapping[str, str] = os.environ, file: Path = ENV_FILE) -> Settings:
-    values = _read(file) | {
-        key: environment[key].strip() for key in _KEYS if environment.get(key, "").strip()
-    }
+    values = _read(file) | {key: value for key in _KEYS if (value := _bare(environment.get(key, "")))}
     default = platformdirs.user_data_path("tablekeeper", appauthor=False) / "tablekeeper.db"
     shard_count = _number(values, "SHARD_COUNT", 100_000)
     return Settings(
@@ -50,9 +48,17 @@ def save_token(token: str, file: Path = ENV_FILE) -> None:
         for line in _text(file).splitlines()
         if not re.match(r"\s*(export\s+)?discord_token\b", line, re.I)
     ]
-    file.touch()
-    file.chmod(0o600)
-    file.write_text("\n".join([*kept, f"DISCORD_TOKEN={token}", ""]), "utf-8")
+    try:
+        file.touch(mode=0o600)
+        file.chmod(0o600)
+        file.write_text("\n".join([*kept, f"DISCORD_TOKEN={token}", ""]), "utf-8")
+    except OSError as error:
+        raise HostError(f"Cannot write {file}: {error.strerror}. Set DISCORD_TOKEN by hand.") from None
+
+
+def _bare(value: str) -> str:
+    """Word processors curl quotes, and `docker run --env-file` and Windows' `set` pass them on."""
+    return value.strip().strip("\"'“”‘’")
 
 
 def _text(file: Path) -> str:
@@ -63,6 +69,8 @@ def _text(file: Path) -> str:
 
 
 def _read(file: Path) -> dict[str, str]:
+    if not file.exists() and file.with_name(f"{file.name}.txt").exists():
+        raise HostError(f"The settings were saved as {file}.txt, as Notepad does. Rename it to {file.name}.")
     values: dict[str, str] = {}
     # A setting that is skipped would start the bot on an empty database, which looks like lost data.
     for entry in parse_stream(io.StringIO(_text(file), newline=None)):
@@ -70,7 +78,11 @@ def _read(file: Path) -> dict[str, str]:
         line = entry.original.line + text[: len(text) - len(text.lstrip())].count("\n")
         if entry.error or (entry.key and entry.value is None):
             raise HostError(f"Line {line} of {file} cannot be read. Write it as NAME=value.")
-        key, value = (entry.key or "").upper(), (entry.value or "").strip().strip("“”‘’")
+        key, value = (entry.key or "").upper(), _bare(entry.value or "")
+        if key in _KEYS and re.search(r"[\x00-\x1f]", value):  # As "C:\new" becomes, in double quotes.
+            raise HostError(
+                f"Line {line} of {file} has a backslash or a line break in quotes. Drop the quotes."
+            )
         if key in _KEYS and value:
             if values.setdefault(key, value) != value:
                 raise HostError(f"Line {line} of {file} sets {key} a second time. Keep one.")

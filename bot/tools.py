@@ -7,7 +7,7 @@ from pathlib import Path
 from bot.cards.roll_text import percent
 from bot.client import fair_die
 from bot.errors import HostError
-from bot.store import copying, open_database, require_postgres, sqlite, sqlite_path
+from bot.store import copying, open_database, pg_dump, require_postgres, sqlite, sqlite_path
 from bot.store.database import Unavailable, Unconfirmed
 from rules import checks, creation
 from rules.character import Character, state_names
@@ -18,6 +18,8 @@ from rules.documents import LARGEST_FILE, decode
 from rules.system import CheckKind
 from rules.system_file import load_system
 
+_COPY_PATIENCE = 600  # One statement may count a whole table.
+
 
 def back_up(url: str, file: Path) -> None:
     if file.exists():
@@ -27,9 +29,7 @@ def back_up(url: str, file: Path) -> None:
             sqlite.back_up(_existing(path), file)
         else:
             require_postgres(url)
-            from bot.store import postgres
-
-            postgres.back_up(url, file)
+            pg_dump.back_up(url, file)
     except (OSError, sqlite3.Error) as error:
         raise HostError(f"No backup was made: {error}. Check the folder and the disk.") from None
     print(f"Backed up to {file}")
@@ -41,10 +41,11 @@ async def copy(source: str, target: str) -> None:
         raise HostError(
             "FROM should be an SQLite file. To copy a PostgreSQL database, use tablekeeper backup."
         )
+    require_postgres(target)
     async with AsyncExitStack() as exits:
-        old = await open_database(f"sqlite:///{_existing(path)}")
+        old = await open_database(f"sqlite:///{_existing(path)}", patience=_COPY_PATIENCE)
         exits.push_async_callback(old.close)
-        new = await open_database(target)
+        new = await open_database(target, patience=_COPY_PATIENCE)
         exits.push_async_callback(new.close)
         try:
             rows = await copying.copy(
@@ -54,7 +55,7 @@ async def copy(source: str, target: str) -> None:
             raise HostError(
                 f"The copy did not finish: {error}. The original is unchanged; try again."
             ) from None
-    print(f"Copied and verified {rows:,} rows. Set DATABASE_URL to {new.location} and start the bot.")
+    print(f"Copied and verified {rows:,} rows into {new.location}. Point DATABASE_URL there.")
 
 
 def check_system(file: Path) -> str:

@@ -38,6 +38,8 @@ class Upkeep(commands.Cog):
         now = int(time.time())
         await _attempt(retention.prune(self.bot.database, now))
         await _attempt(retention.reconcile(self.bot.database, self._application, self._is_in, now))
+        if self.tidy.current_loop == 0:
+            log.info("Ready. Servers: %d", len(self.bot.guilds))
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:
@@ -71,3 +73,5 @@ async def _attempt(work: Awaitable[None]) -> None:
         await work
     except (Unavailable, Unconfirmed) as error:
         log.warning("Upkeep will be tried again; the database failed: %s", error)
+    except Exception:  # It would end the loop for good.
+        log.exception("Upkeep failed, and will be tried again")

@@ -3,10 +3,10 @@
 from collections.abc import AsyncIterator, Callable, Sequence
 
 from bot.errors import HostError
-from bot.store.database import Database, Queries, Row
+from bot.store.database import Database, Queries, Row, Writes
 from bot.store.schema import TABLES
 
-_BATCH = 2000
+_BATCH = 10_000
 
 Progress = Callable[[str, int, int], None]
 
@@ -17,27 +17,29 @@ async def copy(source: Database, target: Database, progress: Progress) -> int:
         for table in TABLES:
             if await _count(new, table):
                 raise HostError(f"{target.location} already holds data. Copy into an empty database.")
-        totals = {table: await _count(old, table) for table in TABLES}
-        for table, total in totals.items():
-            done = 0
-            async for rows in _batches(old, table):
-                marks = ", ".join(f"${number}" for number in range(1, len(rows[0]) + 1))
-                await new.run_many(f"INSERT INTO {table} VALUES ({marks})", rows)
-                progress(table, done := done + len(rows), total)
-            if await _count(new, table) != total or await _checksum(new, table) != await _checksum(
-                old, table
-            ):
-                raise HostError(f"The copy of {table} differs from the original, so nothing was kept.")
-    return sum(totals.values())
+        return sum([await _copy_table(old, new, table, progress) for table in TABLES])
+
+
+async def _copy_table(old: Queries, new: Writes, table: str, progress: Progress) -> int:
+    total, done, checksum = await _count(old, table), 0, 0
+    async for rows in _batches(old, table):
+        marks = ", ".join(f"${number}" for number in range(1, len(rows[0]) + 1))
+        await new.run_many(f"INSERT INTO {table} VALUES ({marks})", rows)
+        checksum += _checksum(rows)
+        progress(table, done := done + len(rows), total)
+    read_back = [(len(rows), _checksum(rows)) async for rows in _batches(new, table)]
+    if sum(count for count, _ in read_back) != total or sum(part for _, part in read_back) != checksum:
+        raise HostError(f"The copy of {table} differs from the original, so nothing was kept.")
+    return total
 
 
 async def _count(db: Queries, table: str) -> int:
     return int((await db.run(f"SELECT COUNT(*) FROM {table}"))[0][0])
 
 
-async def _checksum(db: Queries, table: str) -> int:
+def _checksum(rows: Sequence[Row]) -> int:
     """A sum, since the two databases may order text differently."""
-    return sum([sum(hash(tuple(row)) for row in rows) async for rows in _batches(db, table)])
+    return sum(hash(repr(row)) for row in rows)
 
 
 async def _batches(db: Queries, table: str) -> AsyncIterator[Sequence[Row]]:

@@ -68,6 +68,7 @@ MIGRATIONS: Sequence[str] = (
         untold TEXT
     );
     CREATE INDEX untold_receipts ON receipts (server, actor, interaction) WHERE untold IS NOT NULL;
+    CREATE INDEX receipts_by_actor ON receipts (actor);
     CREATE TABLE macros (
         server BIGINT NOT NULL REFERENCES servers ON DELETE CASCADE,
         player BIGINT NOT NULL,
@@ -75,6 +76,7 @@ MIGRATIONS: Sequence[str] = (
         expression TEXT NOT NULL,
         PRIMARY KEY (server, player, name)
     );
+    CREATE INDEX macros_by_player ON macros (player);
     CREATE TABLE fights (
         server BIGINT NOT NULL REFERENCES servers ON DELETE CASCADE,
         channel BIGINT NOT NULL,

@@ -24,18 +24,23 @@ _WRITER_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = O
 
 
 class SQLite:
-    def __init__(self, path: Path, writer: aiosqlite.Connection, reader: aiosqlite.Connection) -> None:
+    def __init__(
+        self, path: Path, writer: aiosqlite.Connection, reader: aiosqlite.Connection, patience: float
+    ) -> None:
         self.location, self.reader = str(path), Reader(reader)
-        self._path, self._writer = path, Writer(writer)
+        self._path, self._writer = path, Writer(writer, patience)
         self._raw_writer, self._raw_reader = writer, reader
 
     @classmethod
-    async def open(cls, path: Path, migrations: Sequence[str] = schema.MIGRATIONS) -> "SQLite":
+    async def open(
+        cls, path: Path, migrations: Sequence[str] = schema.MIGRATIONS, patience: float = PATIENCE
+    ) -> "SQLite":
         try:
             async with AsyncExitStack() as on_failure:
                 version = await _inspect(path, migrations)
-                connections = [await on_failure.enter_async_context(_connect(path)) for _ in range(2)]
-                database = cls(path, *connections)
+                writer = await on_failure.enter_async_context(_connect(path, "rw", patience))
+                reader = await on_failure.enter_async_context(_connect(path, "rw", patience))
+                database = cls(path, writer, reader, patience)
                 await database._prepare(version, migrations)
                 on_failure.pop_all()
         except (OSError, sqlite3.Error, Unavailable, Unconfirmed) as error:
@@ -48,7 +53,7 @@ class SQLite:
         for pragma in ("query_only = ON", _SMALL_CACHE):
             await self.reader.run(f"PRAGMA {pragma}")
         for number, migration in enumerate(migrations[version:], version + 1):
-            if number > 1:
+            if version:
                 copy = self._path.with_name(f"{self._path.name}.before-v{number}")
                 await asyncio.to_thread(back_up, self._path, copy)
                 log.info("Migrating the database to version %d. A copy is at %s", number, copy)
@@ -78,8 +83,8 @@ def back_up(path: Path, file: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _connect(path: Path, mode: str = "rw") -> aiosqlite.Connection:
-    return aiosqlite.connect(f"{path.as_uri()}?mode={mode}", uri=True, timeout=PATIENCE, isolation_level=None)
+def _connect(path: Path, mode: str, patience: float = PATIENCE) -> aiosqlite.Connection:
+    return aiosqlite.connect(f"{path.as_uri()}?mode={mode}", uri=True, timeout=patience, isolation_level=None)
 
 
 async def _inspect(path: Path, migrations: Sequence[str]) -> int:

@@ -12,6 +12,12 @@ from bot.store.database import Row, Unavailable, Unconfirmed
 
 Statement = tuple[str, Row]
 T = TypeVar("T")
+Load = TypeVar("Load")
+
+# Savepoints never nest, so one name serves.
+MARK: list[Statement] = [("SAVEPOINT own", ())]
+KEEP: list[Statement] = [("RELEASE own", ())]
+DISCARD: list[Statement] = [("ROLLBACK TO own", ()), *KEEP]
 
 # After these, SQLite knows that a commit did not happen.
 _CLEAN_FAILURES = ("SQLITE_FULL", "SQLITE_BUSY", "SQLITE_IOERR_WRITE")
@@ -52,18 +58,35 @@ def _execute_all(connection: sqlite3.Connection, statements: list[Statement]) ->
     return [_execute(connection, sql, arguments) for sql, arguments in statements][-1]
 
 
-async def _trip(
-    raw: aiosqlite.Connection,
-    work: Callable[[sqlite3.Connection, list[Statement]], T],
-    statements: list[Statement],
-) -> T:
+def _commit_each(connection: sqlite3.Connection, changes: list[list[Statement]]) -> list[Exception | None]:
+    outcomes: list[Exception | None] = []
+    for statements in changes:
+        try:
+            if statements:
+                _execute_all(connection, [*MARK, *statements, *KEEP])
+            outcomes.append(None)
+        except Exception as error:
+            if not connection.in_transaction:
+                raise
+            _execute_all(connection, DISCARD)
+            outcomes.append(error)
+    _execute_all(connection, [("COMMIT", ())])
+    return outcomes
+
+
+async def _trip(raw: aiosqlite.Connection, work: Callable[[sqlite3.Connection, Load], T], load: Load) -> T:
     # aiosqlite has no public way to run a function in its thread, so pyproject.toml bounds its version.
-    return cast(T, await raw._execute(work, raw._conn, statements))  # type: ignore[no-untyped-call]
+    return cast(T, await raw._execute(work, raw._conn, load))  # type: ignore[no-untyped-call]
 
 
 async def run_in_transaction(raw: aiosqlite.Connection, statements: list[Statement]) -> Sequence[Row]:
     """Gives the last statement's rows, or stops at the first that fails."""
     return await _trip(raw, _execute_all, statements)
+
+
+async def commit_each(raw: aiosqlite.Connection, changes: list[list[Statement]]) -> list[Exception | None]:
+    """Applies each change whole or not at all, commits, and gives the error of each that failed."""
+    return await _trip(raw, _commit_each, changes)
 
 
 class Reader:

@@ -1,6 +1,7 @@
 """SQLite's one writer. Transactions that arrive together, for different servers, share one commit.
 
-Each is told that it is saved only once that commit is on disk. If the commit fails, all of them fail.
+Each is told that it is saved only once that commit is on disk. One that is refused or fails is rolled back
+alone; if the commit fails, all of them fail.
 """
 
 import asyncio
@@ -10,8 +11,8 @@ from weakref import WeakValueDictionary
 
 import aiosqlite
 
-from bot.store.database import PATIENCE, Row, Unavailable, Writes
-from bot.store.sqlite_batches import Reader, Statement, run_in_transaction
+from bot.store.database import Row, Unavailable, Writes
+from bot.store.sqlite_batches import DISCARD, KEEP, MARK, Reader, Statement, commit_each, run_in_transaction
 
 
 class _Transaction:
@@ -35,31 +36,37 @@ class _Transaction:
         if not self.half_done:
             await self._savepoint.acquire()
             self.half_done = True
-            self.held_back.insert(0, ("SAVEPOINT own", ()))
-        statements, self.held_back = self.held_back, []
-        return await run_in_transaction(self._raw, statements)
+            self.held_back[:0] = MARK
+        return await self.write_now()
 
     async def run_many(self, sql: str, rows: Sequence[Row]) -> None:
         self.held_back += [(sql, row) for row in rows]
 
+    async def write_now(self) -> Sequence[Row]:
+        statements, self.held_back = self.held_back, []
+        return await run_in_transaction(self._raw, statements) if statements else []
+
     async def finish(self, *, keep: bool) -> None:
-        has_savepoint = self.half_done
-        try:
-            if not keep:
-                self.held_back = []
-                self.committed.cancel()
-                if has_savepoint:
-                    await run_in_transaction(self._raw, [("ROLLBACK TO own", ())])
-            self.half_done = False
-        finally:
-            if has_savepoint:
-                self._savepoint.release()
+        if not keep:
+            self.held_back = []
+            self.committed.cancel()
+        if self.half_done:  # The others in its group depend on this, even if its own task is cancelled.
+            await asyncio.shield(self._leave_savepoint(KEEP if keep else DISCARD))
+        else:
             self.finished.set_result(None)
+
+    async def _leave_savepoint(self, statements: list[Statement]) -> None:
+        with suppress(Exception):  # It stays half done, which fails its group.
+            await run_in_transaction(self._raw, statements)
+            self.half_done = False
+        self._savepoint.release()
+        self.finished.set_result(None)
 
 
 class Writer:
-    def __init__(self, raw: aiosqlite.Connection) -> None:
+    def __init__(self, raw: aiosqlite.Connection, patience: float) -> None:
         self._raw, self._reader, self._savepoint = raw, Reader(raw), asyncio.Lock()
+        self._patience = patience
         self._servers: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._waiting: list[_Transaction] = []
         self._driver: asyncio.Task[None] | None = None
@@ -68,17 +75,20 @@ class Writer:
     async def transaction(self, server: int) -> AsyncIterator[Writes]:
         turn, transaction = self._servers.setdefault(server, asyncio.Lock()), None
         try:
-            async with asyncio.timeout(PATIENCE):
-                await turn.acquire()
-                transaction = _Transaction(self._raw, self._reader, self._savepoint)
-                self._enqueue(transaction)
-                await transaction.begun
+            try:
+                async with asyncio.timeout(self._patience):
+                    await turn.acquire()
+                    transaction = _Transaction(self._raw, self._reader, self._savepoint)
+                    self._enqueue(transaction)
+                    await transaction.begun
+            except TimeoutError:
+                raise Unavailable("the database is locked or too busy") from None
             yield transaction
-        except BaseException as error:
+            if transaction.half_done:  # The rest belongs under the same savepoint.
+                await transaction.write_now()
+        except BaseException:
             if transaction:
                 await transaction.finish(keep=False)
-            if isinstance(error, TimeoutError):
-                raise Unavailable("the database is locked or too busy") from None
             raise
         else:
             await transaction.finish(keep=True)
@@ -96,32 +106,28 @@ class Writer:
         while self._waiting:
             group, self._waiting = self._waiting, []
             try:
-                await self._reader.run("BEGIN IMMEDIATE")
+                outcomes = await self._commit(group)
             except Exception as error:
-                _resolve([each.begun for each in group], error)
-                continue
-            _resolve([each.begun for each in group])
-            await asyncio.wait([each.finished for each in group])
-            _resolve([each.committed for each in group], await self._commit(group))
+                with suppress(Exception):
+                    await self._raw.rollback()
+                outcomes = [error] * len(group)
+            for each, outcome in zip(group, outcomes, strict=True):
+                _resolve(each.committed if each.begun.done() else each.begun, outcome)
 
-    async def _commit(self, group: list[_Transaction]) -> Exception | None:
-        try:
-            if any(each.half_done for each in group):
-                raise Unavailable("a refused change could not be rolled back alone")
-            statements = [statement for each in group for statement in each.held_back]
-            await run_in_transaction(self._raw, [*statements, ("COMMIT", ())])
-        except Exception as error:
-            with suppress(Exception):
-                await self._raw.rollback()
-            return error
-        return None
+    async def _commit(self, group: list[_Transaction]) -> Sequence[Exception | None]:
+        await self._reader.run("BEGIN IMMEDIATE")
+        for each in group:
+            _resolve(each.begun, None)
+        await asyncio.wait([each.finished for each in group])
+        if any(each.half_done for each in group):
+            raise Unavailable("a change could not be set apart from the others in its commit")
+        return await commit_each(self._raw, [each.held_back for each in group])
 
 
-def _resolve(futures: list[asyncio.Future[None]], error: Exception | None = None) -> None:
-    for future in futures:
-        if future.done():
-            continue
-        if error:
-            future.set_exception(error)
-        else:
-            future.set_result(None)
+def _resolve(future: asyncio.Future[None], error: Exception | None) -> None:
+    if future.done():
+        return
+    if error:
+        future.set_exception(error)
+    else:
+        future.set_result(None)

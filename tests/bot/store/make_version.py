@@ -1,0 +1,45 @@
+"""Plays a short session through the real bot, and keeps its database as this schema version's fixture.
+
+Run `python -m tests.bot.store.make_version` after adding a migration. Leave the older files as they are.
+"""
+
+import asyncio
+import tempfile
+from pathlib import Path
+
+from bot.store.schema import MIGRATIONS
+from tests.wire.game import SCORES, seat_golem
+from tests.wire.process import Bot
+from tests.wire.standin import Discord
+
+
+async def play(discord):
+    referee, player = await seat_golem(discord), discord.player()
+    await discord.slash(player, "character create", name="Vlobb", scores=SCORES)
+    await discord.slash(player, "macro save", name="pistol", expression="2d6+1")
+    await discord.slash(player, "r", expression="pistol", secret=True)
+    await discord.slash(referee, "npc create", name="Räuber", count=2)
+    await discord.slash(referee, "damage", target="Vlobb", amount=7, reason="a fall")
+    await discord.slash(referee, "condition add", target="Vlobb", name="Bleeding", rounds=3, damage="1")
+    (call,) = (await discord.slash(referee, "call", ability="agility 15", target="Vlobb")).messages
+    await (await discord.press(player, call, "Roll"))
+    await discord.slash(referee, "initiative start", target="Vlobb, Räuber 1")
+    await discord.slash(referee, "kill", target="Räuber 1")
+    await discord.slash(referee, "initiative end")
+    await discord.slash(referee, "initiative start", target="Vlobb, Räuber 2")
+
+
+async def main():
+    file = Path(__file__).with_name("versions") / f"v{len(MIGRATIONS)}.db"
+    with tempfile.TemporaryDirectory() as folder:
+        async with Discord() as discord, Bot(discord, folder) as bot:
+            await bot.start()
+            await play(discord)
+            await bot.stop()
+            await bot.spawn("backup", file)
+            await bot.ended()
+            print(bot.output, end="")
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

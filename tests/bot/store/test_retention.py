@@ -1,0 +1,62 @@
+import pytest
+
+from bot.store import retention
+from bot.store.retention import DAY, KEPT_AFTER_REMOVAL
+from tests.bot.store.support import add_server, column, contents, server_ids
+from tests.wire.payloads import APPLICATION
+
+REMOVED = 1_000_000
+
+
+@pytest.fixture
+async def server(played):
+    (identity,) = await server_ids(played)
+    await retention.mark_removed(played, identity, APPLICATION, REMOVED)
+    return identity
+
+
+async def test_everything_of_a_server_goes_on_the_thirtieth_day_and_nothing_else(played, server):
+    await add_server(played, 5)
+    before = await contents(played)
+    await retention.mark_removed(played, server, APPLICATION, REMOVED + DAY)  # A repeated event.
+    await retention.reconcile(played, APPLICATION, lambda _: False, REMOVED + 30 * DAY - 1)
+    assert await contents(played) == before
+    await retention.reconcile(played, APPLICATION, lambda _: False, REMOVED + 30 * DAY)
+    assert await server_ids(played) == [5]
+    assert sum(map(len, (await contents(played)).values())) == 1
+
+
+@pytest.mark.parametrize(("application", "present"), [(APPLICATION, None), (APPLICATION + 1, False)])
+async def test_another_shard_or_another_bot_forgets_nothing(played, server, application, present):
+    before = await contents(played)
+    await retention.reconcile(played, application, lambda _: present, REMOVED + 9 * KEPT_AFTER_REMOVAL)
+    assert await contents(played) == before
+
+
+async def test_another_bots_removal_does_not_count(played, server):
+    await retention.mark_returned(played, server, APPLICATION)
+    await retention.mark_removed(played, server, APPLICATION + 1, REMOVED)
+    await retention.reconcile(played, APPLICATION + 1, lambda _: False, REMOVED)
+    assert await column(played.reader, "SELECT removed_at FROM servers") == [None]
+
+
+async def test_a_return_keeps_the_settings_and_starts_the_count_again(played, server):
+    settings = await column(played.reader, "SELECT settings FROM servers")
+    await retention.mark_returned(played, server, APPLICATION)
+    await retention.reconcile(played, APPLICATION, lambda _: False, REMOVED + KEPT_AFTER_REMOVAL)
+    assert await column(played.reader, "SELECT removed_at FROM servers") == [REMOVED + KEPT_AFTER_REMOVAL]
+    assert await column(played.reader, "SELECT settings FROM servers") == settings
+
+
+async def test_short_lived_rows_go_in_their_time_and_an_untold_change_waits(played):
+    (now,) = await column(played.reader, "SELECT MAX(at) FROM receipts")
+    async with played.transaction(0) as transaction:
+        await transaction.run("INSERT INTO receipts VALUES (1, 1, 1, $1, 'unheard')", now)
+    before = await contents(played)
+    await retention.prune(played, now + DAY // 2)
+    assert await contents(played) == before
+    await retention.prune(played, now + 2 * DAY)
+    before |= {"receipts": {(1, 1, 1, now, "unheard")}, "secret_rolls": set()}
+    assert await contents(played) == before
+    await retention.prune(played, now + 31 * DAY)
+    assert await contents(played) == before | {table: set() for table in ("receipts", "calls", "aftermaths")}

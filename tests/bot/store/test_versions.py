@@ -1,0 +1,169 @@
+"""Schema versions, migrations, backups and copies, on either database."""
+
+import asyncio
+import itertools
+import shutil
+import subprocess
+from contextlib import asynccontextmanager
+
+import pytest
+
+from bot import tools
+from bot.errors import HostError
+from bot.store import calls, characters, copying, events, fights, macros, secret_rolls, servers, sqlite_path
+from bot.store.schema import MIGRATIONS, TABLES
+from tests.bot.store.support import (
+    APPLICATION,
+    VERSIONS,
+    column,
+    contents,
+    needs_postgres,
+    opened,
+    server_ids,
+)
+
+NEXT = [*MIGRATIONS, "ALTER TABLE servers ADD COLUMN colour TEXT; DELETE FROM macros"]
+
+
+@pytest.fixture(autouse=True)
+def data_folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+
+
+@asynccontextmanager
+async def restored(backup, url):
+    """Follows docs/hosting.md. Nothing may have the database open."""
+    if path := sqlite_path(url):
+        for leftover in path.parent.glob(f"{path.name}-*"):
+            leftover.unlink()
+        shutil.copy(backup, path)
+    else:
+        server = url.rpartition("search_path=")[0][:-1]
+        subprocess.run(
+            ["pg_restore", "--clean", "--no-owner", "-1", f"--dbname={server}", backup], check=True
+        )
+    async with opened(url) as database:
+        yield database
+
+
+def test_there_is_a_fixture_for_every_version():
+    assert [file.name for file in VERSIONS] == [f"v{number + 1}.db" for number in range(len(MIGRATIONS))]
+
+
+@pytest.mark.parametrize("file", VERSIONS, ids=lambda file: file.stem)
+async def test_each_versions_database_opens_whole_and_copies_whole(file, tmp_path, database):
+    async with opened(shutil.copy(file, tmp_path / "old.db")) as old:
+        copied = await copying.copy(old, database, lambda *_: None)
+        rows = await contents(old)
+    assert await contents(database) == rows and copied == sum(map(len, rows.values()))
+    assert file != VERSIONS[-1] or all(rows.values()), "a table is empty"
+
+    (server,) = await server_ids(database)
+    store = (await servers.arrive(database.reader, server)).store
+    golem, first, second, vlobb = await characters.every(store)
+    assert (golem.system.name, first.name, first.dead, second.dead) == ("Sturdy", "Räuber 1", True, False)
+    assert vlobb.values.points(vlobb.system.main_pool) == 9
+    assert [condition.name for condition in vlobb.sheet.conditions] == ["Bleeding"]
+    assert await macros.of_player(store, vlobb.player) == {"pistol": "2d6+1"}
+    assert [set(fight.characters) for fight in (await fights.every(store)).values()] == [
+        {vlobb.id, second.id}
+    ]
+    assert [call.finished for call in (await calls.naming(store, vlobb.player)).values()] == [True]
+    interactions = await column(database.reader, "SELECT DISTINCT interaction FROM events")
+    history = [event for each in interactions for event in await events.of_interaction(store, each)]
+    assert len(history) == len(rows["events"]) and "a fall" in [event.reason for event in history]
+    (secret,) = await column(database.reader, "SELECT id FROM secret_rolls")
+    async with database.transaction(server) as store.db:
+        assert "pistol" in (await secret_rolls.take(store, secret, vlobb.player)).card
+
+
+async def test_a_changed_schema_needs_a_new_version(played_file, tmp_path):
+    """A released migration that was edited would leave old files and new ones different."""
+    listing = "SELECT sql FROM sqlite_master WHERE sql IS NOT NULL"
+    async with opened(played_file) as old, opened(tmp_path / "new.db") as new:
+        assert await column(old.reader, listing) == await column(new.reader, listing)
+        tables = await column(new.reader, "SELECT name FROM sqlite_master WHERE type = 'table'")
+    assert tables == sorted([*TABLES, "migrations"]), "copy would skip a table"
+
+
+async def test_a_migration_first_makes_a_copy_that_restores(played, database_url, tmp_path):
+    before = await contents(played)
+    await played.close()
+    async with opened(database_url, migrations=NEXT) as migrated:
+        assert await migrated.reader.run("SELECT colour FROM servers")
+        assert not (await contents(migrated))["macros"]
+    with pytest.raises(HostError, match="newer Tablekeeper"):
+        async with opened(database_url):
+            pass
+    (copy,) = tmp_path.rglob(f"*.before-v{len(NEXT)}*")
+    async with restored(copy, database_url) as database:
+        assert await contents(database) == before
+
+
+async def test_a_new_database_needs_no_copy(database_url, tmp_path):
+    async with opened(database_url, migrations=NEXT) as database:
+        assert await column(database.reader, "SELECT MAX(version) FROM migrations") == [len(NEXT)]
+    assert not list(tmp_path.rglob("*.before-*"))
+
+
+async def test_a_migration_that_fails_changes_nothing(played, database_url):
+    before = await contents(played)
+    with pytest.raises(HostError, match="nowhere"):
+        async with opened(database_url, migrations=[*MIGRATIONS, f"{NEXT[-1]}; DELETE FROM nowhere"]):
+            pass
+    async with opened(database_url) as database:
+        assert await contents(database) == before
+
+
+async def test_another_programs_database_is_refused(database, database_url):
+    async with database.transaction(0) as transaction:
+        await transaction.run("DROP TABLE migrations")
+    with pytest.raises(HostError, match="another program"):
+        async with opened(database_url):
+            pass
+
+
+async def test_a_backup_made_during_changes_restores_to_one_moment(played, database_url, tmp_path):
+    before = await contents(played)
+    backing_up = asyncio.create_task(asyncio.to_thread(tools.back_up, database_url, tmp_path / "backup"))
+    for server in itertools.takewhile(lambda _: not backing_up.done(), itertools.count(100)):
+        async with played.transaction(server) as transaction:
+            await servers.mark_present(transaction, server, APPLICATION)
+            await transaction.run("INSERT INTO fights VALUES ($1, 1, '')", server)
+    await backing_up
+    async with played.transaction(0) as transaction:
+        await transaction.run("DELETE FROM servers")
+    await played.close()
+    async with restored(tmp_path / "backup", database_url) as database:
+        after = await contents(database)
+    assert all(before[table] <= after[table] for table in TABLES)
+    assert len(after["servers"]) == len(after["fights"])
+
+
+def test_a_backup_that_fails_leaves_no_file(played_file, tmp_path):
+    played_file.write_bytes(b"notes" * 1000)
+    for source, said in ((played_file, "No backup was made"), (tmp_path / "typo.db", "no database at")):
+        with pytest.raises(HostError, match=said):
+            tools.back_up(f"sqlite:///{source}", tmp_path / "backup")
+    assert list(tmp_path.iterdir()) == [played_file]
+
+
+async def test_a_copy_takes_a_large_table_in_batches(played_file, database):
+    async with opened(played_file) as source:
+        async with source.transaction(0) as transaction:
+            rows = [(f"{'Éa'[n % 2]}{n}",) for n in range(10_500)]
+            await transaction.run_many("INSERT INTO macros SELECT id, 1, $1, 'd6' FROM servers", rows)
+        steps = []
+        await copying.copy(source, database, lambda *step: steps.append(step))
+        assert await contents(database) == await contents(source)
+    assert [step[1:] for step in steps if step[0] == "macros"] == [(10_000, 10_501), (10_501, 10_501)]
+
+
+@needs_postgres
+async def test_a_copy_that_differs_is_not_kept(played_file, database):
+    async with database.transaction(0) as transaction:  # This type pads what it is given.
+        await transaction.run("ALTER TABLE aftermaths ALTER COLUMN fallen TYPE CHAR(200)")
+    async with opened(played_file) as source:
+        with pytest.raises(HostError, match="differs"):
+            await copying.copy(source, database, lambda *_: None)
+    assert not any((await contents(database)).values())

@@ -1,0 +1,61 @@
+"""What counts as the bot being removed from a server, and what never does."""
+
+import time
+
+from bot.store.retention import DAY
+from tests.wire import payloads
+from tests.wire.game import SCORES
+from tests.wire.waiting import until
+
+
+async def play_everywhere(discord):
+    for number in range(len(discord.servers)):
+        await discord.slash(discord.player(number), "character create", name="Vlobb", scores=SCORES)
+
+
+def removed(bot):
+    return {server for (server,) in bot.query("SELECT id FROM servers WHERE removed_at IS NOT NULL")}
+
+
+async def test_removal_is_noted_and_a_command_or_an_invitation_cancels_it(discord, bot):
+    await play_everywhere(discord)
+    in_outage, reads, writes, invited, gone, _ = discord.servers
+    await discord.remove_bot(in_outage, outage=True)
+    for server in (reads, writes, invited, gone):
+        await discord.remove_bot(server)
+    await until(lambda: removed(bot) == {reads, writes, invited, gone})
+    await bot.says("Ready")  # The start-up's own look at the servers is over.
+
+    await discord.slash(discord.player(1), "r", expression="d6")
+    await discord.slash(discord.player(2), "roll character")
+    await discord.gateway.dispatch(invited, "GUILD_CREATE", payloads.guild(invited) | {"unavailable": None})
+    await discord.slash(payloads.User("visitor", gone, own_install=True), "r", expression="d6")
+    await until(lambda: removed(bot) == {gone})
+
+
+async def test_a_start_forgets_only_what_this_bot_and_shard_know_to_be_gone(discord, bot):
+    discord.servers += [payloads.server_id(number) for number in range(6, 11)]
+    await play_everywhere(discord)
+    assert await bot.stop() == 0
+    left_while_down, in_outage, another_bots, back_again, recent, long_gone = discord.servers[::2]
+    other_shard = discord.servers[1]
+    for server, days in (
+        (another_bots, 31),
+        (back_again, 31),
+        (other_shard, 31),
+        (recent, 29),
+        (long_gone, 31),
+    ):
+        bot.query("UPDATE servers SET removed_at = ? WHERE id = ?", int(time.time()) - days * DAY, server)
+    bot.query("UPDATE servers SET application = 7 WHERE id = ?", another_bots)
+    kept = set(discord.servers) - {long_gone}
+
+    discord.servers[:] = [in_outage, back_again]
+    discord.gateway.in_outage = {in_outage}
+    bot.settings |= {"SHARD_COUNT": "2", "SHARD_IDS": "0"}
+    await bot.start()
+    await bot.says("Ready")
+    assert await bot.stop() == 0
+    assert removed(bot) == {left_while_down, another_bots, other_shard, recent}
+    for table in ("characters", "events", "receipts"):
+        assert {server for (server,) in bot.query(f"SELECT server FROM {table}")} == kept
