@@ -6,10 +6,10 @@ from bot.rights import Right
 from bot.scene import Scene
 from bot.store import characters, macros, systems
 from rules.character import Character, require_approved
-from rules.dice import NO_NAMES, Expression, Scope, names, tables
+from rules.dice import NO_NAMES, Command, Expression, Scope, is_name, names, parse_command, tables
 from rules.errors import Refusal
-from rules.macros import PlayerScope
-from rules.names import MENTION, PARTY, fold, pick
+from rules.macros import PlayerScope, macro_key
+from rules.names import MENTION, PARTY, displaced_name, fold, pick
 from rules.system import System, by_spelling
 
 MOST_TARGETS = 80
@@ -23,10 +23,13 @@ async def character(scene: Scene, typed: str | None, *, own: bool = False) -> Ch
     if mention := MENTION.fullmatch(typed.strip()):
         return await of_player(scene, int(mention[1]))
     if exact := await _exactly(scene, typed):
+        await _require_no_namesake(scene, exact)
         return exact
     if fold(typed) == PARTY or "," in typed:
         raise Refusal("This works on one character at a time. Name just one.")
-    known = await characters.names(scene.store, scene.asker.sight, player=scene.user if own else None)
+    known = await characters.names(
+        scene.store, scene.asker.sight, only=("player", scene.user) if own else None
+    )
     advice = "See /character list." if own else "Pick a suggestion as you type, or see /party."
     return await by_id(scene, pick(typed, known, "character", advice).id)
 
@@ -65,8 +68,8 @@ async def of_player(scene: Scene, player: int) -> Character:
         where = "at this table. They can /table join" if scene.table else "in play. They can /roll character"
         raise Refusal(f"That member has no character {where}.")
     own = await characters.of_player(scene.store, player)
-    if own and all(each.pending for each in own):
-        require_approved(own[0])
+    for waiting in (one for one in own if one.pending and one.table == scene.table):
+        require_approved(waiting)
     if own and scene.table:
         raise Refusal("You have no character at this table. Use /table join, or /roll character.")
     if own:
@@ -84,20 +87,39 @@ async def system(scene: Scene, typed: str | None = None) -> System:
     )
 
 
-async def scope(scene: Scene, *expressions: Expression) -> Scope:
-    """The asker's scores and saved rolls, loaded only if the dice use a name."""
+async def scope(scene: Scene, *expressions: Expression, subject: Character | None = None) -> Scope:
+    """The asker's saved rolls and their character's scores, loaded only if the dice use a name."""
     if not any(names(expression) or tables(expression) for expression in expressions):
         return NO_NAMES
     if not scene.asker.member:
         return PlayerScope(None, {}, "Scores and saved rolls need a server that has added Tablekeeper.")
-    own = await scene.own_character()
     saved = await macros.of_player(scene.store, scene.user)
-    return PlayerScope(own, saved, "For a score you need a character here: see /help.")
+    return PlayerScope(
+        subject or await scene.own_character(), saved, "For a score you need a character here: see /help."
+    )
+
+
+async def command(scene: Scene, typed: str) -> Command:
+    """What was typed, or the whole of the saved roll that it names."""
+    if is_name(key := macro_key(typed)):
+        typed = (await macros.of_player(scene.store, scene.user)).get(key, typed)
+    return parse_command(typed)
 
 
 async def _exactly(scene: Scene, name: str) -> Character | None:
     found = await characters.named(scene.store, name)
     return found if found and scene.asker.knows_of(found) else None
+
+
+async def _require_no_namesake(scene: Scene, found: Character) -> None:
+    """The referee may not know yet that their NPC has given its name up to this character."""
+    if scene.asker.may(Right.REFEREE) and not found.npc:
+        npc = await _exactly(scene, displaced_name(found.name))
+        if npc and npc.hidden:
+            raise Refusal(
+                f"A player's character has taken the name {found}, so your NPC is now {npc}. "
+                "Give the NPC another name with /character rename, or @mention the player."
+            )
 
 
 async def _group(scene: Scene, typed: str) -> list[Character]:

@@ -40,7 +40,8 @@ _REFUSALS = {
     Right.READ: "Only the referee sees {name}'s numbers. Ask them what you can tell.",
     Right.OWN: "{name} is not your character. /character list shows yours.",
     Right.PLAY: "Only {name}'s player or referee can do that. /character list shows your own characters.",
-    Right.WOUND: "Only {name}'s referee can change their points. Ask the referee to.",
+    Right.WOUND: "Only {name}'s referee can change their points, and a table's referee only in its channel."
+    " Ask the referee.",
 }
 
 
@@ -94,7 +95,8 @@ class Asker:
         for subject in subjects:
             if not self.may(right, subject):
                 if self.own_table and right in (Right.REFEREE, Right.WOUND):
-                    raise Refusal(f"{subject.name} is not at your table. Their player can /table join.")
+                    way = "Their player can /table join" if subject.player else "Ask a server referee"
+                    raise Refusal(f"{subject.name} is not at your table. {way}.")
                 raise Refusal(_REFUSALS[right].format(name=subject.name))
 
     def require_running(self, table: int | None) -> None:
@@ -107,8 +109,14 @@ class Asker:
             raise Refusal("Only the referee or the player whose turn it is can move on. Wait for your turn.")
 
     def require_undo(self, actor: int | None, subjects: list[Character]) -> None:
-        if actor != self.user and not all(self.may(Right.REFEREE, subject) for subject in subjects):
-            raise Refusal("Only their referee, or whoever made that change, can undo it. Ask one of them.")
+        """Whoever made a change may undo it, unless the character has since gone to someone else's table."""
+        for subject in subjects:
+            if actor != self.user and not self.may(Right.REFEREE, subject):
+                raise Refusal(
+                    "Only their referee, or whoever made that change, can undo it. Ask one of them."
+                )
+            if subject.table is not None and not self.may(Right.PLAY, subject):
+                raise Refusal("That character is now at a table that you do not run here. Ask its referee.")
 
 
 EVERYONE = Asker()

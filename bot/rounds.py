@@ -1,9 +1,10 @@
 """Turns and rounds: what happens when a fight moves on, or a round ends outside one."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
-from bot import history
+from bot import history, undoing
 from bot.cards.changes import Change
+from bot.rights import Right
 from bot.scene import Scene
 from bot.store import characters, events, fights
 from rules import conditions
@@ -19,7 +20,7 @@ async def current(scene: Scene, step: str | None = None) -> tuple[Fight, dict[in
     if fight is None:
         raise Refusal("There is no fight in this channel. A referee begins one with /initiative start.")
     if step is not None and int(step) != fight.step:
-        raise Refusal("The fight has already moved on. Use the newest card, or /initiative next.")
+        raise Refusal("The fight has already moved on. Use the newest card, or /initiative show.")
     return fight, await characters.each_of(scene.store, fight.characters)
 
 
@@ -27,15 +28,16 @@ async def require_free(scene: Scene, joining: Iterable[Character]) -> None:
     fighting = await fights.channels_by_fighter(scene.store)
     for character in joining:
         if character.id in fighting:
-            raise Refusal(
-                f"{character} is in a fight in another channel. Use /initiative remove or end there."
-            )
+            raise Refusal(f"{character} is in a fight in another channel. Free them with /initiative remove.")
 
 
 async def end_round(scene: Scene, affected: Iterable[Character]) -> list[Change]:
     pairs = [(before, conditions.end_round(before, scene.dice)) for before in affected]
     changes = [Change(before, after) for before, after in pairs if after.sheet != before.sheet]
-    await history.save(scene, "round", changes)
+    # A player's Next can end a round too, and that is for the referee's Back to reverse.
+    await history.save(
+        scene, "round", changes, undo="possible" if scene.asker.may(Right.REFEREE) else "by button"
+    )
     return changes
 
 
@@ -51,12 +53,27 @@ async def advance(scene: Scene, fight: Fight, present: dict[int, Character]) -> 
     return moved, changes
 
 
-async def reverse(scene: Scene, fight: Fight) -> tuple[Fight, list[Change]]:
-    earlier, changes = order.back(fight), list[Change]()
+async def reverse(scene: Scene, fight: Fight, present: Mapping[int, Character]) -> tuple[Fight, list[Change]]:
+    """Goes one turn back, undoing what the end of a round did to those still in the fight."""
+    earlier = order.back(fight)
     made = await events.of_interaction(scene.store, fight.turn.effects) if fight.turn.effects else []
-    if made and made[0].undo == "possible":
-        changes, _ = await history.undo(scene, made, check_rights=False)
-    return earlier, changes
+    standing = [
+        (event, present[event.subject]) for event in made if event.subject in present and event.undo != "done"
+    ]
+    return earlier, await undoing.reverse_each(scene, standing)
+
+
+async def withdraw_from_afar(scene: Scene, leaving: Sequence[Character]) -> bool:
+    """Takes characters out of other channels' fights, which may be in channels that are gone."""
+    identities, found = {one.id for one in leaving}, False
+    for channel, fight in (await fights.every(scene.store)).items():
+        if identities & set(fight.characters):
+            scene.asker.require_running(fight.table)
+            rest, found = order.leave(fight, identities), True
+            await (
+                fights.save(scene.store, channel, rest) if rest.order else fights.end(scene.store, channel)
+            )
+    return found
 
 
 def able(present: Mapping[int, Character]) -> set[int]:

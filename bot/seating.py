@@ -1,7 +1,8 @@
-"""Bringing characters into play: names, limits, approval, and who each player rolls as."""
+"""Bringing characters into play: limits, approval, and who each player rolls as."""
 
 from msgspec.structs import replace
 
+from bot import naming
 from bot.rights import Right
 from bot.scene import Scene
 from bot.store import characters, fights
@@ -9,17 +10,16 @@ from rules.character import Character
 from rules.creation import carried_over
 from rules.documents import at
 from rules.errors import Refusal
-from rules.names import free_name
 
 MOST_PER_PLAYER = 50
 MOST_NPCS = 500
 
 
-async def require_room(scene: Scene, player: int | None, arriving: int = 1) -> None:
+async def require_room(scene: Scene, player: int | None) -> None:
     most, whose = (
         (MOST_PER_PLAYER, "A player can have") if player else (MOST_NPCS, "A server's NPCs can number")
     )
-    if await characters.count(scene.store, player) + arriving > most:
+    if await characters.count(scene.store, player) >= most:
         raise Refusal(f"{whose} {most} characters here. Make room with /character delete.")
 
 
@@ -52,7 +52,11 @@ async def take_over(
     if displaced and displaced.id != character.id:
         await require_out_of_fight(scene, displaced)
     if table is not None:
-        if character.table != table:
+        fighting_here = any(
+            fight.table == table and character.id in fight.characters
+            for fight in (await fights.every(store)).values()
+        )
+        if character.table != table and not fighting_here:
             await require_out_of_fight(scene, character)
         activate = activate and not await is_fighting(scene, await characters.playing(store, player, None))
         await characters.unseat(store, player, table)
@@ -83,8 +87,8 @@ async def restored(scene: Scene, character: Character) -> Character:
     with at(character.name):
         character = carried_over(character, scene.dice)
     pending = character.pending or await needs_approval(scene, character, only_if_additional=True)
-    name = free_name(character.name, await characters.taken_names(scene.store))
-    return await fill_vacancy(scene, replace(character, name=name, pending=pending, deleted=False))
+    character = await naming.with_free_name(scene, character)
+    return await fill_vacancy(scene, replace(character, pending=pending, deleted=False))
 
 
 async def approved(scene: Scene, character: Character) -> Character:

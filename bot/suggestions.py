@@ -111,15 +111,14 @@ async def games(scene: Scene, text: str, typed: Typed) -> list[Choice]:
     return [_choice(system.name) for system in _matching(await systems.every(scene.store), text)]
 
 
-async def _names(scene: Scene, text: str, player: int | None = None) -> list[str]:
+async def _names(scene: Scene, text: str, only: characters.Only | None = None) -> list[str]:
+    if only is None and scene.table and (at_table := await _names(scene, text, ("seat", scene.table))):
+        return at_table
     key, sight = fold(text), scene.asker.sight
-    found = await characters.names(scene.store, sight, start=key, player=player, most=MOST)
+    found = await characters.names(scene.store, sight, start=key, only=only, most=MOST)
     if key and not found:
-        found = {
-            name: one
-            for name, one in (await characters.names(scene.store, sight, player=player)).items()
-            if key in name
-        }
+        everyone = await characters.names(scene.store, sight, only=only)
+        found = {name: one for name, one in everyone.items() if key in name}
     return [entry.name for entry in found.values()]
 
 
@@ -128,7 +127,7 @@ async def any_characters(scene: Scene, text: str, typed: Typed) -> list[Choice]:
 
 
 async def own_characters(scene: Scene, text: str, typed: Typed) -> list[Choice]:
-    return [_choice(name) for name in await _names(scene, text, scene.user)]
+    return [_choice(name) for name in await _names(scene, text, ("player", scene.user))]
 
 
 async def playable_characters(scene: Scene, text: str, typed: Typed) -> list[Choice]:

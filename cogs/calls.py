@@ -57,7 +57,7 @@ class Calls(commands.Cog):
         if not own:
             raise Refusal("You were not called for this check. A referee can press Roll the rest.")
         if not any(one.waiting for one in own):
-            raise Refusal("You have already rolled for this check. It is on the card.")
+            raise Refusal("You have already rolled for this check, or cannot. The card shows which.")
         return await _roll_for(scene, call, own, identity, page)
 
     @handles(writes=True, button="call-rest")

@@ -5,7 +5,7 @@ from discord import app_commands
 from discord.ext import commands
 from msgspec.structs import replace
 
-from bot import arrivals, finding, history, seating, suggestions, uploads
+from bot import arrivals, finding, history, naming, seating, suggestions, uploads
 from bot.cards import sheets
 from bot.cards.card import Card, File, Form, in_place
 from bot.cards.changes import Change, change_card
@@ -64,11 +64,8 @@ class Characters(commands.Cog):
     async def switch(self, scene: Scene, character: Text) -> Card:
         """Play as another of your characters"""
         chosen = await finding.own_approved(scene, character)
-        seated = scene.table and await scene.own_character()
-        await characters.save(
-            scene.store, await seating.take_over(scene, chosen, scene.table if seated else None)
-        )
-        return note(f"{scene.user_name} now plays {chosen}.")
+        await characters.save(scene.store, await seating.take_over(scene, chosen, scene.table))
+        return sheets.seated(f"{scene.user_name} now plays {chosen}.", chosen, scene.table)
 
     @character.command()
     @options(character=CHARACTER, name="The new name")
@@ -130,8 +127,9 @@ class Characters(commands.Cog):
         if not before.pending:
             raise Refusal(f"{before} is already approved. See /party.")
         after = await seating.approved(scene, before)
-        await history.save(scene, "approve", [Change(before, after)], undoable=False)
-        return [in_place(sheets.sheet_card(after)), note(f"{after} is approved.")]
+        await history.save(scene, "approve", [Change(before, after)], undo="never")
+        later = "" if after.active or after.table else " Their player can switch to them after the fight."
+        return [in_place(sheets.sheet_card(after)), note(f"{after} is approved.{later}")]
 
     @character.command()
     @options(
@@ -163,7 +161,7 @@ class Characters(commands.Cog):
         before = await finding.character(scene, character)
         scene.asker.require(Right.PLAY, before)
         changes = [Change(before, advancement.train(before, skill, ranks))]
-        await history.save(scene, "train", changes, undoable=False, public=False)
+        await history.save(scene, "train", changes, undo="never", public=False)
         notes = [sheets.ranks_to_spend(changes[0].after)]
         return replace(change_card("{} trains", changes, scene.asker, notes=notes), private=before.npc)
 
@@ -193,7 +191,7 @@ class Characters(commands.Cog):
 async def _rename(scene: Scene, before: Character, name: str) -> Character:
     scene.asker.require(Right.PLAY, before)
     after = replace(before, name=clean_name(name))
-    await arrivals.claim_name(scene, after)
+    await naming.claim(scene, after)
     await history.save(scene, "rename", [Change(before, after)], public=False)
     return after
 
@@ -204,7 +202,7 @@ async def _restore(scene: Scene, identity: int) -> Card:
         raise Refusal("That character is not among the deleted. See /character list.")
     scene.asker.require(Right.PLAY, before)
     after = await seating.restored(scene, before)
-    await history.save(scene, "restore", [Change(before, after)], undoable=False, public=False)
+    await history.save(scene, "restore", [Change(before, after)], undo="never", public=False)
     return sheets.sheet_card(after)
 
 

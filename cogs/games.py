@@ -65,7 +65,7 @@ class Games(commands.Cog):
         playing = await characters.of_system(scene.store, game.key)
         pairs = zip(playing, upgraded(playing, game, scene.dice), strict=True)
         extended = [Change.arrival(new) for old, new in pairs if old.sheet != new.sheet]
-        await history.save(scene, "upgrade", extended, undoable=False, public=False)
+        await history.save(scene, "upgrade", extended, undo="never", public=False)
         await systems.save(scene.store, game)
         if known:
             return note(

@@ -2,11 +2,13 @@
 
 from discord import app_commands
 from discord.ext import commands
+from msgspec.structs import replace
 
 from bot import arrivals, finding, history, rounds
 from bot.cards.card import Card, Form, in_place, with_aside
 from bot.cards.changes import Change, change_card, wound_form
 from bot.cards.fights import ended_card, fight_card, fight_page, with_effects
+from bot.cards.system_messages import note
 from bot.options import PARTY_OR_TARGET, TARGET, LongText, options
 from bot.rights import EVERYONE, Right
 from bot.runner import Answer, handles
@@ -51,15 +53,25 @@ class Initiative(commands.Cog):
     @handles(Right.REFEREE, writes=True)
     async def remove(self, scene: Scene, target: LongText) -> Answer:
         """Referee: take characters out of the fight"""
+        named, here = await finding.targets(scene, target), await fights.get(scene.store, scene.channel)
+        if not (here and any(one.id in here.characters for one in named)) and await rounds.withdraw_from_afar(
+            scene, named
+        ):
+            return note(f"Took {listing(named)} out of the fight in another channel.", private=True)
         fight, present = await rounds.current(scene)
         scene.asker.require_running(fight.table)
-        named = await finding.targets(scene, target)
         if not (leaving := {one.id for one in named} & present.keys()):
             raise Refusal(f"The fight does not have {listing(named, 'or')}. Name someone on its card.")
         fight, staying = order.leave(fight, leaving), {key: present[key] for key in present.keys() - leaving}
         if fight.turn.fighter.character in leaving and rounds.able(staying):
             return await _advance(scene, fight, staying)
         return await _save(scene, fight)
+
+    @initiative.command()
+    @handles()
+    async def show(self, scene: Scene) -> Card:
+        """Show the fight as it stands"""
+        return fight_card(*await rounds.current(scene))
 
     @initiative.command(name="next")
     @handles(writes=True)
@@ -73,9 +85,9 @@ class Initiative(commands.Cog):
 
     @handles(Right.REFEREE, writes=True, button="back")
     async def press_back(self, scene: Scene, step: str) -> Answer:
-        fight, _ = await rounds.current(scene, step)
+        fight, present = await rounds.current(scene, step)
         scene.asker.require_running(fight.table)
-        earlier, changes = await rounds.reverse(scene, fight)
+        earlier, changes = await rounds.reverse(scene, fight, present)
         return await _new_turn(scene, earlier, "The end of the round is undone", changes)
 
     @handles(button="fight-page")
@@ -115,6 +127,8 @@ class Initiative(commands.Cog):
 async def _joining(scene: Scene, named: list[Character]) -> list[Character]:
     scene.asker.require(Right.REFEREE, *named)
     await rounds.require_free(scene, named)
+    for absent in (one for one in named if one.away):
+        await characters.save(scene.store, replace(absent, away=False))
     await history.reveal(scene, named)
     return named
 

@@ -11,7 +11,7 @@ from bot.options import LongText, Option, Text, options
 from bot.runner import handles
 from bot.scene import Scene
 from bot.store import macros, systems
-from rules.dice import parse
+from rules.dice import parse_command
 from rules.macros import checked_macro, find_macro, macro_name
 
 
@@ -25,7 +25,9 @@ class Macros(commands.Cog):
         """Save a roll, to use by name in /r"""
         name = macro_name(name, await systems.every(scene.store))
         saved = await macros.of_player(scene.store, scene.user)
-        text = checked_macro(name, expression, saved, await finding.scope(scene, parse(expression)))
+        text = checked_macro(
+            name, expression, saved, await finding.scope(scene, *parse_command(expression).expressions)
+        )
         await macros.save(scene.store, scene.user, name, text)
         replaced = f" It was {saved[name]}." if name in saved else ""
         return note(f"Saved {name} as {text}.{replaced} Roll it with /r {name}.", private=True)

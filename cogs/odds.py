@@ -4,7 +4,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot import finding, suggestions
-from bot.cards.card import Card
+from bot.cards.card import Card, private
 from bot.cards.odds import check_odds_card, dice_odds_card
 from bot.options import (
     ANY_CHARACTER,
@@ -24,7 +24,8 @@ from bot.scene import Scene
 from bot.store import macros
 from rules.check_odds import compare_kinds
 from rules.check_request import Request, reads_as_check
-from rules.dice import command_odds, parse_command
+from rules.dice import command_odds
+from rules.errors import Refusal
 
 
 class Odds(commands.Cog):
@@ -46,23 +47,21 @@ class Odds(commands.Cog):
         character: Text | None = None,
     ) -> Card:
         """Show the exact odds of dice or a check"""
-        if dice or modifier or character or await _is_check(scene, expression):
-            scene.asker.require(Right.MEMBER)
-            subject = await finding.character(scene, character)
+        subject = await finding.character(scene, character) if character else await scene.own_character()
+        if subject:
             scene.asker.require(Right.READ, subject)
-            request = Request(expression, None, dice)
-            return await scene.bot.off_loop(
-                lambda: check_odds_card(compare_kinds(subject, request, modifier))
-            )
-        command = parse_command(expression)
-        scope = await finding.scope(scene, *command.expressions)
-        return await scene.bot.off_loop(lambda: dice_odds_card(command_odds(command, scope)))
-
-
-async def _is_check(scene: Scene, expression: str) -> bool:
-    own = await scene.own_character()
-    game = own.system if own else await finding.system(scene)
-    return reads_as_check(game, expression, await macros.of_player(scene.store, scene.user))
+        game = subject.system if subject else await finding.system(scene)
+        if reads_as_check(game, expression, await macros.of_player(scene.store, scene.user)):
+            scene.asker.require(Right.MEMBER)
+            roller, request = subject or await finding.character(scene, None), Request(expression, None, dice)
+            card = await scene.bot.off_loop(lambda: check_odds_card(compare_kinds(roller, request, modifier)))
+        elif dice or modifier:
+            raise Refusal("dice and modifier are for a check, such as agility 15. With dice, write 2d6+2.")
+        else:
+            command = await finding.command(scene, expression)
+            scope = await finding.scope(scene, *command.expressions, subject=subject)
+            card = await scene.bot.off_loop(lambda: dice_odds_card(command_odds(command, scope)))
+        return private(card) if subject and subject.npc else card
 
 
 async def setup(bot: commands.Bot) -> None:

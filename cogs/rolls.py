@@ -24,7 +24,7 @@ from bot.scene import Scene
 from bot.secrecy import keep_secret
 from bot.store import characters, secret_rolls
 from rules import creation
-from rules.dice import parse_command, roll_command
+from rules.dice import roll_command
 from rules.errors import Refusal
 from rules.names import clean_name, fold, free_name
 
@@ -73,12 +73,12 @@ class Rolls(commands.Cog):
         if kept is None:
             raise Refusal("That roll has been revealed already, or is over a day old. Make a new one.")
         if kept.subject:
-            await characters.reveal(scene.store, kept.subject)
+            await characters.reveal(scene.store, kept.subject, scene.table)
         return rolls.revealed(kept.card, scene.user_name, kept.recent, secret_rolls.COUNTED_BEFORE // 60)
 
 
 async def _roll(scene: Scene, typed: str, *, secret: bool) -> Card:
-    command = parse_command(typed)
+    command = await finding.command(scene, typed)
     result = roll_command(command, scene.dice, await finding.scope(scene, *command.expressions))
     mistaken = None
     if command.comment and scene.asker.member:

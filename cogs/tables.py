@@ -8,12 +8,15 @@ from msgspec.structs import replace
 from bot import finding, seating
 from bot.cards.card import Card
 from bot.cards.server import table_card
+from bot.cards.sheets import seated
 from bot.cards.system_messages import note
+from bot.client import Tablekeeper
 from bot.options import OWN_CHARACTER, SYSTEM, Text, options
 from bot.rights import Right
 from bot.runner import handles
 from bot.scene import Scene
-from bot.store import characters, fights
+from bot.store import characters, fights, places
+from bot.store.database import Database
 from bot.store.servers import Table
 from rules.character import Character
 from rules.errors import Refusal
@@ -22,6 +25,9 @@ MOST_TABLES = 100
 
 
 class Tables(commands.Cog):
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
     table = app_commands.Group(name="table", description="One game among several on a server")
 
     @table.command()
@@ -34,6 +40,8 @@ class Tables(commands.Cog):
         tables = scene.store.settings.tables
         if scene.channel not in tables and len(tables) >= MOST_TABLES:
             raise Refusal(f"A server can have {MOST_TABLES} tables. Use /table close at one first.")
+        if scene.channel not in tables and await fights.get(scene.store, scene.channel):
+            raise Refusal("A fight is on in this channel. Use /initiative end first.")
         if referee and referee.bot:
             raise Refusal("A bot cannot referee. Name a person.")
         game, known = await finding.system(scene, system), tables.get(scene.channel)
@@ -57,25 +65,25 @@ class Tables(commands.Cog):
     async def leave(self, scene: Scene) -> Card:
         """Give up your seat at this channel's table"""
         _table(scene)
-        seated = await finding.of_player(scene, scene.user)
-        await seating.require_out_of_fight(scene, seated)
-        await characters.save(scene.store, replace(seated, table=None))
-        return note(f"{seated} leaves the table.")
+        sitting = await finding.of_player(scene, scene.user)
+        await seating.require_out_of_fight(scene, sitting)
+        await characters.save(scene.store, replace(sitting, table=None))
+        return note(f"{sitting} leaves the table.")
 
     @table.command()
     @handles(Right.REFEREE, writes=True)
     async def close(self, scene: Scene) -> Card:
         """Referee: close this channel's table; its characters are kept"""
-        table = _table(scene)
-        for channel, fight in (await fights.every(scene.store)).items():
-            if fight.table == table:
-                await fights.end(scene.store, channel)
-        await characters.clear_table(scene.store, table)
-        others = {
-            channel: other for channel, other in scene.store.settings.tables.items() if channel != table
-        }
-        await scene.store.change_settings(tables=others)
+        await places.clear(scene.store, _table(scene))
         return note("The table is closed. Players keep their characters, and the server's referees its NPCs.")
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await places.forget(self._database, channel.guild.id, channel.id)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
+        await places.forget(self._database, deleted.guild_id, deleted.thread_id)
 
 
 def _table(scene: Scene) -> int:
@@ -91,14 +99,13 @@ async def _join(scene: Scene, typed: str | None) -> Card:
     if typed is not None:
         chosen: Character | None = await finding.own_approved(scene, typed)
     else:
-        seated = await characters.playing(scene.store, scene.user, table)
-        chosen = seated or await characters.playing(scene.store, scene.user, None)
+        sitting = await characters.playing(scene.store, scene.user, table)
+        chosen = sitting or await characters.playing(scene.store, scene.user, None)
     if chosen is None:
         raise Refusal("You have no active character. Name one, or make one here with /roll character.")
     await characters.save(scene.store, await seating.take_over(scene, chosen, table, activate=False))
-    moved = " They leave their other table." if chosen.table not in (None, table) else ""
-    return note(f"{chosen} joins the table.{moved}")
+    return seated(f"{chosen} joins the table.", chosen, table)
 
 
-async def setup(bot: commands.Bot) -> None:
-    await bot.add_cog(Tables())
+async def setup(bot: Tablekeeper) -> None:
+    await bot.add_cog(Tables(bot.database))

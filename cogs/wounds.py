@@ -6,9 +6,9 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from bot import finding, history
+from bot import finding, history, undoing
 from bot.cards.card import Form, Tone, private, with_aside
-from bot.cards.changes import Change, change_card, undo_card, wound_card, wound_form
+from bot.cards.changes import Change, change_card, passed_over, undo_card, wound_card, wound_form
 from bot.options import POOL, REASON, TARGET, LongText, Picked, Text, options
 from bot.rights import Right
 from bot.runner import Answer, handles
@@ -87,14 +87,20 @@ class Wounds(commands.Cog):
     @handles(Right.REFEREE, writes=True)
     async def undo(self, scene: Scene) -> Answer:
         """Referee: take back your latest change"""
-        latest = await events.latest_undoable(scene.store, scene.user)
+        latest = await events.latest_undoable(scene.store, scene.user, scene.asker.sight)
         if latest is None:
             raise Refusal("You have no change left to undo. Someone else's has an Undo button on its card.")
-        return await _undo(scene, latest)
+        made = await events.of_interaction(scene.store, latest)
+        try:
+            return await _undo(scene, made)
+        except undoing.Overtaken as obstacle:
+            for event in made:
+                await events.mark(scene.store, event, "by button" if event.undo == "possible" else event.undo)
+            return passed_over(made[0].action, obstacle)
 
     @handles(writes=True, button="undo")
     async def press_undo(self, scene: Scene, interaction: str) -> Answer:
-        return await _undo(scene, int(interaction))
+        return await _undo(scene, await events.of_interaction(scene.store, int(interaction)))
 
 
 async def _wound(
@@ -135,10 +141,9 @@ async def _decide_fate(
     )
 
 
-async def _undo(scene: Scene, interaction: int) -> Answer:
-    made = await events.of_interaction(scene.store, interaction)
-    changes, public = await history.undo(scene, made)
-    if not public:
+async def _undo(scene: Scene, made: Sequence[events.Event]) -> Answer:
+    changes = await undoing.reverse(scene, made)
+    if not undoing.is_public(made):
         return private(undo_card(made[0].action, made[0].reason, changes, scene.asker))
     shown = [change.after for change in changes]
     return with_aside(

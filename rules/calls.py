@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from rules import checks
 from rules.character import Character, require_in_play
-from rules.check_request import Request
+from rules.check_request import Request, split_difficulty
 from rules.dice import Dice, plain_dice
 from rules.documents import at
+from rules.errors import Refusal
+from rules.names import fold, listing
 
 
 class Answer(Struct, frozen=True):
@@ -60,7 +62,12 @@ def open_call(
         require_in_play(character)
         with at(character.name):
             prepared.append(checks.prepare(character, request))
-    first = prepared[0]
+    first, meant = prepared[0], {check.trait.name for check in prepared}
+    typed = fold(split_difficulty(first.character.system, request.ability)[0])
+    if len(meant) > 1 and not all(typed in check.trait.spellings for check in prepared):
+        raise Refusal(
+            f"Among these characters, that could be {listing(sorted(meant), 'or')}. Type more of the name."
+        )
     title = f"{first.trait}{f' {first.kind}' if request.dice else ''} check"
     title += (
         f", difficulty {first.difficulty}" if first.difficulty and "difficulty" in first.kind.inputs else ""
@@ -70,7 +77,7 @@ def open_call(
 
 
 def answer(call: Call, called: Called, character: Character | None, dice: Dice) -> Call:
-    if character is None or character.dead or character.deleted:
+    if character is None or character.dead or character.deleted or character.pending:
         answered = replace(called, excused=True)
     else:
         result = checks.make(checks.prepare(character, call.request), dice)

@@ -134,8 +134,8 @@ class Values:
                 return self.sheet.scores[pool.stat]
             whole = self if self._undamaged else Values(self.system, self.sheet, undamaged=True)
             return max(0, whole.of(pool.maximum))
-        advice = "Use an ability from /sheet, or a saved roll from /macro list."
-        match self.system.values.get(name) or pick(name, self.system.values, "score", advice):
+        advice = "See /sheet and /macro list."
+        match self.system.values.get(name) or pick(name, self.system.values, "score or saved roll", advice):
             case Stat(key=key) if key in self.system.pools and not self._undamaged:
                 return self.points(self.system.pools[key])
             case Stat(key=key):

@@ -68,17 +68,17 @@ def kill(character: Character) -> Character:
 
 
 def revive(character: Character) -> Character:
-    """Leaves 1 point in the main pool, and in any pool whose state was the death of them."""
+    """Leaves 1 point in the main pool, and restores no more of the rest than staying alive takes."""
     if not character.dead:
         raise Refusal(f"{character} is not dead. Use /heal to give them points.")
-    system, values = character.system, character.values
-    for key in {system.main_pool.key, *_fatal_pools(character)}:
-        character = shift(character, system.pools[key], 1 - values.points(system.pools[key]))
-    for key in _fatal_pools(character):  # This game's dead have more than 1 point.
-        character = shift(character, system.pools[key], 2 * MOST_POINTS)
-    if _fatal_pools(character):
-        raise Refusal(f"{character}'s scores would kill them again. Raise them with /character edit first.")
-    return character.with_sheet(fate="alive")
+    pools, main = character.system.pools, character.system.main_pool
+    character = shift(character, main, 1 - character.values.points(main))
+    for keys, least in ((_fatal_pools(character), 1), (pools, 1), (pools, MOST_POINTS)):
+        for key in keys:
+            character = shift(character, pools[key], max(0, least - character.values.points(pools[key])))
+        if not _fatal_pools(character):
+            return character.with_sheet(fate="alive")
+    raise Refusal(f"{character}'s scores would kill them again. Raise them with /character edit first.")
 
 
 def fallen(character: Character) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from rules.character import Character, Values
-from rules.dice import Expression, Scope, is_name, names, parse
+from rules.dice import Command, Expression, Scope, is_name, names, parse_command
 from rules.dice.resolver import Resolver
 from rules.errors import Refusal
 from rules.names import LONGEST_NAME, fold, one_line, pick, quoted, suggestion
@@ -22,7 +22,7 @@ class PlayerScope:
     def value(self, name: str) -> int | Expression:
         key, values = fold(name), self._values
         if key in self._macros and not (values and key in values.system.values):
-            return parse(self._macros[key])
+            return _as_one_roll(key, self._macros[key])
         try:
             return self._character(name).value(name)
         except Refusal:
@@ -40,7 +40,7 @@ class PlayerScope:
 
 
 def macro_name(typed: str, systems: Iterable[System]) -> str:
-    name = _key(typed)
+    name = macro_key(typed)
     if len(name) > LONGEST_NAME or not is_name(name):
         raise Refusal(
             f"{quoted(typed)} cannot name a saved roll. Use one word of up to {LONGEST_NAME} letters and "
@@ -52,30 +52,37 @@ def macro_name(typed: str, systems: Iterable[System]) -> str:
     return name
 
 
-def _require_no_circle(name: str, expression: Expression, macros: Mapping[str, str]) -> None:
-    waiting, seen = list(names(expression)), set()
-    while waiting:
-        key = fold(waiting.pop())
-        if key == name:
-            raise Refusal(f"That would make {name} call itself. Write its dice out instead.")
-        if key in macros and key not in seen:
-            seen.add(key)
-            waiting += names(parse(macros[key]))
-
-
 def checked_macro(name: str, text: str, macros: Mapping[str, str], scope: Scope) -> str:
     """The text to save, once its names and its size have been found in order."""
     if name not in macros and len(macros) >= MOST_MACROS:
         raise Refusal(f"You have {MOST_MACROS} saved rolls, the most allowed. Use /macro delete first.")
-    expression = parse(text)
-    _require_no_circle(name, expression, macros)
-    Resolver(scope).resolve(expression)
+    command, resolver = parse_command(text), Resolver(scope)
+    _require_no_circle(name, command, macros)
+    for expression, times in command.rolls:
+        resolver.resolve(expression, times)
     return one_line(text)
 
 
+def _require_no_circle(name: str, command: Command, macros: Mapping[str, str]) -> None:
+    waiting, seen = [command], set[str]()
+    while waiting:
+        used = {fold(each) for expression in waiting.pop().expressions for each in names(expression)}
+        if name in used:
+            raise Refusal(f"That would make {name} call itself. Write its dice out instead.")
+        waiting += [parse_command(macros[key]) for key in (used - seen) & macros.keys()]
+        seen |= used
+
+
+def _as_one_roll(name: str, text: str) -> Expression:
+    (expression, times), *others = parse_command(text).rolls
+    if others or times > 1:
+        raise Refusal(f"{name} makes several rolls, so it cannot be part of another. Use /r {name} alone.")
+    return expression
+
+
 def find_macro(typed: str, macros: Mapping[str, str]) -> str:
-    return pick(_key(typed), {name: name for name in macros}, "saved roll", "See /macro list.")
+    return pick(macro_key(typed), {name: name for name in macros}, "saved roll", "See /macro list.")
 
 
-def _key(typed: str) -> str:
+def macro_key(typed: str) -> str:
     return fold("_".join(typed.split()))

@@ -56,9 +56,15 @@ def clean_name(text: str) -> str:
     return name
 
 
-def numbered(stem: str, first: int) -> Iterator[str]:
+def _numbered(stem: str, first: int) -> Iterator[str]:
     for number in itertools.count(first):
-        yield f"{stem[: LONGEST_NAME - len(str(number)) - 1].rstrip()} {number}"
+        suffix = f"({number})" if stem[-1].isdigit() else str(number)
+        yield f"{stem[: LONGEST_NAME - len(suffix) - 1].rstrip()} {suffix}"
+
+
+def displaced_name(name: str) -> str:
+    """What an NPC is called once a player's character has taken its name."""
+    return f"{name[: LONGEST_NAME - 6]} (NPC)"
 
 
 def free_name(wish: str, taken: Container[str]) -> str:
@@ -67,17 +73,17 @@ def free_name(wish: str, taken: Container[str]) -> str:
         stem = clean_name(one_line(wish.replace(",", " "))[:LONGEST_NAME])
     except Refusal:
         stem = "Adventurer"
-    return next(name for name in itertools.chain([stem], numbered(stem, 2)) if fold(name) not in taken)
+    return next(name for name in itertools.chain([stem], _numbered(stem, 2)) if fold(name) not in taken)
 
 
 def batch_names(name: str, count: int | None, taken: Iterable[str]) -> list[str]:
     """Raider 1 to 3, or 4 to 6 when the folded names in `taken` go up to 3. One alone keeps a fresh name."""
     stem = clean_name(name)[: LONGEST_NAME - 5].rstrip()
-    pattern = re.compile(re.escape(fold(stem)) + "([0-9]{1,4})")
+    pattern = re.compile(re.escape(fold(stem)) + r"\(?([0-9]{1,4})\)?")
     used = {int(found[1]) for key in taken if (found := pattern.fullmatch(key))}
     if count is None or (count == 1 and not used):
         return [clean_name(name)]
-    return list(itertools.islice(numbered(stem, max(used, default=0) + 1), count))
+    return list(itertools.islice(_numbered(stem, max(used, default=0) + 1), count))
 
 
 def listing(names: Iterable[object], joiner: str = "and", most: int = _MOST_LISTED) -> str:
@@ -100,12 +106,18 @@ def quoted(typed: str) -> str:
     return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
 
 
+def _begins(name: str, start: str) -> bool:
+    """Raider 1 is not the start of Raider 10."""
+    splits_number = start[-1:].isdigit() and name[len(start) : len(start) + 1].isdigit()
+    return bool(start) and name.startswith(start) and not splits_number
+
+
 def pick(typed: str, names: Mapping[str, T], what: str, advice: str = "") -> T:
     """What `typed` names exactly, or else begins. The keys are folded; `str` of a value is its name."""
     key = fold(typed)
     if key in names:
         return names[key]
-    begun = {str(value): value for known, value in names.items() if key and known.startswith(key)}
+    begun = {str(value): value for known, value in names.items() if _begins(known, key)}
     if len(begun) == 1:
         return begun.popitem()[1]
     if begun:

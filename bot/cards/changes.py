@@ -9,10 +9,12 @@ from msgspec.structs import replace
 from bot.cards.card import Button, Card, Field, Form, Tone
 from bot.cards.roll_text import working
 from bot.cards.status import bar, condition_text, points
+from bot.cards.system_messages import problem
 from bot.cards.text import bold, dotted, escape, plural
 from bot.rights import Asker, Right
 from rules.character import Character, state_names
 from rules.dice import Roll, has_dice
+from rules.errors import Refusal
 from rules.names import listing
 from rules.system import Pool
 
@@ -150,6 +152,14 @@ def wound_card(
 def undo_card(action: str, reason: str, changes: Sequence[Change], reader: Asker) -> Card:
     notes = [f"Its reason was: {escape(reason)}"] if reason else []
     return change_card(f"Undid the {_UNDONE[action]} {{}}", changes, reader, notes=notes)
+
+
+def passed_over(action: str, obstacle: Refusal) -> Card:
+    return problem(
+        f"**Nothing was undone.** Your latest change was the {_UNDONE[action]} a character.",
+        escape(str(obstacle)),
+        "/undo again takes back the change before it. To reverse a turn of a fight, press Back on its card.",
+    )
 
 
 def wound_form(action: str, candidates: Sequence[Character]) -> Form:

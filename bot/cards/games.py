@@ -10,19 +10,18 @@ from rules.system import MOST_POINTS, CheckKind, Pool, Stat, State, System, Tabl
 
 
 def game_list(systems: Sequence[System], current: System) -> Card:
-    lines = [
-        dotted(bold(one.name), escape(one.key), "**played here**" if one is current else "")
-        + (f"\n> {escape(one.about)}" if one.about else "")
-        for one in systems
-    ]
+    lines = []
+    for one in systems:
+        lines += ["", dotted(bold(one.name), escape(one.key), "**played here**" if one is current else "")]
+        lines += [escape(one.about)] if one.about else []
     return Card(
-        "Games", lines, footer="/system show has the rules. /system add takes your own.", private=True
+        "Games", lines[1:], footer="/system show has the rules. /system add takes your own.", private=True
     )
 
 
 def rules_card(system: System) -> Card:
     sections = {
-        "Abilities": [_ability(ability) for ability in system.abilities.values()],
+        "Abilities": list(_abilities(system)),
         "Derived": [
             dotted(f"{bold(one.name)} = {_text(one.formula)}", escape(one.about))
             for one in system.derived.values()
@@ -36,8 +35,8 @@ def rules_card(system: System) -> Card:
     }
     lines = [escape(system.about)] if system.about else []
     for name, entries in sections.items():
-        lines += [f"__{name}__", *entries] if entries else []
-    return Card(system.name, lines, footer=system.credit, private=True)
+        lines += ["", f"__{name}__", *entries] if entries else []
+    return Card(system.name, lines if system.about else lines[1:], footer=system.credit, private=True)
 
 
 def _state(state: State) -> str:
@@ -53,13 +52,22 @@ def _text(formula: object) -> str:
     return escape(str(formula).replace("*", "×"))
 
 
-def _ability(ability: Stat) -> str:
-    name = bold(ability.name) + (f" ({escape(ability.short)})" if ability.short != ability.name else "")
+def _abilities(system: System) -> Iterator[str]:
+    """What they all share is said once."""
+    starts = {_start(ability) for ability in system.abilities.values()}
+    for ability in system.abilities.values():
+        name = bold(ability.name) + (f" ({escape(ability.short)})" if ability.short != ability.name else "")
+        yield dotted(
+            name, escape(ability.group), escape(ability.about), _start(ability) if len(starts) > 1 else ""
+        )
+    if len(starts) == 1:
+        yield f"Each: {starts.pop()}"
+
+
+def _start(ability: Stat) -> str:
     rolls = [_text(roll) for roll in dict.fromkeys(ability.rolls.values())]
     start = ", or kindly ".join(rolls) or f"starts at {ability.start}"
-    return dotted(
-        name, escape(ability.group), escape(ability.about), start, f"{ability.lowest} to {ability.highest}"
-    )
+    return dotted(start, f"{ability.lowest} to {ability.highest}")
 
 
 def _table(table: Table) -> str:

@@ -47,7 +47,6 @@ def check_odds_card(compared: Sequence[CheckOdds]) -> Card:
         f"Odds: {title(check)}",
         lines,
         footer=_CUT if first.totals.cut else "",
-        private=check.character.npc,
         file=_picture(first.totals, None if first.chance is None else first.succeeds),
     )
 

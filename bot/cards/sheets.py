@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from bot.cards.card import Button, Card, Field, Form, Menu, Tone, paged
 from bot.cards.status import bar, condition_text, points, status_line
+from bot.cards.system_messages import note
 from bot.cards.text import bold, dotted, escape, mention, plural, signed
 from bot.rights import EVERYONE, Asker
 from rules.advancement import ranks_left
@@ -99,6 +100,11 @@ def confirm_deletion(character: Character) -> Card:
 def deleted_card(character: Character) -> Card:
     controls = [Button("Restore", "restore", (character.id,))]
     return Card("", [f"Deleted {bold(character.name)}."], controls=controls, private=True, replaces=True)
+
+
+def seated(news: str, character: Character, table: int | None) -> Card:
+    moved = table is not None and character.table not in (None, table)
+    return note(news + (f" {character} leaves their other table." if moved else ""))
 
 
 def own_list(characters: Sequence[Character], page: int) -> Card:

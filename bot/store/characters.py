@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -23,6 +23,9 @@ class Sight(NamedTuple):
 
     everything: bool
     table: int | None
+
+
+Only = tuple[Literal["player", "seat"], int]  # One player's characters, or one table's.
 
 
 class Entry(NamedTuple):
@@ -113,20 +116,20 @@ async def count(store: Store, player: int | None) -> int:
 
 
 async def names(
-    store: Store, sight: Sight, *, start: str = "", player: int | None = None, most: int = 100_000
+    store: Store, sight: Sight, *, start: str = "", only: Only | None = None, most: int = 100_000
 ) -> dict[str, Entry]:
-    """The characters a reader knows of, by folded name; only one player's if `player` is given."""
+    """The characters a reader knows of, by folded name."""
     rows = await store.run(
         f"""SELECT name_key, id, name FROM characters
         WHERE server = $1 AND deleted = 0 AND name_key >= $2 AND name_key < $3
-            AND (hidden = 0 OR $4 = 1 OR seat = $5) {"AND player = $7" if player else ""}
+            AND (hidden = 0 OR $4 = 1 OR seat = $5) {f"AND {only[0]} = $7" if only else ""}
         ORDER BY name_key LIMIT $6""",
         start,
         start + _LAST_LETTER,
         int(sight.everything),
         sight.table,
         most,
-        *([player] if player else []),
+        *(only[1:] if only else ()),
     )
     return {key: Entry(identity, name) for key, identity, name in rows}
 
@@ -172,8 +175,13 @@ async def save(store: Store, character: Character) -> None:
     )
 
 
-async def reveal(store: Store, identity: int) -> None:
-    await store.run("UPDATE characters SET hidden = 0 WHERE server = $1 AND id = $2", identity)
+async def reveal(store: Store, identity: int, table: int | None) -> None:
+    await store.run(
+        """UPDATE characters SET hidden = 0, seat = COALESCE(seat, $3)
+        WHERE server = $1 AND id = $2 AND player IS NULL""",
+        identity,
+        table,
+    )
 
 
 async def deactivate(store: Store, player: int) -> None:

@@ -10,7 +10,8 @@ from rules.undo import Snapshot
 
 _decode = msgspec.json.Decoder(Snapshot).decode
 
-Undo = Literal["possible", "done", "never"]
+# /undo passes over a change that is left to its button.
+Undo = Literal["possible", "by button", "done", "never"]
 
 
 class Event(NamedTuple):
@@ -55,11 +56,15 @@ async def of_interaction(store: Store, interaction: int) -> list[Event]:
     return [Event._make([*row[:8], _decode(row[8]), _decode(row[9]), row[10]]) for row in map(tuple, rows)]
 
 
-async def latest_undoable(store: Store, actor: int) -> int | None:
+async def latest_undoable(store: Store, actor: int, sight: Sight) -> int | None:
+    """Among the characters that the actor referees here."""
     rows = await store.run(
         """SELECT interaction FROM events WHERE server = $1 AND actor = $2 AND undo = 'possible'
+            AND ($3 = 1 OR (SELECT seat FROM characters WHERE server = $1 AND id = subject) = $4)
         ORDER BY number DESC LIMIT 1""",
         actor,
+        int(sight.everything),
+        sight.table,
     )
     return rows[0][0] if rows else None
 
@@ -76,8 +81,13 @@ async def later_kill_or_revive(store: Store, event: Event) -> bool:
     return bool(rows)
 
 
-async def mark_undone(store: Store, interaction: int) -> None:
-    await store.run("UPDATE events SET undo = 'done' WHERE +server = $1 AND interaction = $2", interaction)
+async def mark(store: Store, event: Event, undo: Undo) -> None:
+    await store.run(
+        "UPDATE events SET undo = $4 WHERE +server = $1 AND interaction = $2 AND subject = $3",
+        event.interaction,
+        event.subject,
+        undo,
+    )
 
 
 async def log(store: Store, sight: Sight, subject: int | None, skip: int, most: int) -> list[LogLine]:

@@ -42,5 +42,5 @@ def test_two_outcomes_of_the_games_own_are_shown():
 
 def test_the_list_marks_the_game_played_here():
     listed = game_list(list(GAMES.values()), GAMES["cairn"]).lines
-    assert len(listed) == 6
+    assert sum(line.startswith("**") for line in listed) == 6
     assert [line.split(" · ")[0] for line in listed if "played here" in line] == ["**Cairn**"]

@@ -41,8 +41,8 @@ async def test_a_bare_roll_gets_a_free_name_and_can_be_renamed_after_a_restart(t
     player = table.players[0]
     assert (await player("roll character")).text.startswith("Player 1\n")
     sheet = await player("roll character")
-    assert sheet.text.startswith("Player 1 2\n")
-    (await table.players[1].press(sheet, "Rename")).refuses("Only Player 1 2's player")
+    assert sheet.text.startswith("Player 1 (2)\n")
+    (await table.players[1].press(sheet, "Rename")).refuses("Only Player 1 (2)'s player")
     form = await player.press(sheet, "Rename")
     await table.restart()
     await player.fill(form, name="Zed")
@@ -195,3 +195,11 @@ async def test_a_successor_to_the_dead_needs_no_approval(table, vlobb):
     await table.referee("settings", approval=True)
     await table.referee("kill", target="Vlobb")
     assert "Approve" not in (await vlobb("roll character")).buttons
+
+
+async def test_approval_is_not_dodged_by_undoing_ones_own_death(table, vlobb):
+    await table.referee("settings", approval=True, self_service=True)
+    death = await vlobb("damage", target="Vlobb", amount="99")
+    await vlobb("roll character")
+    await vlobb.press(death, "Undo")
+    (await vlobb("character switch", character="Vlobb")).refuses("waiting for approval")

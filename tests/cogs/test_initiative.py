@@ -82,6 +82,9 @@ async def test_one_fight_a_channel_and_one_a_character(table, fight):
     elsewhere = table.referee.at(table.server.create_text_channel("elsewhere"))
     (await elsewhere("initiative next")).refuses("no fight in this channel")
     (await elsewhere("initiative start", target="Ash")).refuses("another channel")
+    await elsewhere("initiative remove", target="Ash")
+    assert turn(await elsewhere("initiative start", target="Ash")) == (1, "Ash")
+    assert "Ash" not in await table.players[0]("initiative show")
 
 
 async def test_the_cards_damage_button_hits_those_chosen(table, fight):

@@ -100,3 +100,12 @@ async def test_odds_of_a_check_compare_the_referees_choices(table, vlobb):
     assert wanted[0] in await table.referee("odds", expression="agility 18", character="Vlobb")
     (await table.referee("odds", expression="agility 18")).refuses("no character")
     assert "Mean 16.50" in await vlobb("odds", expression="agility+1d6")
+    assert "Mean 16.50" in await table.referee("odds", expression="agility+1d6", character="Vlobb")
+    (await vlobb("odds", expression="2d6", modifier=2)).refuses("2d6+2")
+
+
+async def test_a_macro_can_hold_several_rolls_and_a_comment(table, vlobb):
+    await vlobb("macro save", name="new scores", expression="6#4d6k3 for luck")
+    rolled = await vlobb("r", expression="New Scores")
+    assert rolled.text.count("= ") == 7 and "for luck" in rolled
+    (await vlobb("r", expression="new_scores+1")).refuses("several rolls")

@@ -39,7 +39,10 @@ async def test_a_tables_npcs_are_its_own(table, seated):
     _, runner = seated
     await table.referee("npc create", name="Dragon")
     await runner("npc create", name="Goblin")
-    assert await runner.suggest("sheet", "character") == ["Ash", "Birch", "Goblin"]
+    assert await runner.suggest("sheet", "character") == ["Ash", "Goblin"]
+    assert await runner.suggest("sheet", "character", "b") == ["Goblin"]
+    assert await runner.suggest("sheet", "character", "bir") == ["Birch"]
+    assert await runner.suggest("sheet", "character", "dra") == []
     assert "Constitution" in await runner("sheet", character="Goblin")
     await table.referee("damage", target="Dragon", amount="1")
     (await runner("sheet", character="Dragon")).refuses("Only the referee sees")
@@ -96,3 +99,52 @@ async def test_a_tables_referee_approves_its_newcomers(table, seated):
     await runner.press(waiting, "Approve")
     party = await runner("party")
     assert "Oren" in party and "Ash" not in party
+
+
+async def test_undo_and_back_do_not_follow_a_character_to_another_table(table, seated):
+    den, runner = seated
+    loft = table.server.create_text_channel("loft")
+    await table.referee.at(loft)("table open")
+    await table.players[1].at(den)("table join")
+    await runner("condition add", target="Ash", name="Bleeding", damage="1")
+    await runner("initiative start")
+    for _ in range(2):
+        await runner("initiative next")
+    hit = await runner("damage", target="Ash", amount="3")
+    await runner("initiative remove", target="Ash")
+    assert "leaves their other table" in await table.players[0].at(loft)("character switch", character="Ash")
+    (await runner.press(hit, "Undo")).refuses("table that you do not run")
+    (await runner("undo")).refuses("no change left")
+    fight = await runner("initiative show")
+    while not fight.private:
+        fight = await runner.press(fight, "Back")
+    assert "12/16" in await table.stands("Ash")
+
+
+async def test_a_death_undone_after_a_successor_sat_down(table, seated):
+    den, runner = seated
+    ash = table.players[0].at(den)
+    await runner("initiative start")
+    hit = await runner("damage", target="Ash", amount="99")
+    await ash("roll character", name="Heir")
+    await runner.press(hit, "Undo")
+    await ash("table join", character="Ash")
+    assert "Ash · Agility" in await ash("check", ability="agility")
+
+
+async def test_an_npc_joins_the_table_where_it_is_used(table, seated):
+    den, runner = seated
+    await table.referee("npc create", name="Dragon")
+    await table.referee.at(den)("check", ability="agility", character="Dragon")
+    assert "Dragon" in await runner("npc list")
+
+
+async def test_a_deleted_channel_frees_its_characters(table, seated):
+    den, runner = seated
+    await runner("initiative start")
+    with table.env.time_context():
+        await table.env.bot.get_channel(den.id).delete()
+    await table.env.settle()
+    assert "Table in" not in await table.referee("settings")
+    assert "Round 1" in await table.referee("initiative start")
+    (await table.referee("table open")).refuses("A fight is on")

@@ -101,9 +101,44 @@ def test_reviving_where_one_point_is_still_dead():
         health.revive(made(frail, "9"))
 
 
+def test_reviving_where_either_of_two_pools_can_kill():
+    pools = "[pools]\nbody = { max = 5 }\nmind = { max = 5 }\n"
+    system = game(pools + '[states]\ndead = { when = "min(body, mind) <= 0", dead = true }')
+    assert points(health.revive(hurt(made(system, "3"), 9, "mind"))) == [1, 1]
+
+
 def test_who_counts_as_fallen():
     assert [health.fallen(hurt(VLOBB, dealt)) for dealt in (15, 16, 17, 24)] == [False, False, True, True]
     assert [health.fallen(hurt(OREN, dealt)) for dealt in (19, 20)] == [False, True]
     assert health.fallen(health.kill(OREN)) and not health.fallen(hurt(made(LAYERED, "10"), 12))
     stateless = made(game("[pools.life]\nmax = 5"), "10")
     assert [health.fallen(hurt(stateless, dealt)) for dealt in (4, 5)] == [False, True]
+
+
+def test_the_fallen_are_those_whose_last_pool_is_spent():
+    pools = '[pools]\nguard = { max = 3, spill = "life" }\nlife = { max = 5 }\n'
+    hero = made(game(pools), "10")
+    assert [health.fallen(hurt(hero, dealt)) for dealt in (3, 7, 8)] == [False, False, True]
+    hero = made(
+        game(pools + '[states]\nreeling = { when = "life <= 1" }\nout = { when = "life < -3" }'), "10"
+    )
+    assert not health.fallen(hurt(hero, 8))
+
+
+def test_a_declared_death_is_a_fall_even_where_no_points_is_not():
+    assert health.fallen(health.kill(hurt(VLOBB, 16)))
+
+
+def test_filling_a_pool_can_kill():
+    cursed = game(
+        "[pools]\nlife = { max = 9 }\nrage = { max = 5 }\n"
+        '[states]\nburst = { when = "rage > life", dead = true }'
+    )
+    calm = hurt(hurt(made(cursed, "10"), 5, "rage"), 6)
+    assert [healed(calm, gained, "rage").dead for gained in (3, 4)] == [False, True]
+
+
+def test_a_pool_records_only_the_points_it_lost():
+    assert healed(hurt(VLOBB, 5), 5) == VLOBB
+    fatigue = health.find_pool(OREN.system, "fatigue")
+    assert health.shift(OREN, fatigue, -50) == hurt(OREN, 20, "fatigue")
