@@ -28,6 +28,8 @@ _FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 class Reply:
     def __init__(self, interaction: Interaction, *, private: bool) -> None:
         self._interaction, self._private = interaction, private
+        # interaction.response makes a reference cycle, which keeps each command's objects until a collection.
+        self._response = discord.InteractionResponse(interaction)
         self._state: Literal["fresh", "thinking", "open", "dead", "answered elsewhere"] = "fresh"
         self._arrived, self._came_expired = time.monotonic(), False
         self._deferring: asyncio.Task[None] | None = None
@@ -46,7 +48,7 @@ class Reply:
             await self.send([TOO_SLOW_FOR_FORM])
             return
         try:
-            await _first_response(lambda: self._interaction.response.send_modal(as_modal(form)))
+            await _first_response(lambda: self._response.send_modal(as_modal(form)))
         except _FAILURES as error:
             self._give_up(error)
 
@@ -61,9 +63,7 @@ class Reply:
     async def _defer(self) -> None:
         pressed = self._interaction.message is not None  # A press can be deferred without a placeholder.
         try:
-            await _first_response(
-                lambda: self._interaction.response.defer(ephemeral=self._private, thinking=not pressed)
-            )
+            await _first_response(lambda: self._response.defer(ephemeral=self._private, thinking=not pressed))
         except _FAILURES as error:
             if _code(error) != _ALREADY_ACKNOWLEDGED:
                 self._give_up(error)
@@ -98,10 +98,10 @@ class Reply:
         interaction, state = self._interaction, self._state
         replaces = card.replaces and interaction.message is not None
         if state == "fresh" and replaces:
-            await _first_response(lambda: interaction.response.edit_message(**as_edit(card)))
+            await _first_response(lambda: self._response.edit_message(**as_edit(card)))
         elif state == "fresh":
             await _first_response(
-                lambda: interaction.response.send_message(**as_message(card), ephemeral=card.private)
+                lambda: self._response.send_message(**as_message(card), ephemeral=card.private)
             )
         elif replaces or (state == "thinking" and card.private == self._private and not card.pings):
             await interaction.edit_original_response(**as_edit(card))

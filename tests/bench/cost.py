@@ -1,0 +1,75 @@
+"""CPU and memory beside the bare bot's. The two take turns, and a ratio is the median of the rounds."""
+
+import random
+import shutil
+from statistics import median, quantiles
+
+from tests.bench import moves
+from tests.bench.rig import BURST, ROUNDS, SERVERS, ratio, report, running
+from tests.wire.cluster import own_cluster
+
+FLOOR = "tests.bench.floor"
+
+
+async def seat_everyone(rig):
+    seats = [moves.new_seat(rig.discord.referee(server)) for server in range(SERVERS)]
+    await rig.play(list(map(moves.create, seats)))
+    return seats
+
+
+async def _rounds(floor, rig):
+    """For /check and /damage, the ratio and its makings."""
+    seats, rounds = await seat_everyone(rig), []
+    turns = ((floor, moves.fixed_reply), (rig, moves.check), (rig, moves.damage))
+    for _ in range(ROUNDS):
+        sample = random.choices(seats, k=BURST)
+        rounds.append([await side.play(list(map(move, sample))) for side, move in turns])
+    bare, *ours = zip(*rounds, strict=True)
+    return [
+        (
+            median(cost / base for cost, base in zip(costs, bare, strict=True)),
+            f"{median(costs):.2f} ms against {median(bare):.2f} ms",
+        )
+        for costs in ours
+    ]
+
+
+async def cost():
+    async with running(program=FLOOR) as floor, running() as rig:
+        (check, check_detail), (damage, damage_detail) = await _rounds(floor, rig)
+        ours, bare = rig.megabytes, floor.megabytes
+    held = [
+        ratio("CPU for /check", check, 1.75, check_detail),
+        ratio("CPU for /damage, committed", damage, 3.5, damage_detail),
+        ratio("Memory", ours / bare, 1.3, f"{ours:.1f} MB against {bare:.1f} MB"),
+    ]
+    report("Wait for an answer, p99", f"{quantiles(rig.waits, n=100)[98] * 1000:.0f} ms")
+    return all(held)
+
+
+async def postgres():
+    """The bot's side alone: the database server's CPU is not counted."""
+    if not shutil.which("initdb"):
+        report("On PostgreSQL", "skipped, as initdb is not on PATH")
+        return True
+    async with (
+        own_cluster() as cluster,
+        running(program=FLOOR) as floor,
+        running(DATABASE_URL=cluster.url) as rig,
+    ):
+        for command, (found, detail) in zip(("check", "damage"), await _rounds(floor, rig), strict=True):
+            report(f"CPU for /{command} on PostgreSQL", f"{found:.2f}x  {detail}")
+        report("Memory on PostgreSQL", f"{rig.megabytes / floor.megabytes:.2f}x  {rig.megabytes:.1f} MB")
+    return True
+
+
+async def servers():
+    """What discord.py keeps of each server, which the other sections' bare servers understate."""
+
+    async def furnish(discord, bot):
+        discord.gateway.furnishing = {"more_channels": 29, "more_roles": 17}
+
+    async with running(1) as empty, running(prepare=furnish) as full:
+        each = 1024 * (full.megabytes - empty.megabytes) / SERVERS
+        report("Memory for each server", f"{each:.0f} KB, with 30 channels and 20 roles")
+    return True

@@ -1,0 +1,67 @@
+"""A long run of mixed commands, and a hundred crashes."""
+
+import random
+import time
+
+from tests.bench import moves
+from tests.bench.cost import FLOOR, seat_everyone
+from tests.bench.rig import BURST, report, running
+from tests.wire.crashes import kill_repeatedly
+from tests.wire.rest import DEADLINE
+
+COMMANDS, WARM_UP, MOST_GROWTH, KILLS = 100_000, 20_000, 0.03, 100
+MIX = {
+    moves.check: 30,
+    moves.roll: 20,
+    moves.damage: 15,
+    moves.sheet: 8,
+    moves.suggest_name: 10,
+    moves.suggest_ability: 10,
+    moves.party: 3,
+    moves.log: 3,
+    moves.odds: 1,
+}
+
+
+async def soak():
+    async with running(program=FLOOR) as floor, running() as rig:
+        seats, memory, costs = await seat_everyone(rig), {}, []
+        await floor.play(list(map(moves.fixed_reply, random.choices(seats, k=5 * BURST))))
+        rig.waits.clear()
+        began = time.monotonic()
+        for done in range(BURST, COMMANDS + 1, BURST):
+            chosen = random.choices(list(MIX), list(MIX.values()), k=BURST)
+            pairs = zip(chosen, random.sample(seats, BURST), strict=True)
+            costs.append(await rig.play([move(seat) for move, seat in pairs]))
+            memory[done] = rig.megabytes
+        rate, bare = COMMANDS / (time.monotonic() - began), floor.megabytes
+        ((stored,),) = rig.bot.query("SELECT COUNT(*) FROM events WHERE action = 'damage'")
+    warm, last, hits = memory[WARM_UP], memory[COMMANDS], rig.answers["damage", False]
+    in_time = sum(wait <= DEADLINE for wait in rig.waits)
+    held = [
+        report(
+            "Mixed commands answered in time",
+            f"{in_time:,}, the slowest in {max(rig.waits):.2f} s",
+            in_time == COMMANDS,
+            "all",
+        ),
+        report("Hits stored", f"{stored:,} of {hits:,}", stored == hits, "all"),
+        report(
+            "Memory, warm and at the end",
+            f"{warm:.1f} MB, {last:.1f} MB",
+            last <= warm * (1 + MOST_GROWTH),
+            f"+{MOST_GROWTH:.0%}",
+        ),
+    ]
+    report("Memory after the mix, with /odds", f"{last / bare:.2f}x  {last:.1f} MB against {bare:.1f} MB")
+    report("CPU for a mixed command", f"{sum(costs) / len(costs):.2f} ms, at {rate:.0f} a second")
+    return all(held)
+
+
+async def kill():
+    async with running(25) as rig:
+        found = await kill_repeatedly(rig.discord, rig.bot, KILLS)
+    figure = ", ".join(f"{count:,} {what}" for what, count in found.items())
+    return report(
+        f"Hits through {KILLS} kills", figure, found.pop("confirmed") > 0 and not any(found.values()), "none"
+    )
