@@ -17,7 +17,7 @@ async def play(command):
             referee = discord.referee()
             await discord.slash(referee, "character create", name="Vlobb", scores=SCORES)
             assert "9/16" in (await discord.slash(referee, "damage", target="Vlobb", amount=7)).text
-            assert "95%" in (await discord.slash(referee, "odds", expression="agility 15")).text
+            assert "95.00%" in (await discord.slash(referee, "odds", expression="agility 15")).text
             assert await bot.stop() == 0 and not discord.faults
             bot.check_log()
     print(f"{command} plays.")

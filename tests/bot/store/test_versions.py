@@ -40,7 +40,8 @@ async def restored(backup, url):
     else:
         server = url.rpartition("search_path=")[0][:-1]
         subprocess.run(
-            ["pg_restore", "--clean", "--no-owner", "-1", f"--dbname={server}", backup], check=True
+            ["pg_restore", "--clean", "--if-exists", "--no-owner", "-1", f"--dbname={server}", backup],
+            check=True,
         )
     async with opened(url) as database:
         yield database
