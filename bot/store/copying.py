@@ -27,6 +27,7 @@ async def _copy_table(old: Queries, new: Writes, table: str, progress: Progress)
         await new.run_many(f"INSERT INTO {table} VALUES ({marks})", rows)
         checksum += _checksum(rows)
         progress(table, done := done + len(rows), total)
+    await new.run(f"ANALYZE {table}")  # Without statistics, PostgreSQL would scan whole tables at first.
     read_back = [(len(rows), _checksum(rows)) async for rows in _batches(new, table)]
     if sum(count for count, _ in read_back) != total or sum(part for _, part in read_back) != checksum:
         raise HostError(f"The copy of {table} differs from the original, so nothing was kept.")

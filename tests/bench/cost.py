@@ -22,7 +22,7 @@ async def _rounds(floor, rig):
     seats, rounds = await seat_everyone(rig), []
     turns = ((floor, moves.fixed_reply), (rig, moves.check), (rig, moves.damage))
     for _ in range(ROUNDS):
-        sample = random.choices(seats, k=BURST)
+        sample = random.sample(seats, BURST)
         rounds.append([await side.play(list(map(move, sample))) for side, move in turns])
     bare, *ours = zip(*rounds, strict=True)
     return [

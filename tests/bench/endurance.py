@@ -24,6 +24,15 @@ MIX = {
 
 
 async def soak():
+    hurt = set()
+
+    def make(move, seat):
+        """Every other hit is healing, so that nobody dies of the benchmark."""
+        if move is moves.damage:
+            hurt.symmetric_difference_update({seat.user.id})
+            return (moves.damage if seat.user.id in hurt else moves.heal)(seat)
+        return move(seat)
+
     async with running(program=FLOOR) as floor, running() as rig:
         seats, memory, costs = await seat_everyone(rig), {}, []
         await floor.play(list(map(moves.fixed_reply, random.choices(seats, k=5 * BURST))))
@@ -32,11 +41,12 @@ async def soak():
         for done in range(BURST, COMMANDS + 1, BURST):
             chosen = random.choices(list(MIX), list(MIX.values()), k=BURST)
             pairs = zip(chosen, random.sample(seats, BURST), strict=True)
-            costs.append(await rig.play([move(seat) for move, seat in pairs]))
+            costs.append(await rig.play([make(move, seat) for move, seat in pairs]))
             memory[done] = rig.megabytes
         rate, bare = COMMANDS / (time.monotonic() - began), floor.megabytes
-        ((stored,),) = rig.bot.query("SELECT COUNT(*) FROM events WHERE action = 'damage'")
-    warm, last, hits = memory[WARM_UP], memory[COMMANDS], rig.answers["damage", False]
+        ((stored,),) = rig.bot.query("SELECT COUNT(*) FROM events WHERE action IN ('damage', 'heal')")
+    warm, last = memory[WARM_UP], memory[COMMANDS]
+    hits = rig.answers["damage", False] + rig.answers["heal", False]
     in_time = sum(wait <= DEADLINE for wait in rig.waits)
     held = [
         report(
@@ -45,7 +55,7 @@ async def soak():
             in_time == COMMANDS,
             "all",
         ),
-        report("Hits stored", f"{stored:,} of {hits:,}", stored == hits, "all"),
+        report("Changes stored", f"{stored:,} of {hits:,}", stored == hits, "all"),
         report(
             "Memory, warm and at the end",
             f"{warm:.1f} MB, {last:.1f} MB",

@@ -48,6 +48,10 @@ def damage(seat):
     return Move(seat.user, "damage", {"target": seat.name, "amount": 1}, f"damage to {seat.name}")
 
 
+def heal(seat):
+    return Move(seat.user, "heal", {"target": seat.name, "amount": 1}, f"healing for {seat.name}")
+
+
 def undo(seat):
     return Move(seat.user, "undo", {}, "Undid")
 

@@ -50,6 +50,8 @@ class Rig:
 async def running(servers=SERVERS, *, prepare=None, **how):
     with tempfile.TemporaryDirectory() as folder:
         async with Discord(servers) as discord, Bot(discord, folder, **how) as bot:
+            # Most hosts have one, and reading it loads a decoder.
+            (bot.folder / ".env").write_text(f"DISCORD_TOKEN={bot.settings['DISCORD_TOKEN']}\n")
             if prepare:
                 await prepare(discord, bot)
             await bot.start()
