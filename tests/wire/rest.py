@@ -50,12 +50,13 @@ class Failure:
     times: float = float("inf")
     retry_after: float | None = None  # A 429 without one comes from Cloudflare, and is not retried.
     lands: bool = False  # The request takes effect all the same.
+    code: int = 0
 
     def response(self, request):
         if self.status is None:
             request.transport.abort()
         response = _json(
-            {"code": 0, "message": "Failed", "retry_after": self.retry_after}, self.status or 500
+            {"code": self.code, "message": "Failed", "retry_after": self.retry_after}, self.status or 500
         )
         if self.retry_after:
             response.headers["Via"] = "1.1 google"

@@ -37,6 +37,14 @@ async def test_a_token_that_the_gateway_refuses_is_not_tried_again(discord, unst
     assert "refused DISCORD_TOKEN" in unstarted.output.splitlines()[-1]
 
 
+async def test_commands_that_discord_refuses_are_not_taken_for_an_outage(discord, unstarted):
+    discord.fail("applications", 400, code=50035)
+    await unstarted.spawn()
+    assert await unstarted.ended() == 1
+    (line,) = unstarted.output.splitlines()
+    assert "refused the commands" in line
+
+
 async def test_a_first_run_saves_a_pasted_token_and_says_where_things_are(discord, unstarted):
     unstarted.settings.clear()
     keyboard, terminal = os.openpty()
