@@ -66,6 +66,8 @@ def test_calls_turns_and_undo():
     assert allowed(lambda asker: asker.require_turn(OTHER_TABLE, subject(OTHER))) == SERVER
     assert allowed(lambda asker: asker.require_turn(MY_TABLE, None)) == REFEREES
     assert allowed(lambda asker: asker.require_undo(ME, [subject(OTHER)])) == set(ASKERS)
+    assert allowed(lambda asker: asker.require_undo(ME, [subject(ME, OTHER_TABLE)])) == set(ASKERS)
+    assert allowed(lambda asker: asker.require_undo(ME, [subject(OTHER, MY_TABLE)])) == REFEREES
     assert allowed(lambda asker: asker.require_undo(None, [subject(ME, MY_TABLE)])) == REFEREES
     assert allowed(lambda asker: asker.require_undo(OTHER, [subject(ME, MY_TABLE), subject(ME)])) == SERVER
 
@@ -84,6 +86,8 @@ def test_who_knows_of_an_unused_npc():
         ("player", lambda asker: asker.require(Right.WOUND, subject(OTHER)), "Only Ash's referee"),
         ("player", lambda asker: asker.require_running(None), "/referee add"),
         ("table_referee", lambda asker: asker.require(Right.WOUND, subject(OTHER)), "not at your table"),
+        ("table_referee", lambda asker: asker.require(Right.REFEREE, subject(OTHER)), "/table join"),
+        ("table_referee", lambda asker: asker.require(Right.REFEREE, subject(None)), "server referee"),
         ("table_referee", lambda asker: asker.require(Right.READ, subject(None)), "Only the referee sees"),
         ("table_referee", lambda asker: asker.require_running(None), "whole server"),
     ],

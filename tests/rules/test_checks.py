@@ -132,6 +132,7 @@ def test_reading_a_request(ability, difficulty, wanted):
             for tail in ("15 20", "-2", "+ 2", "- 2", "1.5", "2d6")
         ),
         (ROGUE, Request("agility easy", "11"), "10 and 11"),
+        (ROGUE, Request("agilty 15"), "Did you mean Agility"),
         (ROGUE, Request("agility 0"), "1 to 100"),
         (ROGUE, Request("agility", "-5"), "1 to 100"),
         (ROGUE, Request("agility", "tough"), "easy or extreme"),
@@ -189,7 +190,13 @@ def test_the_chance_of_a_check_counts_every_face():
 
 def test_a_roll_under_contest_goes_to_the_wider_margin():
     strong, weak = made(UNDER, "15", "Strong", 1), made(UNDER, "5", "Weak", 2)
-    for faces, name in (([10, 2], "Strong"), ([14, 2], "Weak"), ([12, 2], None), ([15, 6], "Strong")):
+    for faces, name in (
+        ([10, 2], "Strong"),
+        ([14, 2], "Weak"),
+        ([12, 2], None),
+        ([15, 6], "Strong"),
+        ([15, 4], "Weak"),
+    ):
         _, winner = checks.contest(
             *checks.prepare_contest(strong, weak, "might", None), ScriptedDice(d20=faces)
         )
@@ -204,3 +211,65 @@ def test_contests_need_comparable_checks():
     with pytest.raises(Refusal, match="needs a difficulty"):
         checks.contest(*checks.prepare_contest(*sides, "might", None), ScriptedDice())
     assert [check.target for check in checks.prepare_contest(*sides, "might 3", None)] == [15, 18]
+
+
+def test_a_contest_goes_to_the_higher_total_and_needs_two_characters():
+    for faces, name in (([5, 9], "Oren"), ([5, 7], "Vlobb"), ([5, 8], None)):
+        _, winner = checks.contest(
+            *checks.prepare_contest(VLOBB, OREN, "agility", None), ScriptedDice(d20=faces)
+        )
+        assert (winner and winner.check.character.name) == name
+    with pytest.raises(Refusal, match="someone else"):
+        checks.contest(*checks.prepare_contest(VLOBB, VLOBB, "agility", None), ScriptedDice())
+
+
+def graded(rules):
+    return made(game(LIFE, f'roll = "d12"\nadd = "score"\n{rules}'), "5")
+
+
+def test_a_check_with_no_target_is_judged_by_its_total():
+    hero = graded('outcomes = [{name="Hit", from=11}, {name="Miss"}]')
+    assert [rolled(hero, "might", d12=[face]) for face in (5, 6)] == [(10, None, "Miss"), (11, None, "Hit")]
+
+
+def test_a_natural_result_with_no_outcome_of_its_kind_takes_the_nearest():
+    bands = 'outcomes = [{name="High", from=14, ?}, {name="Fair", from=11, ?}, {name="Low", ?}]'
+    doomed = graded("always_pass = [1]\n" + bands.replace("?", "success=false"))
+    blessed = graded("always_fail = [12]\n" + bands.replace("?", "success=true"))
+    assert (rolled(doomed, "might", d12=[1])[2], rolled(blessed, "might", d12=[12])[2]) == ("High", "Low")
+
+
+def test_a_result_says_when_it_is_a_natural_one():
+    check = checks.prepare(made(BANDED, "10"), Request("might 15"))
+    assert [checks.make(check, ScriptedDice(d20=[face])).natural for face in (1, 10, 20)] == [
+        True,
+        False,
+        True,
+    ]
+
+
+def test_only_what_moves_a_check_is_listed_as_a_modifier():
+    system = game(LIFE + '[states]\nhurt = { when = "life < 10", penalty = 2 }\nfine = {}')
+    hero = conditions.add(hurt(made(system, "10"), 1), Condition("Wet"))
+    assert checks.prepare(hero, Request("might")).modifiers == (("Hurt", -2),)
+
+
+def test_a_games_own_names_are_read_whole_and_in_any_case():
+    system = game(
+        LIFE + '[skills]\nlore = { name = "Area 51", base = 2, check = "study" }\n'
+        '[difficulty]\nnamed = { "Very Hard" = 25 }\n'
+        '[checks.plain]\nroll = "d6"\nat_least = 4\n[checks.study]\nroll = "d8"\nat_least = "difficulty"'
+    )
+    for typed, wanted in (("Area 51", None), ("AREA 51 VERY hard", 25)):
+        trait, kind, difficulty = read_request(system, Request(typed))
+        assert (trait.key, kind.key, difficulty) == ("lore", "study", wanted)
+
+
+def test_a_whole_ability_comes_before_a_saved_roll_and_a_saved_roll_before_a_part():
+    saved = ["agility", "ag2"]
+    assert reads_as_check(ROGUE, "AGILITY", saved) and not reads_as_check(ROGUE, "AG2", saved)
+
+
+def test_the_odds_of_a_check_are_drawn_over_its_totals():
+    odds = check_odds(checks.prepare(VLOBB, Request("agility")))
+    assert list(odds.totals.weights) == list(range(14, 34)) and not odds.succeeds(33)

@@ -142,3 +142,9 @@ def test_a_pool_records_only_the_points_it_lost():
     assert healed(hurt(VLOBB, 5), 5) == VLOBB
     fatigue = health.find_pool(OREN.system, "fatigue")
     assert health.shift(OREN, fatigue, -50) == hurt(OREN, 20, "fatigue")
+
+
+def test_reviving_takes_nothing_from_a_pool_that_was_not_spent():
+    pools = "[pools]\nbody = { max = 5 }\nmind = { max = 5 }\nluck = { max = 5 }\n"
+    system = game(pools + '[states]\ndead = { when = "min(body, mind) <= 0", dead = true }')
+    assert points(health.revive(hurt(made(system, "3"), 9, "mind"))) == [1, 1, 5]

@@ -26,6 +26,14 @@ from rules.dice import NotationError, has_dice, is_name, is_test, names, parse, 
         ("1-(2-3)+((4*5))", "1 - (2 - 3) + 4 * 5"),
         ("life<=-stamina", "life <= -stamina"),
         ("1d6 [ Cold  Iron ]", "1d6[Cold Iron]"),
+        ("+3 + +d6", "3 + 1d6"),
+        ("(1+2)+3", "(1 + 2) + 3"),
+        ("3d6 ! + 2", "3d6! + 2"),
+        ("3d6 ! k2", "3d6!kh2"),
+        ("2d6k2+2d6d0", "2d6kh2 + 2d6dl0"),
+        ("5d10t<3f>8", "5d10t<3f>8"),
+        ("d6 > d20 adv", "1d6 > 1d20 adv"),
+        pytest.param("(-1)+" * 11 + "1", "-1 + " * 11 + "1", id="side by side is not nested"),
     ],
 )
 def test_spellings(typed, canonical):
@@ -73,6 +81,8 @@ def test_quotes_make_anything_a_comment(text):
         ("4d6+1 ▶k3", "straight after its dice"),
         ("3d6 ▶ie6", "Dice take"),
         ("1d20 ▶% 2", "Dice take"),
+        ("1d20▶fire", "“fire”"),
+        ("1d20▶abcdefghijklmnopqrstu", "“abcdefghijklmnopqrs…”"),
         ("4d6 ▶k", "needs a number"),
         ("4d6 ▶! hello", "explode the dice or start a comment"),
         ("4d6▶--2", "each die"),
@@ -82,6 +92,15 @@ def test_quotes_make_anything_a_comment(text):
         ("1d20 ▶d6", "leaving none"),
         ("2d20▶k3", "keeps 3 dice out of 2"),
         ("5d10▶f1", "needs a target"),
+        ("2d20▶k0", "keep no dice"),
+        ("2d20▶d2", "leaving none"),
+        ("1d6▶ro7", "No face"),
+        ("1d6!▶rr<7", "rerolled for ever"),
+        ("d20 > d6 ▶adv", "single d20"),
+        ("d20 > 5 ▶adv + 1", "single d20"),
+        ("1d6▶[ ]", "label"),
+        ("▶max + 1", "two or more"),
+        ("adj(1▶, 2)", "Could not read"),
         ("5d10t3▶f4", "cannot both"),
         ("1d4▶#1d6", "whole number"),
         ("3 ▶pistol", "3#pistol"),
@@ -108,6 +127,8 @@ def test_quotes_make_anything_a_comment(text):
         ("1+▶1000000001", "1,000,000,000"),
         ("30#1d6;▶1d6", "limit is 30"),
         pytest.param("(" * 10 + "▶(1" + ")" * 11, "limit is 10", id="nesting"),
+        pytest.param("(-1)+" + "(" * 10 + "▶(1" + ")" * 11, "limit is 10", id="nesting later"),
+        pytest.param("a" + " adv" * 10 + " ▶adv", "at most 10", id="advantages"),
         pytest.param("1d6 " + "x" * 496 + "▶x", "500 characters", id="length"),
     ],
 )
@@ -152,3 +173,16 @@ def test_what_an_expression_uses():
     assert (names(expression), tables(expression)) == (("b", "a", "c", "d"), ("adj", "rank"))
     assert is_test(expression) and has_dice(expression)
     assert not is_test(parse("a+1")) and not has_dice(parse("a+1"))
+
+
+def test_a_last_semicolon_is_ignored():
+    assert parse_command("1d6; 1d8; ") == parse_command("1d6; 1d8")
+
+
+def test_what_would_be_too_long_once_printed_is_refused():
+    with pytest.raises(NotationError, match="500 characters"):
+        parse("+".join(["d%"] * 150))
+
+
+def test_a_comment_needs_no_space_after_a_bracket():
+    assert [parse_command(text).comment for text in ("(1d6)fire", "1d6[hot]fire")] == ["fire", "fire"]

@@ -243,3 +243,48 @@ def test_a_command_shares_one_budget():
 def test_no_chance_for_what_can_go_wrong(text, reason):
     with pytest.raises(Refusal, match=reason):
         chance(parse(text))
+
+
+def test_weights_count_the_ways_to_roll():
+    product = odds(parse("d2*d2"))
+    assert (dict(product.weights), product.total) == ({1: 1, 2: 2, 4: 1}, 4)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"), [("(agility-2)d6dl1", "0"), ("(agility-3)d6!k2", "0"), ("2d2!k32", "2d2!")]
+)
+def test_keeping_no_dice_or_all_of_them(text, plain):
+    assert shares(odds(parse(text), HERO).weights) == shares(odds(parse(plain)).weights)
+
+
+def test_a_die_with_many_rules_equals_enumeration_of_the_roller():
+    pool = parse("1d40ro9t34f2")
+    assert shares(odds(pool).weights) == enumerated(pool)
+
+
+@pytest.mark.parametrize("text", ["1d6! = 200", "1d6!*d2/2 > 200", "1d6! + dF > 200", "200 - 1d6! = 0"])
+def test_what_only_a_long_run_of_explosions_reaches_is_still_possible(text):
+    assert 0 < chance(parse(text)) < Fraction(1, 6**EXPLOSION_DEPTH)
+
+
+def test_odds_stop_at_a_hundred_thousand_totals():
+    assert odds(parse("d100000")).highest == 100_000
+    for text in ("d100001", "d400*1000+d400"):
+        with pytest.raises(TooCostly, match="100,000"):
+            odds(parse(text))
+
+
+@pytest.mark.parametrize("text", ["max(d200, d200)", "adj(d900)"])
+def test_products_and_tables_count_against_the_budget(text):
+    with pytest.raises(TooCostly, match="too long"):
+        odds(parse(text), HERO, QUICK_BUDGET)
+
+
+@pytest.mark.parametrize("text", ["d2*1000000 + d6", "d6 + d2*1000000"])
+def test_a_few_totals_far_apart_are_cheap(text):
+    assert len(odds(parse(text), budget=QUICK_BUDGET).weights) == 12
+
+
+def test_what_would_fill_the_memory_is_refused_whatever_the_budget():
+    with pytest.raises(TooCostly, match="memory"):
+        odds(parse("1000d50"), budget=10**15)

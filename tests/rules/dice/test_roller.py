@@ -22,6 +22,7 @@ from tests.rules.dice.support import HERO, Names, commanded, rolled
         ("attack adv", {"d20": [2, 17]}, 20, "(2) 17"),
         ("(agility-1)d6t5", {"d6": [5, 4]}, 1, "5 4"),
         ("(agility-4)d6t5", {}, 0, ""),
+        ("attack[sword] dis", {"d20": [2, 17]}, 5, "2 (17)"),
         ("(agility-1)d6k3", {"d6": [5, 4]}, 9, "5 4"),
         ("22d1", {"d1": [1] * 22}, 22, "1 " * 20 + "and 2 more"),
     ],
@@ -52,7 +53,9 @@ def test_repeats_and_several_rolls():
     assert [[each.total for each in group] for group in result.groups] == [[1, 2], [3, 4], [11]]
 
 
-@pytest.mark.parametrize("text", ["600d6+401d6", "500d6; 501d8", "11#100d6", "999d6+d20 adv", "(str*100)d6"])
+@pytest.mark.parametrize(
+    "text", ["600d6+401d6", "500d6; 501d8", "11#100d6", "999d6+d20 adv", "(str*100)d6", "(-str)d6+1000d6+d6"]
+)
 def test_too_many_dice_are_refused_before_any_is_thrown(text):
     with pytest.raises(Refusal, match="1,000"):
         commanded(text)
@@ -74,6 +77,9 @@ def test_explosions_and_rerolls_count_against_the_limit(text):
         ("10-2-3", 5),
         ("max(1, agility, 2) - min(0, -1)", 4),
         ("adj(str)", 2),
+        ("life[left] + 1", 8),
+        ("1000000000", 10**9),
+        ("-1000000000", -(10**9)),
         ("life*2", 14),
         ("life <= -agility", 0),
         ("life > agility", 1),
@@ -97,6 +103,7 @@ NESTED = {f"m{level}": "1+2*(" * 10 + f"m{level + 1}" + ")" * 10 for level in ra
         ("1+m0", NESTED, "120 levels"),
         ("hit+1", {"hit": "alias", "alias": "3>2"}, "is a test"),
         ("hit>1", {"hit": "3>2"}, "is a test"),
+        ("(hit)d6", {"hit": "3>2"}, "is a test"),
         ("1/(a-1)", {"a": 1}, "divide by zero"),
         ("100000*100000/100000", {}, "1,000,000,000"),
         ("luck", {}, "not dice"),
@@ -135,6 +142,9 @@ def bounded(text):
         ("1d6!", (1, 96)),
         ("(a)d6t5f1", (-5, 5)),
         ("(a)d6", (0, 30)),
+        ("(a-9)d6", (0, 0)),
+        ("(a-9)d6+500d2ro1", (500, 1000)),
+        ("998d1+d20 adv", (999, 1018)),
         ("a*-3", (-15, 6)),
         ("adj(a)", (-12, 15)),
         ("1000d6! > a", (0, 1)),
@@ -151,3 +161,24 @@ def test_bounds(text, span):
 def test_bounds_refuse_what_could_go_wrong(text, reason):
     with pytest.raises(Refusal, match=reason):
         bounded(text)
+
+
+@pytest.mark.parametrize("text", ["6/(a+2)", "6/(a-5)", "6/(a+2) > 1"])
+def test_bounds_refuse_a_divisor_that_only_touches_zero(text):
+    with pytest.raises(Refusal, match="zero"):
+        bounded(text)
+
+
+@pytest.mark.parametrize("text", ["501d6ro1", "999d6+d20 adv", "(a-9)d6+1000d6+d6"])
+def test_bounds_count_rerolls_and_advantage_as_dice(text):
+    with pytest.raises(Refusal, match="too many dice"):
+        bounded(text)
+
+
+def test_a_thousand_dice_can_be_thrown():
+    assert rolled("998d1+d20 adv", d1=[1] * 998, d20=[1, 2]).total == 1000
+
+
+def test_a_saved_test_can_be_labelled():
+    result = rolled("attack[sword]", d20=[9])
+    assert (result.total, result.target, result.success) == (12, 12, True)
