@@ -19,7 +19,7 @@ from bot.store.sqlite_writer import Writer
 log = logging.getLogger(__name__)
 
 # The system's own file cache does this job, without adding to the bot's memory.
-_SMALL_CACHE = "cache_size = -400"
+_SMALL_CACHE = "cache_size = -150"
 _WRITER_PRAGMAS = ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "secure_delete = FAST")
 
 

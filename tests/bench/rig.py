@@ -1,7 +1,6 @@
 """Runs a bot under load, and reads its cost from /proc."""
 
 import asyncio
-import os
 import tempfile
 from collections import Counter
 from contextlib import asynccontextmanager
@@ -10,7 +9,8 @@ from pathlib import Path
 from tests.wire.process import Bot
 from tests.wire.standin import Discord
 
-SERVERS, IN_FLIGHT, ROUNDS, BURST = 2000, 50, 5, 1000
+SERVERS, IN_FLIGHT, BURST = 2000, 50, 1000
+_CHANGES = ("roll character", "damage", "undo")
 
 
 class Rig:
@@ -25,8 +25,8 @@ class Rig:
 
     @property
     def cpu_seconds(self):
-        fields = Path(f"/proc/{self.bot.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        threads = Path(f"/proc/{self.bot.process.pid}/task").glob("*/schedstat")
+        return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
 
     async def play(self, moves):
         """Gives the milliseconds of CPU for each move. A move that gets no answer raises."""
@@ -41,6 +41,8 @@ class Rig:
                 self.answers[move.command, move.typing] += 1
 
         await asyncio.gather(*(lane() for _ in range(IN_FLIGHT)))
+        if all(move.command in _CHANGES and not move.typing for move in moves):
+            await asyncio.sleep(1.1)  # Receipts are cleared within a second, and that is part of the cost.
         spent = self.cpu_seconds - before
         self.discord.rest.replies.clear()
         return 1000 * spent / len(moves)

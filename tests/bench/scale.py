@@ -13,10 +13,10 @@ from bot.store import characters, events, open_database, servers
 from rules import creation
 from rules.undo import Snapshot
 from tests.bench import moves
-from tests.bench.rig import BURST, ROUNDS, ratio, report, running
+from tests.bench.rig import BURST, ratio, report, running
 from tests.wire.payloads import APPLICATION, snowflake
 
-PARTY, EVENTS_EACH = 4, 10
+PARTY, EVENTS_EACH, ROUNDS = 4, 10, 5
 MEASURED = {
     "/check": moves.check,
     "/damage": moves.damage,
