@@ -33,7 +33,7 @@ def undo(current: Character, before: Snapshot, after: Snapshot) -> Character:
     require_nothing_dropped(undone)
     undone = _with_points_given_back(undone, old, new)
     undone = undone.with_sheet(fate=_fate(now, old, new))
-    if before.name != after.name and current.name == after.name:
+    if current.name == after.name:
         undone = replace(undone, name=before.name)
     if before.deleted != after.deleted:
         undone = replace(undone, deleted=before.deleted)

@@ -6,7 +6,7 @@ rolled or given odds.
 
 from rules.dice.analysis import has_dice, is_test, names, tables
 from rules.dice.budget import FULL_BUDGET, QUICK_BUDGET, TooCostly
-from rules.dice.chances import RollOdds, chance, command_odds, odds
+from rules.dice.chances import RollOdds, command_odds, odds
 from rules.dice.distribution import Distribution
 from rules.dice.formula import evaluate
 from rules.dice.limits import EXPLOSION_DEPTH
@@ -33,7 +33,6 @@ __all__ = [
     "Scope",
     "TooCostly",
     "bounds",
-    "chance",
     "command_odds",
     "evaluate",
     "has_dice",

@@ -1,7 +1,7 @@
 """The odds of expressions and commands."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
@@ -15,7 +15,6 @@ from rules.dice.ranges import Intervals, Span
 from rules.dice.resolver import Resolver
 from rules.dice.scope import NO_NAMES, Scope
 from rules.dice.tree import Command, Comparison, Expression, Pool, Repeat
-from rules.errors import Refusal
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,22 +38,10 @@ def odds(expression: Expression, scope: Scope = NO_NAMES, budget: int = FULL_BUD
     return weigher.distribution(tree, _explodes(tree))
 
 
-def chance(expression: Expression, scope: Scope = NO_NAMES, budget: int = FULL_BUDGET) -> Fraction:
-    """The chance that a comparison holds."""
-    (result,) = _odds_of([Repeat(expression, 1)], scope, budget)
-    if result.chance is None:
-        raise Refusal("A chance needs a target, as in 1d20+4>=12.")
-    return result.chance
-
-
 def command_odds(
     command: Command, scope: Scope = NO_NAMES, budget: int = FULL_BUDGET
 ) -> tuple[RollOdds, ...]:
-    return _odds_of(command.rolls, scope, budget)
-
-
-def _odds_of(rolls: Sequence[Repeat], scope: Scope, budget: int) -> tuple[RollOdds, ...]:
-    resolver, weigher = Resolver(scope), Weigher(scope, budget)
+    rolls, resolver, weigher = command.rolls, Resolver(scope), Weigher(scope, budget)
     trees = [resolver.resolve(roll.expression, roll.times) for roll in rolls]
     weigher.price_pools(trees)
     return tuple(_roll_odds(roll, tree, weigher) for roll, tree in zip(rolls, trees, strict=True))

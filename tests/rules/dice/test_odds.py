@@ -10,11 +10,11 @@ import pytest
 
 from rules.dice import (
     EXPLOSION_DEPTH,
+    NO_NAMES,
     QUICK_BUDGET,
     NotationError,
     TooCostly,
     bounds,
-    chance,
     command_odds,
     odds,
     parse,
@@ -25,6 +25,10 @@ from rules.dice.pool_odds import PoolOdds
 from rules.dice.tally import Tally
 from rules.errors import Refusal
 from tests.rules.dice.support import COMPARISONS, HERO, random_pool, random_sum, seeded_dice
+
+
+def chance(test, scope=NO_NAMES):
+    return command_odds(parse_command(str(test)), scope)[0].chance
 
 
 def shares(weights):
@@ -237,9 +241,7 @@ def test_a_command_shares_one_budget():
         command_odds(parse_command(";".join(["4d6k3"] * 30)), budget=QUICK_BUDGET)
 
 
-@pytest.mark.parametrize(
-    ("text", "reason"), [("6/(d6-1) > 1", "zero"), ("d6*999999999 > 1", "too large"), ("d6", "target")]
-)
+@pytest.mark.parametrize(("text", "reason"), [("6/(d6-1) > 1", "zero"), ("d6*999999999 > 1", "too large")])
 def test_no_chance_for_what_can_go_wrong(text, reason):
     with pytest.raises(Refusal, match=reason):
         chance(parse(text))
