@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import getpass
+import io
 import logging
 import re
 import sys
@@ -19,6 +20,8 @@ from rules.errors import Refusal
 
 def main() -> None:
     arguments = _parser().parse_args()
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A game's names may not fit the console's code page.
+        sys.stdout.reconfigure(errors="backslashreplace")
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.INFO)
     logging.getLogger("discord").setLevel(logging.WARNING)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no voice.

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -47,6 +48,7 @@ def reads_as_check(system: System, text: str, macros: Iterable[str]) -> bool:
     )
 
 
+@lru_cache(maxsize=256)  # A table asks for the same few checks all evening.
 def read_request(system: System, request: Request) -> tuple[Stat | Skill, CheckKind, int | None]:
     name, trailing = split_difficulty(system, request.ability)
     if fold(name) not in system.traits and re.search(r"\d", name):

@@ -30,7 +30,9 @@ def refusal(error: Refusal) -> Card:
 
 
 def missed(summaries: Sequence[str]) -> Card:
-    opening = "**Already saved.** My reply to this may not have reached you. Do not enter it again."
+    opening = (
+        "**Already saved.** My reply to this may not have reached you. If you just repeated it, press Undo."
+    )
     return problem(opening, *(f"> {summary}" for summary in summaries))
 
 

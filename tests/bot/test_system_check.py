@@ -1,3 +1,4 @@
+import os
 import re
 import subprocess
 import sys
@@ -35,3 +36,10 @@ def test_the_command_gives_a_wrong_file_one_line_and_a_failing_exit(tmp_path):
     (line,) = done.stderr.splitlines()
     assert done.returncode and not done.stdout
     assert "pools.life.max" in line and "Did you mean stamina?" in line
+
+
+def test_a_name_that_the_console_cannot_show_is_escaped(tmp_path):
+    (file := tmp_path / "game.toml").write_text(GAMES["cairn"].source.replace('"Cairn"', '"竜"'), "utf-8")
+    command, western = [sys.executable, "-m", "bot", "system", "check", file], {"PYTHONIOENCODING": "cp1252"}
+    shown = subprocess.run(command, cwd=ROOT, env=os.environ | western, capture_output=True, check=True)
+    assert shown.stdout.startswith(rb"\u7adc (cairn) is a valid game.")

@@ -13,7 +13,7 @@ def played_file(tmp_path):
 
 @pytest.fixture
 async def played(database, played_file):
-    """The database under test, holding a short session's rows in every table."""
+    """The database under test, holding a short game's rows in every table."""
     async with opened(played_file) as source:
         await copying.copy(source, database, lambda *_: None)
     return database

@@ -1,4 +1,4 @@
-"""Plays a short session through the real bot, and keeps its database as this schema version's fixture.
+"""Plays a short game through the real bot, and keeps its database as this schema version's fixture.
 
 Run `python -m tests.bot.store.make_version` after adding a migration. Leave the older files as they are.
 """
