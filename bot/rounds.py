@@ -33,7 +33,11 @@ async def require_free(scene: Scene, joining: Iterable[Character]) -> None:
 
 async def end_round(scene: Scene, affected: Iterable[Character]) -> list[Change]:
     pairs = [(before, conditions.end_round(before, scene.dice)) for before in affected]
-    changes = [Change(before, after) for before, after in pairs if after.sheet != before.sheet]
+    changes = [
+        Change(before, after, causes=[one.name for one in before.sheet.conditions if one.damage])
+        for before, after in pairs
+        if after.sheet != before.sheet
+    ]
     # A player's Next can end a round too, and that is for the referee's Back to reverse.
     await history.save(
         scene, "round", changes, undo="possible" if scene.asker.may(Right.REFEREE) else "by button"

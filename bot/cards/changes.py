@@ -39,6 +39,7 @@ class Change:
     after: Character
     pool: Pool | None = None  # The pool aimed at, which is shown even if it did not move.
     stopped: int = 0  # By armour.
+    causes: Sequence[str] = ()  # The conditions that dealt the damage.
 
     @classmethod
     def arrival(cls, character: Character) -> "Change":
@@ -63,7 +64,8 @@ class Change:
         renamed = f"was {escape(before.name)}" if before.name != after.name else ""
         if before.pending != after.pending:
             return "now in play"
-        return dotted(renamed, self._state(), *self._conditions())
+        cause = f"from {escape(listing(self.causes))}" if self.causes else ""
+        return dotted(renamed, self._state(), cause, *self._conditions())
 
     def _numbers(self) -> Iterator[str]:
         old, new, system = self.before.sheet, self.after.sheet, self.after.system

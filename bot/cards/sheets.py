@@ -56,9 +56,13 @@ def _abilities(character: Character) -> Iterator[str]:
 
 
 def _score(character: Character, ability: Stat) -> str:
-    score, table = character.sheet.scores[ability.key], character.system.beside
-    beside = f" ({signed(table.look_up(score))})" if table and ability.start is None else ""
-    return f"{escape(ability.name)} **{score}**{beside}"
+    now, whole, table = (
+        character.values.value(ability.key),
+        character.sheet.scores[ability.key],
+        character.system.beside,
+    )
+    beside = f" ({signed(table.look_up(whole))})" if table and ability.start is None else ""
+    return f"{escape(ability.name)} **{now}**" + ("" if now == whole else f" of {whole}") + beside
 
 
 def _dice(character: Character, key: str) -> str:
