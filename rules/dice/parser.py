@@ -191,7 +191,7 @@ class _Parser(Reader):
 
     def pool(self, count: Expression, match: re.Match[str], start: int) -> Pool:
         fixed_count = count.value if isinstance(count, Number) else None
-        if has_dice(count):
+        if fixed_count is None and has_dice(count):  # The first test spares a plain count the walk.
             raise self.error("The number of dice cannot be rolled. To add dice, put + between them.", start)
         if fixed_count and fixed_count > MAX_DICE:
             raise self.error(TOO_MANY_DICE, start)
