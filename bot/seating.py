@@ -39,8 +39,10 @@ async def is_fighting(scene: Scene, character: Character | None) -> bool:
 async def needs_approval(scene: Scene, character: Character, *, only_if_additional: bool) -> bool:
     if not scene.store.settings.approval or scene.asker.may(Right.REFEREE, character):
         return False
+    if not only_if_additional:
+        return True
     others = await characters.of_player(scene.store, character.player)
-    return not only_if_additional or any(not (other.dead or other.pending) for other in others)
+    return any(not (other.dead or other.pending) for other in others)
 
 
 async def take_over(

@@ -173,9 +173,7 @@ class Characters(commands.Cog):
         found = await finding.character(scene, character)
         scene.asker.require(Right.READ, found)
         file = File(file_name(found.name, "json"), character_file.write_character(found))
-        return replace(
-            note(f"Here is {found}. /character import reads this on any server.", private=True), file=file
-        )
+        return note(f"Here is {found}. /character import reads this on any server.", private=True, file=file)
 
     @character.command(name="import")
     @options(file="A file from /character export", name="Another name, if that one is taken")

@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 from discord.ext import commands
-from msgspec.structs import replace
 
 from bot import finding, history, suggestions, uploads
 from bot.cards.card import Card, File
@@ -50,7 +49,7 @@ class Games(commands.Cog):
         advice = (
             f"Here is {game}. For a game of your own, change its id and name, edit it, and use /system add."
         )
-        return replace(note(advice, private=True), file=File(f"{game.key}.toml", game.source.encode()))
+        return note(advice, private=True, file=File(f"{game.key}.toml", game.source.encode()))
 
     @system.command()
     @options(file="The game's TOML file")
@@ -91,7 +90,7 @@ class Games(commands.Cog):
             )
         await systems.remove(scene.store, game.key)
         kept = File(f"{game.key}.toml", game.source.encode())
-        return replace(note(f"Removed {game}. Here is its file, should you want it back."), file=kept)
+        return note(f"Removed {game}. Here is its file, should you want it back.", file=kept)
 
 
 async def _require_place_for(scene: Scene, game: System) -> None:

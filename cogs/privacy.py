@@ -5,7 +5,6 @@ import gzip
 import msgspec
 from discord import app_commands
 from discord.ext import commands
-from msgspec.structs import replace
 
 from bot.cards.card import Card, File, in_place
 from bot.cards.server import CONFIRM_ERASURE, PRIVACY
@@ -35,7 +34,7 @@ class Privacy(commands.Cog):
         file = File("tablekeeper-data.json", msgspec.json.format(msgspec.json.encode(data)))
         if len(file.data) > _LARGEST_UNPACKED:
             file = File(f"{file.name}.gz", await scene.bot.off_loop(lambda: gzip.compress(file.data)))
-        return replace(note("Here is your data, from every server.", private=True), file=file)
+        return note("Here is your data, from every server.", private=True, file=file)
 
     @handles(Right.ANYONE, button="ask-erase")
     async def ask_erase(self, scene: Scene) -> Card:

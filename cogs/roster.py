@@ -3,7 +3,6 @@
 import discord
 from discord import app_commands
 from discord.ext import commands
-from msgspec.structs import replace
 
 from bot import arrivals, finding, suggestions, uploads
 from bot.cards.card import Card, File
@@ -31,7 +30,7 @@ class Rosters(commands.Cog):
             raise Refusal("There are no characters to export. Make some with /roll character or /npc create.")
         file = File("roster.csv", await scene.bot.off_loop(lambda: write_roster(found)))
         advice = f"Here is the roster, with {plural(len(found), 'character')}. It holds NPCs' numbers."
-        return replace(note(advice, private=True), file=file)
+        return note(advice, private=True, file=file)
 
     @roster.command(name="import")
     @options(

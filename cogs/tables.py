@@ -99,8 +99,7 @@ async def _join(scene: Scene, typed: str | None) -> Card:
     if typed is not None:
         chosen: Character | None = await finding.own_approved(scene, typed)
     else:
-        sitting = await characters.playing(scene.store, scene.user, table)
-        chosen = sitting or await characters.playing(scene.store, scene.user, None)
+        chosen = await scene.own_character() or await characters.playing(scene.store, scene.user, None)
     if chosen is None:
         raise Refusal("You have no active character. Name one, or make one here with /roll character.")
     await characters.save(scene.store, await seating.take_over(scene, chosen, table, activate=False))

@@ -95,7 +95,8 @@ class Wounds(commands.Cog):
             return await _undo(scene, made)
         except undoing.Overtaken as obstacle:
             for event in made:
-                await events.mark(scene.store, event, "by button" if event.undo == "possible" else event.undo)
+                if event.undo == "possible":
+                    await events.mark(scene.store, event, "by button")
             return passed_over(made[0].action, obstacle)
 
     @handles(writes=True, button="undo")

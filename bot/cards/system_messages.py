@@ -11,8 +11,8 @@ from rules.errors import Refusal
 _MOST_LINES = 12
 
 
-def note(text: str, *, private: bool = False) -> Card:
-    return Card("", [escape(text)], private=private)
+def note(text: str, *, private: bool = False, file: File | None = None) -> Card:
+    return Card("", [escape(text)], private=private, file=file)
 
 
 def problem(*lines: str, file: File | None = None) -> Card:

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 
 from bot.errors import HostError
+from bot.store.backup_file import written_whole
 
 
 def back_up(url: str, file: Path) -> None:
@@ -15,7 +16,7 @@ def back_up(url: str, file: Path) -> None:
         raise HostError(
             "A copy of a PostgreSQL database needs pg_dump. Install PostgreSQL's client programs."
         )
-    parts, partial = urlsplit(url), file.with_name(f"{file.name}.partial")
+    parts = urlsplit(url)
     options = dict(parse_qsl(parts.query))
     # The password goes by the environment, since anyone can read a command line.
     password = options.pop("password", unquote(parts.password or ""))
@@ -23,14 +24,12 @@ def back_up(url: str, file: Path) -> None:
     schemas = [f"--schema={name}" for name in options.pop("search_path", "").split(",") if name]
     address = url.partition("?")[0].replace(f":{parts.password}@", "@", 1)
     address += f"?{urlencode(options, quote_via=quote)}" if options else ""
-    partial.touch(mode=0o600)
-    done = subprocess.run(
-        [program, "--format=custom", "--no-owner", *schemas, f"--file={partial}", f"--dbname={address}"],
-        env=os.environ | ({"PGPASSWORD": password} if password else {}),
-        capture_output=True,
-        text=True,
-    )
-    if done.returncode:
-        partial.unlink(missing_ok=True)
-        raise HostError(f"pg_dump failed: {' '.join(done.stderr.split())}")
-    partial.replace(file)
+    with written_whole(file) as partial:
+        done = subprocess.run(
+            [program, "--format=custom", "--no-owner", *schemas, f"--file={partial}", f"--dbname={address}"],
+            env=os.environ | ({"PGPASSWORD": password} if password else {}),
+            capture_output=True,
+            text=True,
+        )
+        if done.returncode:
+            raise HostError(f"pg_dump failed: {' '.join(done.stderr.split())}")

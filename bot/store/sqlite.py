@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import os
 import sqlite3
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, closing
@@ -12,6 +11,7 @@ import aiosqlite
 
 from bot.errors import HostError
 from bot.store import schema
+from bot.store.backup_file import written_whole
 from bot.store.database import PATIENCE, Unavailable, Unconfirmed, Writes
 from bot.store.sqlite_batches import Reader
 from bot.store.sqlite_writer import Writer
@@ -70,17 +70,11 @@ class SQLite:
 
 def back_up(path: Path, file: Path) -> None:
     """Copies one moment of the database, even while a bot writes. The file appears whole or not at all."""
-    partial = file.with_name(f"{file.name}.partial")
-    partial.unlink(missing_ok=True)
-    partial.touch(mode=0o600)
-    try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=PATIENCE)) as source:
-            source.execute("VACUUM INTO ?", [str(partial)])
-        with partial.open("r+b") as written:
-            os.fsync(written.fileno())
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
+    with (
+        written_whole(file) as partial,
+        closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=PATIENCE)) as source,
+    ):
+        source.execute("VACUUM INTO ?", [str(partial)])
 
 
 def _connect(path: Path, mode: str, patience: float = PATIENCE) -> aiosqlite.Connection:

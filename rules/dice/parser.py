@@ -71,6 +71,8 @@ def parse_command(text: str) -> Command:
 
 def is_name(text: str) -> bool:
     """Whether an expression could refer to a macro or an ability by this name."""
+    if not f"a{text[1:]}".isidentifier():  # Spares most rolls a second parse.
+        return False
     try:
         return parse(text) == Name(text.lower())
     except NotationError:
