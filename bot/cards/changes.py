@@ -64,7 +64,7 @@ class Change:
         renamed = f"was {escape(before.name)}" if before.name != after.name else ""
         if before.pending != after.pending:
             return "now in play"
-        cause = f"from {escape(listing(self.causes))}" if self.causes else ""
+        cause = f"damage from {escape(listing(self.causes))}" if self.causes else ""
         return dotted(renamed, self._state(), cause, *self._conditions())
 
     def _numbers(self) -> Iterator[str]:

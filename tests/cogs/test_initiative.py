@@ -57,7 +57,9 @@ async def test_back_reverses_a_turn_with_its_effects(table, fight):
     await referee("condition add", target="Ash", name="Burning", damage="24", rounds=1)
     for _ in range(3):
         card = await referee("initiative next")
-    assert turn(card) == (2, "Birch") and "16/16 → -8/16 · now Dead · from Burning · Burning ends" in card
+    assert (
+        turn(card) == (2, "Birch") and "16/16 → -8/16 · now Dead · damage from Burning · Burning ends" in card
+    )
     (await table.players[1].press(card, "Back")).refuses("Only a referee")
     back = await referee.press(card, "Back")
     assert turn(back) == (1, "Cedar") and "Ash · 16/16 · Healthy · Burning (1)" in back
