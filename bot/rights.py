@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Protocol
 
-from bot.store.directory import PLAYERS, Shelf, Shelves
-from rules.changes.actions import is_referees
-from rules.characters.character import THE_PARTY, Character
+from bot.store.directory import PLAYERS, NameGroup, NameGroups
 from rules.errors import Refusal
 from rules.games.steps import Action
+from rules.messages import say
+from rules.rolls.actions import is_referees
+from rules.sheets.character import THE_PARTY, Character
 
 
 class Right(Enum):
@@ -21,8 +22,9 @@ class Right(Enum):
     WOUND_SOMEONE = auto()
     # Over a character:
     READ = auto()
-    OWN = auto()
-    PLAY = auto()
+    RUN = auto()  # Roll, take turns and use gear: whoever runs them, or their referee.
+    ALTER = auto()  # Rename, train or delete: their owner, or their referee.
+    OWN = auto()  # Choose where they play: their owner alone.
     WOUND = auto()
 
 
@@ -31,6 +33,8 @@ class Subject(Protocol):
     def name(self) -> str: ...
     @property
     def player(self) -> int | None: ...
+    @property
+    def runner(self) -> int | None: ...
     @property
     def table(self) -> int | None: ...
 
@@ -42,6 +46,9 @@ class Figure(Subject, Protocol):
 
 _NEEDS_SERVER = "That needs a server that has added Tablekeeper. Here you can roll plain dice with /r."
 _WRONG_CHANNEL = "A table's referee can do that only in its channel. Try again there."
+_PLAYER_ELSEWHERE = "{name} is not at your table. Their player can /table join."
+_NPC_ELSEWHERE = "{name} is not at your table. Ask a server referee."
+_PLAYER_OR_REFEREE = "Only {name}'s player or referee can do that. /character list shows your own characters."
 _REFUSALS = {
     Right.MEMBER: _NEEDS_SERVER,
     Right.REFEREE: "Only a referee can do that. Ask one, or have a server manager use /referee add.",
@@ -50,7 +57,8 @@ _REFUSALS = {
     Right.WOUND_SOMEONE: "Only a referee can change points. Ask one.",
     Right.READ: "Only the referee sees {name}'s numbers. Ask them what you can tell.",
     Right.OWN: "{name} is not your character. /character list shows yours.",
-    Right.PLAY: "Only {name}'s player or referee can do that. /character list shows your own characters.",
+    Right.RUN: _PLAYER_OR_REFEREE,
+    Right.ALTER: _PLAYER_OR_REFEREE,
     Right.WOUND: "Only {name}'s referee can change their points. Ask them.",
 }
 
@@ -65,37 +73,40 @@ class Asker:
     server_referee: bool = False
     table: int | None = None  # The table in this channel.
     own_table: int | None = None  # The same, if they are its referee.
-    runs_another: bool = False  # They referee a table in some other channel.
+    referees_another: bool = False  # They referee a table in some other channel.
     self_service: bool = False
     checked: bool = False  # Some right has been required of them. Nothing is saved until one has.
 
-    def runs(self, table: int | None) -> bool:
+    def referees(self, table: int | None) -> bool:
         return self.server_referee or (table is not None and table == self.own_table)
+
+    def runs(self, subject: Subject) -> bool:
+        """Whether they are the one who plays this character. Being their referee does not count."""
+        return subject.table == self.table if subject.player == THE_PARTY else subject.runner == self.user
 
     def reaches(self, table: int | None) -> bool:
         """Whether that table's NPCs exist for them here. Only a server referee, at no table, reaches all."""
         return table in (None, self.table) or (self.table is None and self.server_referee)
 
-    def shelf(self, table: int | None) -> Shelf:
-        return Shelf(table or 0, with_unseen=self.runs(table))
+    def name_group(self, table: int | None) -> NameGroup:
+        return NameGroup(table or 0, with_unseen=self.referees(table))
 
     @property
-    def shelves(self) -> Shelves:
+    def name_groups(self) -> NameGroups:
         """Where a search need look for those they know of."""
         if self.table is None and self.server_referee:
             return None
-        return [Shelf(PLAYERS), *map(self.shelf, dict.fromkeys([None, self.table]))]
+        return [NameGroup(PLAYERS), *map(self.name_group, dict.fromkeys([None, self.table]))]
 
     def knows_of(self, character: Figure) -> bool:
         if character.player is not None:
             return True
-        return self.reaches(character.table) and (not character.unseen or self.runs(character.table))
+        return self.reaches(character.table) and (not character.unseen or self.referees(character.table))
 
     def may(self, right: Right, subject: Subject | None = None) -> bool:
-        referee = self.runs(subject.table if subject else self.own_table)
-        owner = subject is not None and (
-            subject.table == self.table if subject.player == THE_PARTY else subject.player == self.user
-        )
+        referee = self.referees(subject.table if subject else self.own_table)
+        runner = subject is not None and self.runs(subject)
+        owner = subject is not None and subject.player == self.user
         match right:
             case Right.ANYONE:
                 return True
@@ -113,35 +124,38 @@ class Asker:
                 return referee or (subject is not None and subject.player is not None)
             case Right.OWN:
                 return owner
-            case Right.PLAY:
+            case Right.ALTER:
                 return referee or owner
+            case Right.RUN:
+                return referee or runner
             case Right.WOUND:
-                return referee or (owner and self.self_service)
+                return referee or (runner and self.self_service)
 
     def require(self, right: Right, *subjects: Subject) -> None:
         self.checked = True
         if not subjects and not self.may(right):
-            if self.runs_another and right is Right.WOUND_SOMEONE:
+            if self.referees_another and right is Right.WOUND_SOMEONE:
                 raise Refusal(_WRONG_CHANNEL)
             raise Refusal(_REFUSALS[right] if self.member else _NEEDS_SERVER)
         for subject in subjects:
             if not self.may(right, subject):
                 if self.own_table and right in (Right.REFEREE, Right.WOUND):
-                    way = "Their player can /table join" if subject.player else "Ask a server referee"
-                    raise Refusal(f"{subject.name} is not at your table. {way}.")
-                if self.runs_another and right is Right.WOUND:
+                    raise Refusal(
+                        say(_PLAYER_ELSEWHERE if subject.player else _NPC_ELSEWHERE, name=subject.name)
+                    )
+                if self.referees_another and right is Right.WOUND:
                     raise Refusal(_WRONG_CHANNEL)
-                raise Refusal(_REFUSALS[right].format(name=subject.name))
+                raise Refusal(say(_REFUSALS[right], name=subject.name))
 
-    def require_running(self, table: int | None) -> None:
+    def require_refereeing(self, table: int | None) -> None:
         """For a call or a fight, which belongs to the table it began at."""
         self.checked = True
-        if not self.runs(table):
+        if not self.referees(table):
             raise Refusal(_REFUSALS[Right.SERVER_REFEREE if self.own_table else Right.REFEREE])
 
     def require_turn(self, table: int | None, acting: Iterable[Subject]) -> None:
         self.checked = True
-        if not (self.runs(table) or any(self.may(Right.OWN, one) for one in acting)):
+        if not (self.referees(table) or any(map(self.runs, acting))):
             raise Refusal("Only the referee or the player whose turn it is can move on. Wait for your turn.")
 
 
@@ -149,4 +163,4 @@ EVERYONE = Asker()
 
 
 def right_for(action: Action, character: Character) -> Right:
-    return Right.REFEREE if is_referees(character, action) else Right.PLAY
+    return Right.REFEREE if is_referees(character, action) else Right.RUN

@@ -19,13 +19,12 @@ from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.rights import Right, right_for
 from bot.store.events import Undo
-from rules.changes import actions
-from rules.changes.change import Change
-from rules.characters.character import Character
-from rules.checks import rolling
-from rules.checks.odds import quick_chance
 from rules.errors import Refusal
 from rules.games.steps import Action
+from rules.rolls import actions, rolling
+from rules.rolls.odds import quick_chance
+from rules.sheets.change import Change
+from rules.sheets.character import Character
 
 
 class Actions(commands.Cog):
@@ -118,7 +117,7 @@ async def _commit(
 
 
 def _require_right(scene: Scene, character: Character, action: Action) -> None:
-    scene.asker.require(Right.PLAY, character)
+    scene.asker.require(Right.RUN, character)
     if action.who == "player" and not scene.asker.may(right_for(action, character), character):
         raise Refusal(f"{character} is helpless. Ask the referee, who can use /do for them.")
     scene.asker.require(right_for(action, character), character)

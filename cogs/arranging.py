@@ -11,10 +11,10 @@ from bot.play import finding, history
 from bot.play.history import Act
 from bot.play.scene import Scene
 from bot.rights import Right
-from rules.changes import arranging, choosing
-from rules.changes.effects import Effect
-from rules.characters.character import Character
 from rules.errors import Refusal
+from rules.sheets import arranging, choosing
+from rules.sheets.character import Character
+from rules.sheets.effects import Effect
 
 
 class Arranging(commands.Cog):
@@ -49,14 +49,14 @@ class Arranging(commands.Cog):
     async def done(self, scene: Scene, identity: str) -> Answer:
         """The table has seen only the sheet as it was rolled."""
         found = await finding.by_id(scene, identity)
-        scene.asker.require(Right.PLAY, found)
+        scene.asker.require(Right.ALTER, found)
         closed = in_place(note(f"{found} is ready.", private=True))
         return [closed, sheet_card(found, scene.asker, new=True)]
 
 
 async def _fresh(scene: Scene, identity: str) -> Character:
     found = await finding.by_id(scene, identity)
-    scene.asker.require(Right.PLAY, found)
+    scene.asker.require(Right.ALTER, found)
     if not found.fresh:
         raise Refusal(f"{found} has been played, so their sheet stands. A referee can use /character edit.")
     return found

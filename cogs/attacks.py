@@ -22,11 +22,11 @@ from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
 from bot.store.attacks import AttackView
 from bot.store.events import Undo
-from rules.attacks import weapons
-from rules.attacks.strikes import Terms
-from rules.changes import making
-from rules.characters.character import Character
 from rules.errors import Refusal
+from rules.rolls import weapons
+from rules.rolls.strikes import Terms
+from rules.sheets import making
+from rules.sheets.character import Character
 
 
 class Attacks(commands.Cog):
@@ -117,7 +117,7 @@ class Attacks(commands.Cog):
     @handles(button="attack-numbers")
     async def numbers(self, scene: Scene, identity: str) -> Card:
         view = await attacking.view(scene, int(identity))
-        scene.asker.require_running(view.attack.table)
+        scene.asker.require_refereeing(view.attack.table)
         return attack_card(view, scene.asker)
 
     @handles(Right.REFEREE, button="ask-defence")

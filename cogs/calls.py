@@ -25,11 +25,11 @@ from bot.play import checking, finding, history
 from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
 from bot.store import calls, characters, people
-from rules.changes.change import Change
-from rules.checks.calls import Call, Called, answer, open_call, require_no_target_meant
-from rules.checks.request import Request
 from rules.errors import Refusal
 from rules.names import PARTY, one_line
+from rules.rolls.calls import Call, Called, answer, open_call, require_no_target_meant
+from rules.rolls.request import Request
+from rules.sheets.change import Change
 
 
 class Calls(commands.Cog):
@@ -68,7 +68,7 @@ class Calls(commands.Cog):
     @handles(Right.MEMBER, writes=True, button="call-roll")
     async def roll(self, scene: Scene, identity: str, page: str) -> Answer:
         call = await _load(scene, identity)
-        own = [one for one in call.called if scene.asker.may(Right.OWN, one)]
+        own = [one for one in call.called if scene.asker.runs(one)]
         if not own:
             raise Refusal("You were not called for this check. A referee can press Roll the rest.")
         if not any(one.waiting for one in own):
@@ -81,13 +81,13 @@ class Calls(commands.Cog):
     @handles(writes=True, button="call-rest")
     async def roll_the_rest(self, scene: Scene, identity: str, page: str) -> Answer:
         call = await _load(scene, identity)
-        scene.asker.require_running(call.table)
+        scene.asker.require_refereeing(call.table)
         return await _roll_for(scene, call, call.called, identity, page)
 
     @handles(button="call-nudge")
     async def nudge(self, scene: Scene, identity: str) -> Card:
         call = await _load(scene, identity)
-        scene.asker.require_running(call.table)
+        scene.asker.require_refereeing(call.table)
         if not (waiting := [one for one in call.called if one.waiting and one.player]):
             raise Refusal("Every player has rolled. Press Roll the rest for the NPCs.")
         return nudge_card([one.name for one in waiting], [one.player or 0 for one in waiting])
@@ -95,13 +95,13 @@ class Calls(commands.Cog):
     @handles(button="call-results")
     async def results(self, scene: Scene, identity: str, page: str) -> Card:
         call = await _load(scene, identity)
-        scene.asker.require_running(call.table)
+        scene.asker.require_refereeing(call.table)
         return call_card(call, int(identity), scene.asker, int(page))
 
     @handles(writes=True, button="call-reveal")
     async def reveal(self, scene: Scene, identity: str, page: str) -> Answer:
         call = await _load(scene, identity)
-        scene.asker.require_running(call.table)
+        scene.asker.require_refereeing(call.table)
         return await _roll_for(scene, replace(call, blind=False), [], identity, page)
 
     @handles(button="call-page")

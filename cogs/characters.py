@@ -37,16 +37,15 @@ from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
 from bot.store import characters, systems
 from bot.store.events import Undo
-from rules.changes import making
-from rules.changes.standing_effects import Rename
-from rules.characters import advancement, creation, dealing
-from rules.characters.character import Character
 from rules.errors import Refusal
 from rules.files import character_file
 from rules.files.typed_scores import read_scores
 from rules.games.named import Named
 from rules.games.system import System
 from rules.names import PARTY, clean_name, fold, listing
+from rules.sheets import advancement, creation, dealing, making
+from rules.sheets.character import Character
+from rules.sheets.standing_effects import Rename
 
 Number = app_commands.Range[int, -9999, 9999]
 
@@ -99,7 +98,7 @@ class Characters(commands.Cog):
     @handles(button="ask-name")
     async def ask_name(self, scene: Scene, identity: str) -> Form:
         found = await finding.by_id(scene, identity)
-        scene.asker.require(Right.PLAY, found)
+        scene.asker.require(Right.ALTER, found)
         return cards.rename_form(found)
 
     @handles(writes=True, button="rename")
@@ -118,7 +117,7 @@ class Characters(commands.Cog):
         found, *others = await _to_delete(scene, character)
         if others:
             return cards.confirm_deletions([found, *others], character, _fingerprint([found, *others]))
-        scene.asker.require(Right.PLAY, found)
+        scene.asker.require(Right.ALTER, found)
         await seating.require_free_to_leave(scene, found)
         return cards.confirm_deletion(found)
 
@@ -135,7 +134,7 @@ class Characters(commands.Cog):
     @handles(writes=True, button="delete")
     async def confirm_delete(self, scene: Scene, identity: str) -> Card:
         found = await finding.by_id(scene, identity)
-        scene.asker.require(Right.PLAY, found)
+        scene.asker.require(Right.ALTER, found)
         await seating.require_free_to_leave(scene, found)
         await arrivals.delete(scene, [found], private=True)
         return cards.deleted_card(found)
@@ -188,7 +187,7 @@ class Characters(commands.Cog):
     ) -> Answer:
         """Spend ranks on a skill, for good"""
         before = await finding.character(scene, character)
-        scene.asker.require(Right.PLAY, before)
+        scene.asker.require(Right.ALTER, before)
         found = advancement.find_skill(before.system, skill)
         return trained_cards(await training.spend(scene, before, {found: ranks}), scene.asker)
 
@@ -198,13 +197,13 @@ class Characters(commands.Cog):
     async def notes(self, scene: Scene, character: Text | None = None) -> Form:
         """Write a description, and give a portrait"""
         found = await finding.character(scene, character)
-        scene.asker.require(Right.PLAY, found)
+        scene.asker.require(Right.ALTER, found)
         return cards.notes_form(found)
 
     @handles(writes=True, private=True, button="notes")
     async def take_notes(self, scene: Scene, identity: str, *, notes: str = "", portrait: str = "") -> Answer:
         before = await finding.by_id(scene, identity)
-        scene.asker.require(Right.PLAY, before)
+        scene.asker.require(Right.ALTER, before)
         effects, problem = making.describe(before, notes, portrait)
         act = Act("notes", Undo.PLAYER, private=True, before_play=True)
         after = await history.commit_one(scene, act, before, effects)
@@ -260,7 +259,7 @@ async def _import(scene: Scene, text: str, *, name: str | None) -> Card:
 
 
 async def _rename(scene: Scene, before: Character, name: str) -> Character:
-    scene.asker.require(Right.PLAY, before)
+    scene.asker.require(Right.ALTER, before)
     await naming.claim(scene, before, name := clean_name(name))
     effects = [Rename(name), *await naming.after_renaming(scene, before)]
     return await history.commit_one(scene, Act("rename", Undo.PLAYER, private=True), before, effects)
@@ -270,7 +269,7 @@ async def _restore(scene: Scene, identity: int) -> Answer:
     before = await characters.get(scene.store, identity)
     if before is None or not before.deleted or not scene.asker.knows_of(before):
         raise Refusal("That character is not among the deleted. See /character list.")
-    scene.asker.require(Right.PLAY, before)
+    scene.asker.require(Right.ALTER, before)
     return cards.restored_cards(before, await arrivals.restore(scene, before), scene.asker)
 
 

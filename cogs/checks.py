@@ -27,11 +27,11 @@ from bot.interactions.secrecy import keep_secret
 from bot.play import approval, checking, finding, history, rounds
 from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
-from rules.characters.character import Character
-from rules.checks import rolling
-from rules.checks.contests import prepare_contest, settle
-from rules.checks.odds import quick_chance
-from rules.checks.request import Request
+from rules.rolls import rolling
+from rules.rolls.contests import prepare_contest, settle
+from rules.rolls.odds import quick_chance
+from rules.rolls.request import Request
+from rules.sheets.character import Character
 
 
 class Checks(commands.Cog):
@@ -91,7 +91,7 @@ class Checks(commands.Cog):
         settled = settle(*prepare_contest(*sides, ability, opponent_ability), scene.dice)
         await history.appear(scene, sides)
         # Nobody can bring a roll's consequences on another player's character.
-        own_rolls = [one for one in settled.results if scene.asker.may(Right.PLAY, one.check.character)]
+        own_rolls = [one for one in settled.results if scene.asker.may(Right.RUN, one.check.character)]
         changes = [
             each for one in own_rolls for each in (await checking.settle(scene, one, final=True)).changes
         ]
@@ -107,7 +107,7 @@ async def _check(
     result, chance = rolling.make(check, scene.dice), quick_chance(check)
     await history.appear(scene, [] if secret and roller.npc else [roller])
     settled = await checking.settle(scene, result, final=secret)
-    remark = "" if roller.player == scene.user else f"Rolled by {scene.user_name}"
+    remark = "" if roller.runner == scene.user else f"Rolled by {scene.user_name}"
     if secret:
         own, public = (
             settled_card(*settled, one, scene.id, chance, remark) for one in (scene.asker, EVERYONE)

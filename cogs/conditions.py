@@ -15,9 +15,9 @@ from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
 from bot.store.events import Undo
-from rules.changes.effects import Drop, Put
-from rules.characters import entries
-from rules.characters.sheet import MOST_ROUNDS, Condition
+from rules.sheets import entries
+from rules.sheets.effects import Drop, Put
+from rules.sheets.sheet import MOST_ROUNDS, Condition
 
 Rounds = app_commands.Range[int, 1, MOST_ROUNDS]
 

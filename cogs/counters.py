@@ -7,7 +7,7 @@ from discord.ext import commands
 
 from bot.cards.card import Answer
 from bot.cards.changes import told
-from bot.cards.gear import track_card
+from bot.cards.handling import track_card
 from bot.interactions import suggestions
 from bot.interactions.options import LongText, Option, Text, options
 from bot.interactions.runner import handles

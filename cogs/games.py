@@ -5,8 +5,8 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cards.card import Answer, Card, File, in_place
+from bot.cards.game_list import game_list
 from bot.cards.games import rules_card
-from bot.cards.shelf import game_list
 from bot.cards.system_messages import confirmation, note
 from bot.interactions import suggestions, uploads
 from bot.interactions.options import Option, Text, options
@@ -15,12 +15,12 @@ from bot.play import finding, upgrading
 from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import characters, systems
-from rules.changes.making import upgrades
 from rules.errors import Refusal
 from rules.files.game_file import load_game
 from rules.games.shelf import catalogue
 from rules.games.system import System
 from rules.names import fold, listing
+from rules.sheets.making import upgrades
 
 MOST_GAMES = 20
 _MOST_UPGRADED = 1500

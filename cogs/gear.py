@@ -7,16 +7,16 @@ from discord.ext import commands
 
 from bot.cards.card import Answer, private
 from bot.cards.changes import told
-from bot.cards.gear import gear_card, gift_card, nothing_rolled
+from bot.cards.handling import gear_card, gift_card, nothing_rolled
 from bot.interactions import suggestions
 from bot.interactions.options import LongText, Option, Text, options
 from bot.interactions.runner import handles
-from bot.play import finding, gear
+from bot.play import finding, holders
 from bot.play.scene import Scene
 from bot.rights import Right
-from rules.changes import gear as handle
-from rules.changes.gear import Handling
-from rules.characters.character import Character
+from rules.sheets import handling as handle
+from rules.sheets.character import Character
+from rules.sheets.handling import Handling
 
 _WHOSE = Option(
     "Whose, if not yours; party is the shared stash", suggestions.or_party(suggestions.playable_characters)
@@ -33,8 +33,8 @@ class Gear(commands.Cog):
     @handles(writes=True)
     async def add(self, scene: Scene, item: LongText, character: Text | None = None) -> Answer:
         """Add things to a sheet"""
-        found = await gear.own_holder(scene, character)
-        game = await gear.game_for(scene, found)
+        found = await holders.own_holder(scene, character)
+        game = await holders.game_for(scene, found)
         return await _commit(scene, "item-add", found, handle.add(found, item, game, scene.dice))
 
     @item.command()
@@ -42,8 +42,8 @@ class Gear(commands.Cog):
     @handles(writes=True)
     async def drop(self, scene: Scene, item: LongText, character: Text | None = None) -> Answer:
         """Spend, use or discard things"""
-        found = await gear.own_holder(scene, character)
-        game = await gear.game_for(scene, found)
+        found = await holders.own_holder(scene, character)
+        game = await holders.game_for(scene, found)
         return await _commit(scene, "item-drop", found, handle.drop(found, item, game, scene.dice))
 
     @item.command()
@@ -57,10 +57,10 @@ class Gear(commands.Cog):
     @handles(writes=True)
     async def give(self, scene: Scene, item: LongText, to: Text, character: Text | None = None) -> Answer:
         """Hand things to someone, or to the party's stash"""
-        giver = await gear.own_holder(scene, character)
-        receiver = await gear.receiver(scene, giver, to)
-        taken, gained = handle.give(giver, item, await gear.game_for(scene, giver), scene.dice)
-        if not (changes := await gear.give(scene, giver, taken, receiver, gained)):
+        giver = await holders.own_holder(scene, character)
+        receiver = await holders.receiver(scene, giver, to)
+        taken, gained = handle.give(giver, item, await holders.game_for(scene, giver), scene.dice)
+        if not (changes := await holders.give(scene, giver, taken, receiver, gained)):
             return private(nothing_rolled(taken))
         draw = partial(gift_card, giver=giver, to=receiver, taken=taken, undo=scene.id)
         return told(draw, scene.asker, changes)
@@ -82,12 +82,12 @@ class Gear(commands.Cog):
 
 async def _wear(scene: Scene, item: str, character: str | None, *, worn: bool) -> Answer:
     found = await finding.character(scene, character)
-    scene.asker.require(Right.PLAY, found)
+    scene.asker.require(Right.RUN, found)
     return await _commit(scene, "item-wear", found, handle.wear(found, item, scene.dice, worn=worn))
 
 
 async def _commit(scene: Scene, action: str, character: Character, handling: Handling) -> Answer:
-    if not (changes := await gear.commit(scene, action, character, handling)):
+    if not (changes := await holders.commit(scene, action, character, handling)):
         return private(nothing_rolled(handling)) if character.npc else nothing_rolled(handling)
     return told(partial(gear_card, handling=handling, undo=scene.id), scene.asker, changes)
 

@@ -20,13 +20,13 @@ from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import characters, fights
 from bot.store.events import Overtaken
-from rules import fight as turn_order
-from rules.changes.facts import Fallen
-from rules.characters.character import Character
-from rules.characters.health import fallen
 from rules.errors import Refusal
-from rules.fight import Fight
 from rules.names import PARTY, listing
+from rules.sheets import fight as turn_order
+from rules.sheets.character import Character
+from rules.sheets.facts import Fallen
+from rules.sheets.fight import Fight
+from rules.sheets.health import fallen
 
 
 class Initiative(commands.Cog):
@@ -132,7 +132,7 @@ class Initiative(commands.Cog):
     @handles(button="points")
     async def show_points(self, scene: Scene, page: str | None = None) -> Card:
         view = await rounds.view(scene)
-        scene.asker.require_running(view.fight.table)
+        scene.asker.require_refereeing(view.fight.table)
         return (
             in_place(referees_card(view, scene.asker, int(page)))
             if page
@@ -141,10 +141,10 @@ class Initiative(commands.Cog):
 
     @handles(button="nudge")
     async def nudge(self, scene: Scene) -> Card:
-        waiting = [one for one in turn_order.awaited(*await _run_by_asker(scene)) if one.player]
+        waiting = [one for one in turn_order.awaited(*await _run_by_asker(scene)) if one.runner]
         if not waiting:
             raise Refusal("No player is awaited. Press Next when the NPCs are done.")
-        return nudge_card([one.name for one in waiting], [one.player or 0 for one in waiting])
+        return nudge_card([one.name for one in waiting], [one.runner or 0 for one in waiting])
 
     @handles(button="fight-wound")
     async def ask_wound(self, scene: Scene, action: str, page: str) -> Form:
@@ -176,7 +176,7 @@ class Initiative(commands.Cog):
 
 async def _run_by_asker(scene: Scene, step: str | None = None) -> tuple[Fight, dict[int, Character]]:
     fight, present = await rounds.current(scene, step)
-    scene.asker.require_running(fight.table)
+    scene.asker.require_refereeing(fight.table)
     return fight, present
 
 

@@ -12,8 +12,8 @@ from bot.interactions.runner import handles
 from bot.play import arrivals, finding, lists, naming
 from bot.play.scene import Scene
 from bot.rights import Right
-from rules.characters import creation
 from rules.files.stat_line import read_stat_line
+from rules.sheets import creation
 
 Count = app_commands.Range[int, 1, 50]
 

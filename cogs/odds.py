@@ -23,11 +23,11 @@ from bot.play import finding
 from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import macros
-from rules.checks.abilities import reads_as_check
-from rules.checks.odds import compare_kinds
-from rules.checks.request import Request
 from rules.dice import command_odds
 from rules.errors import Refusal
+from rules.rolls.abilities import reads_as_check
+from rules.rolls.odds import compare_kinds
+from rules.rolls.request import Request
 
 
 class Odds(commands.Cog):

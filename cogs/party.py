@@ -15,8 +15,8 @@ from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import characters, fights, receipts
 from bot.store.events import Undo
-from rules.changes.standing_effects import Away
 from rules.errors import Refusal
+from rules.sheets.standing_effects import Away
 
 
 class Party(commands.Cog):
@@ -34,7 +34,7 @@ class Party(commands.Cog):
     async def mark(self, scene: Scene, page: str, choice: str) -> Card:
         identity, wish = choice.split()
         found = await finding.by_id(scene, identity)
-        scene.asker.require(Right.PLAY, found)
+        scene.asker.require(Right.RUN, found)
         if wish == "away":
             await seating.require_free_to_leave(scene, found)
         if found.away != (wish == "away"):

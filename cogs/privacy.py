@@ -12,9 +12,9 @@ from bot.cards.card import Card, File, in_place
 from bot.cards.facts import in_words
 from bot.cards.server import CONFIRM_ERASURE, PRIVACY
 from bot.cards.system_messages import note
-from bot.interactions.desk import Desk
 from bot.interactions.options import anywhere
 from bot.interactions.runner import handles
+from bot.interactions.shared_client import SharedClient
 from bot.play.scene import Scene, Services
 from bot.rights import Right
 from bot.store import personal
@@ -82,5 +82,5 @@ async def _file(services: Services, lines: AsyncIterator[bytes]) -> File:
     return File("tablekeeper-data.json.gz", packed)
 
 
-async def setup(bot: Desk) -> None:
+async def setup(bot: SharedClient) -> None:
     await bot.add_cog(Privacy(bot.deletions))

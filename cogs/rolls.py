@@ -22,10 +22,10 @@ from bot.interactions.secrecy import keep_secret
 from bot.play import arrivals, finding, history, naming
 from bot.play.scene import Scene
 from bot.rights import Right
-from rules.changes import choosing
 from rules.dice import roll_command
 from rules.macros import PlayerScope
 from rules.names import clean_name
+from rules.sheets import choosing
 
 
 class Rolls(commands.Cog):
@@ -50,7 +50,7 @@ class Rolls(commands.Cog):
     @handles(writes=True, button="reroll")
     async def reroll(self, scene: Scene, identity: str, rerolls: str) -> Card:
         found = await finding.by_id(scene, identity)
-        scene.asker.require(Right.PLAY, found)
+        scene.asker.require(Right.ALTER, found)
         if found.origin.rerolls == int(rerolls):  # Otherwise it is a double tap, or an old card.
             found = await arrivals.reroll(scene, found)
         return in_place(sheet_card(found, scene.asker, new=True))

@@ -31,7 +31,7 @@ class SecretRolls(commands.Cog):
 
     @handles(button="read-secret")
     async def read(self, scene: Scene, identity: str, roller: str, table: str) -> Card:
-        scene.asker.require_running(int(table) or None)
+        scene.asker.require_refereeing(int(table) or None)
         if not (kept := await secret_rolls.read(scene.store, int(identity), int(roller))):
             return rolls.NO_LONGER_KEPT
         names = await people.names(scene.store, [int(roller)])
@@ -39,7 +39,7 @@ class SecretRolls(commands.Cog):
 
     @handles(button="numbers")
     async def numbers(self, scene: Scene, identity: str, table: str) -> Card:
-        scene.asker.require_running(int(table) or None)
+        scene.asker.require_refereeing(int(table) or None)
         if not (kept := await secret_rolls.read(scene.store, int(identity), secret_rolls.NOBODY)):
             raise Refusal("That is over a day old. /log has every change, and Points has the fight as it is.")
         return private(rolls.unpacked(kept.card))

@@ -9,11 +9,11 @@ from bot.cards.card import Card, in_place, private
 from bot.cards.sheet import section_card, sheet_card
 from bot.interactions.options import ANY_CHARACTER, Text, options
 from bot.interactions.runner import handles
-from bot.play import finding, gear
+from bot.play import finding, holders
 from bot.play import log as history_log
 from bot.play.scene import Scene
 from bot.rights import Right
-from rules.characters.character import Character
+from rules.sheets.character import Character
 
 
 class Sheets(commands.Cog):
@@ -22,7 +22,7 @@ class Sheets(commands.Cog):
     @handles()
     async def sheet(self, scene: Scene, character: Text | None = None) -> Card:
         """Show a character's sheet"""
-        found = await gear.holder(scene, character)
+        found = await holders.holder(scene, character)
         scene.asker.require(Right.READ, found)
         return sheet_card(found, scene.asker)
 
@@ -45,7 +45,7 @@ class Sheets(commands.Cog):
     @handles(private=True)
     async def show_log(self, scene: Scene, character: Text | None = None) -> Card:
         """Show who changed what, when and why"""
-        return await _log(scene, await gear.holder(scene, character) if character else None, 0)
+        return await _log(scene, await holders.holder(scene, character) if character else None, 0)
 
     @handles(button="log")
     async def turn_page(self, scene: Scene, subject: str, page: str) -> Card:

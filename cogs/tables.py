@@ -11,18 +11,18 @@ from bot.cards.characters import seated
 from bot.cards.server import table_card
 from bot.cards.system_messages import confirmation, note
 from bot.interactions import suggestions
-from bot.interactions.desk import Desk
 from bot.interactions.options import OWN_CHARACTER, SYSTEM, Option, Text, options
 from bot.interactions.runner import handles
+from bot.interactions.shared_client import SharedClient
 from bot.play import finding, history, seating, tables
 from bot.play.history import Act
 from bot.play.scene import Scene, Services
 from bot.rights import Right
 from bot.store import characters, fights, people
 from bot.store.servers import Table
-from rules.changes.making import placing
-from rules.characters.character import Character
 from rules.errors import Refusal
+from rules.sheets.character import Character
+from rules.sheets.making import placing
 
 MOST_TABLES = 100
 
@@ -115,7 +115,7 @@ def _named_table(scene: Scene, typed: str) -> int:
 
 
 async def _close(scene: Scene, table: int, *, sure: bool) -> Card:
-    scene.asker.require_running(table)
+    scene.asker.require_refereeing(table)
     fighting = any(table in (place, one.table) for place, one in (await fights.every(scene.store)).items())
     if fighting and not sure:
         return confirmation(
@@ -147,5 +147,5 @@ async def _join(scene: Scene, typed: str | None) -> Card:
     )
 
 
-async def setup(bot: Desk) -> None:
+async def setup(bot: SharedClient) -> None:
     await bot.add_cog(Tables(bot))

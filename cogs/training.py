@@ -11,7 +11,7 @@ from bot.interactions.runner import handles
 from bot.play import finding, training
 from bot.play.scene import Scene
 from bot.rights import Right
-from rules.characters.character import Character
+from rules.sheets.character import Character
 
 
 class Training(commands.Cog):
@@ -39,7 +39,7 @@ class Training(commands.Cog):
 
 async def _trainee(scene: Scene, identity: str) -> Character:
     found = await finding.by_id(scene, identity)
-    scene.asker.require(Right.PLAY, found)
+    scene.asker.require(Right.ALTER, found)
     return found
 
 

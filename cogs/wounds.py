@@ -16,8 +16,8 @@ from bot.play.history import Act
 from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store.events import Undo
-from rules.changes.effects import Effect, Kill, Revive
-from rules.characters.character import Character
+from rules.sheets.character import Character
+from rules.sheets.effects import Effect, Kill, Revive
 
 
 class Wounds(commands.Cog):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Container, Iterable, Mapping
 
-from rules.characters.character import Character, Values
 from rules.dice import Command, Expression, Scope, is_name, names, parse_command, roll_on_one_line
 from rules.dice.resolver import Resolver
 from rules.dice.scope import unclaimed
@@ -12,6 +11,7 @@ from rules.errors import Refusal
 from rules.games.named import Named
 from rules.games.system import System, gives_way
 from rules.names import LONGEST_NAME, fold, pick, quoted, suggestion
+from rules.sheets.character import Character, Values
 
 MOST_MACROS = 100
 _AROUND_A_NAME = re.compile(

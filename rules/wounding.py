@@ -6,7 +6,6 @@ from contextlib import nullcontext
 from typing import NamedTuple
 
 from rules.amounts import roll_amount
-from rules.characters.character import Character
 from rules.dice import Dice, Expression, Roll, names
 from rules.dice.resolver import Resolver
 from rules.dice.tree import Name
@@ -15,6 +14,7 @@ from rules.errors import Refusal
 from rules.games.system import MOST_POINTS
 from rules.macros import PlayerScope, beside_scores
 from rules.names import fold, quoted, suggestion
+from rules.sheets.character import Character
 
 _NO_CHARACTER = "A saved roll uses your own character's scores, and you have no character here."
 

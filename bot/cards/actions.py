@@ -13,10 +13,10 @@ from bot.cards.checks import check_card
 from bot.cards.facts import NO_CHANGE, each_in_words
 from bot.cards.text import bold, clip, dotted, plural
 from bot.rights import Asker, Right
-from rules.changes.change import Change
-from rules.characters.character import Character
-from rules.checks.rolling import Result
 from rules.games.steps import Action
+from rules.rolls.rolling import Result
+from rules.sheets.change import Change
+from rules.sheets.character import Character
 
 _MOST_OFFERS, _MOST_CHANCES = 8, 20
 _ROW = 5
@@ -113,11 +113,15 @@ def with_offers(card: Card, offered: Sequence[tuple[Character, Action]]) -> Card
     """Any that do not fit are on the sheet. So are an NPC's choices, which would tell of its numbers."""
     counts, buttons = Counter(one.id for one, _ in offered), {}
     for one, action in offered:
-        unseen = one.npc and counts[one.id] > 1 and not card.private
+        is_veiled = one.npc and counts[one.id] > 1 and not card.private
         label = (
-            f"{one}: choose" if unseen else f"{one}: {action}" if len(counts) > 1 or one.npc else action.name
+            f"{one}: choose"
+            if is_veiled
+            else f"{one}: {action}"
+            if len(counts) > 1 or one.npc
+            else action.name
         )
-        arguments = one.id, "" if unseen else action.key
+        arguments = one.id, "" if is_veiled else action.key
         buttons[arguments] = Button(clip(label, 80), "offer", arguments, main=True)
     free = max(0, _PLACES - sum(_ROW if isinstance(one, Menu) else 1 for one in card.controls))
     return replace(card, controls=[*list(buttons.values())[: min(free, _MOST_OFFERS)], *card.controls])

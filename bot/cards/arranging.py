@@ -6,10 +6,9 @@ from bot.cards.card import Button, Card, Menu
 from bot.cards.sheet import sheet_card
 from bot.cards.text import bold, clip, dotted, escape, plural
 from bot.rights import Asker
-from rules.changes import arranging
-from rules.characters import choices, dealing
-from rules.characters.character import Character
 from rules.games.system import Stat
+from rules.sheets import arranging, choices, dealing
+from rules.sheets.character import Character
 
 
 def arrange_card(character: Character, reader: Asker) -> Card:

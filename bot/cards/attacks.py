@@ -9,12 +9,12 @@ from bot.cards.text import bold, clip, dotted, escape, faces
 from bot.rights import Asker, Right
 from bot.store.attacks import AttackView
 from bot.store.events import Status
-from rules.attacks import weapons
-from rules.attacks.damage import Throw
-from rules.attacks.strikes import Strike
-from rules.characters.character import Character
 from rules.errors import Refusal
 from rules.namesakes import labels
+from rules.rolls import weapons
+from rules.rolls.damage import Throw
+from rules.rolls.strikes import Strike
+from rules.sheets.character import Character
 
 _VERDICTS = {True: "✅\u00a0**{}**", False: "❌\u00a0{}", None: "🎲"}
 _ROOM, _MOST_BOXES = 3800, 5
@@ -23,7 +23,7 @@ _ROOM, _MOST_BOXES = 3800, 5
 def attack_card(view: AttackView, reader: Asker) -> Card:
     """Drawn for everyone, or privately for a referee who asked for its numbers."""
     attack, names = view.attack, labels(list(view.present.values()))
-    for_referee = reader.runs(attack.table)
+    for_referee = reader.referees(attack.table)
     told = [
         (_sentence(one, names), _verdict(view, one, reader), _working(view, one, reader))
         for one in attack.strikes

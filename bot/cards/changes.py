@@ -8,12 +8,12 @@ from bot.cards.roll_text import working
 from bot.cards.status import bar
 from bot.cards.text import bold, dotted, escape, plural
 from bot.rights import Asker, Right
-from rules.changes.change import Change
-from rules.changes.facts import aimed_pool
-from rules.characters.character import Character
 from rules.dice import has_dice
 from rules.names import listing
 from rules.namesakes import labels
+from rules.sheets.change import Change
+from rules.sheets.character import Character
+from rules.sheets.facts import aimed_pool
 from rules.wounding import FULL, Amount
 
 _MOST_ON_A_LINE = 3

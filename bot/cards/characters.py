@@ -21,11 +21,11 @@ from bot.cards.system_messages import confirmation, note, refusal
 from bot.cards.text import bold, clip, dotted, escape, plural
 from bot.cards.things import counted
 from bot.rights import EVERYONE, Asker
-from rules.characters.character import Character
-from rules.characters.listing import MOST_LISTED, PAGE, Listing
-from rules.characters.sheet import LONGEST_ADDRESS, LONGEST_NOTES
 from rules.errors import Refusal
 from rules.names import listing, one_line
+from rules.sheets.character import Character
+from rules.sheets.listing import MOST_LISTED, PAGE, Listing
+from rules.sheets.sheet import LONGEST_ADDRESS, LONGEST_NOTES
 
 _STASH_LINE = 300
 _LONGEST_LINE = (LONGEST_BODY - _STASH_LINE) // PAGE - 2

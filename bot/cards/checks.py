@@ -8,13 +8,13 @@ from bot.cards.card import Button, Card, Tone, paged
 from bot.cards.roll_text import percent, working
 from bot.cards.text import bold, dotted, escape, faces, signed
 from bot.rights import Asker, Right
-from rules.checks.advantage import Advantage
-from rules.checks.calls import Call, Called
-from rules.checks.contests import Contest
-from rules.checks.parts import DICE
-from rules.checks.rolling import Check, Result, ability_of, ranks_of
 from rules.dice import Roll, names
 from rules.games.system import Skill
+from rules.rolls.advantage import Advantage
+from rules.rolls.calls import Call, Called
+from rules.rolls.contests import Contest
+from rules.rolls.parts import DICE
+from rules.rolls.rolling import Check, Result, ability_of, ranks_of
 
 _MARKS = {True: "✅", False: "❌", None: "🎲"}
 _TONES = {True: Tone.GOOD, False: Tone.BAD, None: Tone.PLAIN}
@@ -170,7 +170,7 @@ def _contestant_line(result: Result, reader: Asker, standing: str) -> str:
 
 def call_card(call: Call, identity: int, reader: Asker, page: int = 0) -> Card:
     """Drawn for everyone, or privately for a referee who asked to see it all."""
-    for_referee = reader.runs(call.table)
+    for_referee = reader.referees(call.table)
     covered = call.blind and not for_referee
     lines = [_called_line(one, reader, covered) for one in call.called]
     shown = paged(lines, page, "call-results" if for_referee else "call-page", identity)

@@ -7,8 +7,13 @@ import msgspec
 from bot.cards.status import condition_text
 from bot.cards.text import bold, dotted, escape, faces
 from bot.cards.things import counted, counter_number, counter_text, item_text, offer_text
-from rules.changes.effects import Damage, Effect, EndRound, Rolled
-from rules.changes.facts import (
+from rules.games.named import Named
+from rules.games.system import System
+from rules.names import listing
+from rules.sheets import choices
+from rules.sheets.counters import CounterValue, value_of
+from rules.sheets.effects import Damage, Effect, EndRound, Rolled
+from rules.sheets.facts import (
     Became,
     Fact,
     Held,
@@ -26,12 +31,7 @@ from rules.changes.facts import (
     Told,
     Unhealed,
 )
-from rules.characters import choices
-from rules.characters.counters import Reading, reading
-from rules.characters.sheet import FIELDS, Condition, Counter, Entry, Item, Offer, Pick
-from rules.games.named import Named
-from rules.games.system import System
-from rules.names import listing
+from rules.sheets.sheet import FIELDS, Condition, Counter, Entry, Item, Offer, Pick
 
 NO_CHANGE, NOTHING_TO_SEE = "no change", "no change to be seen"
 _LONGEST_QUOTED = 20
@@ -149,7 +149,7 @@ def _held(how: str, entry: Entry, was: Entry, system: System | None) -> str:
     if isinstance(entry, Offer):
         return "" if how == "lost" else f"next: {offer_text(entry, system)}"
     if isinstance(entry, Counter) and isinstance(was, Counter):
-        return _counter(how, reading(entry, system), reading(was, system))
+        return _counter(how, value_of(entry, system), value_of(was, system))
     if isinstance(entry, Pick) and isinstance(was, Pick) and how != "lost":
         (choice, option), (_, earlier) = choices.in_words(entry, system), choices.in_words(was, system)
         return f"{escape(choice)} {f'{escape(earlier)} → ' if how == 'changed' else ''}{bold(option)}"
@@ -169,7 +169,7 @@ def _stack(how: str, now: Item, was: Item) -> str:
     return f"{escape(now.name)} {', '.join(parts)}"
 
 
-def _counter(how: str, now: Reading, was: Reading) -> str:
+def _counter(how: str, now: CounterValue, was: CounterValue) -> str:
     if now.defined and how != "changed":
         start = now._replace(value=now.defined.start)
         was, now = (start, now) if how == "gained" else (now, start)

@@ -9,14 +9,14 @@ from bot.cards.status import status_line, status_parts
 from bot.cards.text import bold, clip, dotted, escape, plural
 from bot.rights import EVERYONE, Asker, Right
 from bot.store.fights import FightView
-from rules import fight as order
-from rules.attacks import strikes, weapons
-from rules.characters.character import Character
-from rules.characters.health import fallen
 from rules.dice import has_dice
-from rules.fight import Fight
 from rules.names import listing
 from rules.namesakes import labels
+from rules.rolls import strikes, weapons
+from rules.sheets import fight as order
+from rules.sheets.character import Character
+from rules.sheets.fight import Fight
+from rules.sheets.health import fallen
 
 _ORDER_ROOM, _NEWS_ROOM, _FALLEN_ROOM = 2300, 800, 600  # It has to be one message, to be drawn again.
 
@@ -63,7 +63,7 @@ def shrunk(card: Card | None) -> Card:
 def to_ping(view: FightView) -> list[int]:
     """By sides, the referee is called once the players are done."""
     waiting = order.awaited(view.fight, view.present)
-    players = [one.player for one in waiting if one.player]
+    players = [one.runner for one in waiting if one.runner]
     return players or ([view.referee] if view.referee and view.fight.first_side else [])
 
 
@@ -152,7 +152,7 @@ def _targets(view: FightView) -> list[Menu]:
 
 def _buttons(view: FightView, page: int) -> Iterator[Button]:
     fight, waiting = view.fight, order.awaited(view.fight, view.present)
-    is_shared = len(fight.acting) > 1 and any(one.player for one in waiting)
+    is_shared = len(fight.acting) > 1 and any(one.runner for one in waiting)
     if is_shared:
         yield Button("Done", "done", (fight.step,), main=True)
     yield Button("Next", "next", (fight.step,), main=not is_shared)

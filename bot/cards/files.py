@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from bot.cards.card import Button, Card, File, Tone
 from bot.cards.text import bold, clip, escape, plural
-from rules.characters.character import Character
 from rules.files.roster import Roster
 from rules.names import listing, quoted
+from rules.sheets.character import Character
 
 _MOST_SHOWN = 30
 

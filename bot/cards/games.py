@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 
 from bot.cards.card import Card
-from bot.cards.shelf import laid_out
+from bot.cards.game_list import laid_out
 from bot.cards.text import bold, dotted, escape, plural, signed
 from rules.dice.tree import Expression, Function, Negation
 from rules.games.checks import CheckKind

@@ -7,10 +7,10 @@ from bot.cards import help_examples as examples
 from bot.cards.card import MOST_CHOICES, Card, Menu
 from bot.cards.server import PRIVACY
 from bot.cards.text import escape
-from rules.changes.actions import nameable
 from rules.games.named import Named
 from rules.games.system import System
 from rules.names import listing
+from rules.rolls.actions import nameable
 
 START = "start"
 

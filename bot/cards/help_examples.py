@@ -1,9 +1,9 @@
 """What to type in a given game. Each is made of keys and numbers, so it is safe in a code span."""
 
-from rules.characters import creation, dealing
-from rules.characters.sheet import Sheet
 from rules.games.checks import CheckKind
 from rules.games.system import WEAPON, System
+from rules.sheets import creation, dealing
+from rules.sheets.sheet import Sheet
 
 _USUAL_DIFFICULTY = 10
 _MAY_STOP = {"refuse", "spend", "do", "die", "item", "take"}  # Steps that a sheet's state can make fail.

@@ -7,8 +7,8 @@ from bot.cards.chart import chart
 from bot.cards.checks import includes, need, title, with_advantage
 from bot.cards.roll_text import percent
 from bot.cards.text import clip, dotted, escape
-from rules.checks.odds import CheckOdds
 from rules.dice import EXPLOSION_DEPTH, Distribution, RollOdds
+from rules.rolls.odds import CheckOdds
 
 _CUT = f"Each die's explosions are counted {EXPLOSION_DEPTH} deep."
 

@@ -9,13 +9,12 @@ from bot.cards.status import bar, condition_text, fits_their_state, points
 from bot.cards.text import bold, clip, dotted, escape, faces, mention, plural, signed
 from bot.cards.things import counter_text, item_text, load_text
 from bot.rights import Asker, Right, right_for
-from rules.attacks import strikes
-from rules.changes import actions
-from rules.changes.arranging import can_arrange
-from rules.characters import advancement, choices, counters
-from rules.characters.character import Character
 from rules.games.system import Skill, Stat
 from rules.names import listing
+from rules.rolls import actions, strikes
+from rules.sheets import advancement, choices, counters
+from rules.sheets.arranging import can_arrange
+from rules.sheets.character import Character
 
 _HOW = {"rolled": "Rolled", "entered": "Entered"}
 _SHOWN_LINES, _SHOWN_LETTERS = 6, 400
@@ -88,16 +87,16 @@ def _origin(character: Character) -> list[str]:
 
 
 def _buttons(character: Character, reader: Asker, new: bool) -> Iterator[Button]:
-    identity, plays = character.id, reader.may(Right.PLAY, character)
+    identity, alters = character.id, reader.may(Right.ALTER, character)
     if character.pending:
         yield Button("Approve", "approve", (identity,), main=True)
     if new:
         yield Button("Rename", "ask-name", (identity,))
-    if plays and can_arrange(character):
+    if alters and can_arrange(character):
         yield Button("Arrange", "arrange", (identity,))
-    if plays and character.fresh and character.origin.how == "rolled":
+    if alters and character.fresh and character.origin.how == "rolled":
         yield Button("Reroll", "reroll", (identity, character.origin.rerolls))
-    if plays and not character.dead and advancement.trainable(character):
+    if alters and not character.dead and advancement.trainable(character):
         yield Button("Train", "train", (identity,))
     if new or character.dead or not character.system.pools:
         return
@@ -108,7 +107,7 @@ def _buttons(character: Character, reader: Asker, new: bool) -> Iterator[Button]
 
 
 def _check_menu(character: Character, reader: Asker) -> list[Menu]:
-    if character.dead or character.pending or not reader.may(Right.PLAY, character):
+    if character.dead or character.pending or not reader.may(Right.RUN, character):
         return []
     traits = dict.fromkeys(character.system.traits.values())
     offered = [one for one in traits if not isinstance(one, Skill) or one.key in character.sheet.ranks]

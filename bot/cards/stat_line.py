@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from bot.cards.sheet import skill_lines
 from bot.cards.text import clip, dotted, escape
 from bot.cards.things import counter_text, item_text
-from rules.characters import counters
 from rules.files.stat_line import StatLine
 from rules.games.system import Stat
+from rules.sheets import counters
 
 _LONGEST_LINE = 450
 

@@ -2,9 +2,9 @@
 
 from bot.cards.text import bold, dotted, escape, plural, signed
 from bot.rights import Asker, Right
-from rules.characters.character import Character, Values, state_names
-from rules.characters.sheet import Condition
 from rules.games.system import Pool
+from rules.sheets.character import Character, Values, state_names
+from rules.sheets.sheet import Condition
 
 _BAR = 10
 

@@ -8,10 +8,10 @@ from bot.cards.card import Button, Card, File, Tone
 from bot.cards.roll_text import pointer
 from bot.cards.text import escape
 from rules.allowance import OverLimit
-from rules.characters.character import Character
 from rules.dice import NotationError
 from rules.errors import Refusal
 from rules.names import listing
+from rules.sheets.character import Character
 
 _MOST_LINES = 12
 

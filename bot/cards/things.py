@@ -3,10 +3,10 @@
 import re
 
 from bot.cards.text import escape, plural
-from rules.characters.character import Character
-from rules.characters.counters import Reading
-from rules.characters.sheet import Item, Offer
 from rules.games.system import LOAD, LOAD_MAX, System
+from rules.sheets.character import Character
+from rules.sheets.counters import CounterValue
+from rules.sheets.sheet import Item, Offer
 
 
 def item_text(item: Item, *, wearable: bool = True) -> str:
@@ -42,11 +42,11 @@ def load_text(character: Character) -> str:
     return f"{carrying} {character.values.value(LOAD)}/{character.values.value(LOAD_MAX)}"
 
 
-def counter_number(counter: Reading) -> str:
+def counter_number(counter: CounterValue) -> str:
     return f"{counter.value:,}" + (f"/{counter.maximum:,}" if counter.maximum else "")
 
 
-def counter_text(counter: Reading) -> str:
+def counter_text(counter: CounterValue) -> str:
     return f"{escape(counter.name)} **{counter_number(counter)}**"
 
 

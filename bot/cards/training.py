@@ -9,11 +9,11 @@ from bot.cards.changes import change_card, told
 from bot.cards.sheet import skill_lines
 from bot.cards.text import plural
 from bot.rights import Asker
-from rules.changes.change import Change
-from rules.characters import advancement
-from rules.characters.character import Character
 from rules.errors import Refusal
 from rules.games.system import Skill
+from rules.sheets import advancement
+from rules.sheets.change import Change
+from rules.sheets.character import Character
 
 _LETTERS = string.ascii_letters + string.digits  # One for each of a game's skills.
 _MOST_PICKS, _A_MENU = 40, 25

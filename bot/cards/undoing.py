@@ -12,8 +12,8 @@ from bot.cards.system_messages import problem
 from bot.cards.text import escape
 from bot.rights import Asker
 from bot.store.events import Event, Overtaken, Undo
-from rules.changes.change import Change
 from rules.errors import Refusal
+from rules.sheets.change import Change
 
 # Set above the card that it marks, whose own words stay as they were.
 UNDONE = Card("", ["↩️ **Undone.** This no longer counts."], replaces=True, unframed=True)

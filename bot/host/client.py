@@ -21,8 +21,8 @@ from bot.host.logins import Logins
 from bot.host.registering import register
 from bot.host.upkeep import Upkeep
 from bot.interactions import redraws
-from bot.interactions.desk import Desk, Interaction
 from bot.interactions.runner import handles, run
+from bot.interactions.shared_client import Interaction, SharedClient
 from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store.database import Database
@@ -55,7 +55,7 @@ async def _out_of_date(scene: Scene) -> Card:
     return system_messages.OUT_OF_DATE
 
 
-class Tree(app_commands.CommandTree[Desk]):
+class Tree(app_commands.CommandTree[SharedClient]):
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         """Handlers answer their own errors, so this is a command that Discord knows and we do not."""
         log.warning("Could not run a command: %r", error, exc_info=error.__cause__)
@@ -63,7 +63,7 @@ class Tree(app_commands.CommandTree[Desk]):
             await run(interaction, handles(Right.ANYONE), _out_of_date, private=True)
 
 
-class Tablekeeper(Desk):
+class Tablekeeper(SharedClient):
     def __init__(
         self,
         database: Database,

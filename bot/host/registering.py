@@ -7,7 +7,7 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.interactions.desk import Desk
+from bot.interactions.shared_client import SharedClient
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ _NOT_OURS = ("id", "application_id", "version", "default_permission", "dm_permis
 _DAILY_LIMIT = 30034
 
 
-async def register(bot: Desk) -> None:
+async def register(bot: SharedClient) -> None:
     """Keeps trying, since a limit passes and the portal can be put right while the bot runs."""
     wait = 0.0
     while True:
@@ -33,7 +33,7 @@ async def register(bot: Desk) -> None:
             await asyncio.sleep(wait)
 
 
-async def _register_if_changed(bot: Desk) -> None:
+async def _register_if_changed(bot: SharedClient) -> None:
     # Not tree.fetch_commands, whose objects drop some of what is to be compared.
     theirs = await bot.http.get_global_commands(bot.application_id or 0)
     ours = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
@@ -64,7 +64,7 @@ def _asked_to_wait(error: Exception) -> float:
     return float(asked) if asked.replace(".", "", 1).isdecimal() else 0
 
 
-def _cause(bot: Desk, error: Exception) -> str:
+def _cause(bot: SharedClient, error: Exception) -> str:
     if not isinstance(error, discord.HTTPException):
         return f"Discord cannot be reached ({str(error)[:200] or type(error).__name__})."
     if error.code == _DAILY_LIMIT:

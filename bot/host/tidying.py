@@ -10,7 +10,7 @@ from discord.ext import commands, tasks
 from discord.http import Route
 
 from bot.host.upkeep import attempted
-from bot.interactions.desk import Desk
+from bot.interactions.shared_client import SharedClient
 from bot.store import retention
 
 log = logging.getLogger(__name__)
@@ -29,7 +29,7 @@ async def discords_time() -> int | None:
 
 
 class Tidying(commands.Cog):
-    def __init__(self, bot: Desk) -> None:
+    def __init__(self, bot: SharedClient) -> None:
         self.bot = bot
 
     async def cog_unload(self) -> None:

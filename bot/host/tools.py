@@ -10,15 +10,15 @@ from bot.errors import HostError
 from bot.host.client import fair_die
 from bot.store.database import PATIENCE, Unavailable, Unconfirmed
 from bot.store.engines import copying, open_database, pg_dump, require_postgres, sqlite_files, sqlite_path
-from rules.changes import choosing
-from rules.characters.character import Character, state_names
-from rules.checks import rolling
-from rules.checks.odds import check_odds
-from rules.checks.request import Request
 from rules.dice import TooCostly
 from rules.documents import LARGEST_FILE, decode
 from rules.files.game_file import load_game
 from rules.games.checks import CheckKind
+from rules.rolls import rolling
+from rules.rolls.odds import check_odds
+from rules.rolls.request import Request
+from rules.sheets import choosing
+from rules.sheets.character import Character, state_names
 
 _COPY_PATIENCE = 600  # One statement may count a whole table.
 

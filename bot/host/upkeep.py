@@ -6,14 +6,14 @@ from contextlib import contextmanager
 
 from discord.ext import commands, tasks
 
-from bot.interactions.desk import Desk
+from bot.interactions.shared_client import SharedClient
 from bot.store.database import Unavailable, Unconfirmed
 
 log = logging.getLogger(__name__)
 
 
 class Upkeep(commands.Cog):
-    def __init__(self, bot: Desk) -> None:
+    def __init__(self, bot: SharedClient) -> None:
         self.bot = bot
 
     async def cog_load(self) -> None:

@@ -30,7 +30,7 @@ async def waited_for(request: Coroutine[Any, Any, T], seconds: float) -> T:
     return task.result()
 
 
-class Turn:
+class PlaceInQueue:
     """A press's hold on its card. However slow Discord is, it ends soon after the answer is ready."""
 
     def __init__(self, lock: asyncio.Lock) -> None:

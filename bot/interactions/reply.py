@@ -13,7 +13,7 @@ import discord
 from bot.cards.card import Card, Form, news
 from bot.cards.message import as_edit, as_message, as_modal, in_parts
 from bot.cards.system_messages import TOO_SLOW_FOR_FORM, late
-from bot.interactions.deadlines import DEADLINE, Turn, patience, waited_for
+from bot.interactions.deadlines import DEADLINE, PlaceInQueue, patience, waited_for
 from bot.interactions.first_message import send_first
 from bot.store.receipts import Posted
 
@@ -29,7 +29,9 @@ FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
 class Reply:
-    def __init__(self, interaction: discord.Interaction[Any], turn: Turn | None, *, private: bool) -> None:
+    def __init__(
+        self, interaction: discord.Interaction[Any], turn: PlaceInQueue | None, *, private: bool
+    ) -> None:
         self.posted: Posted | None = None  # The new message that holds the result's buttons.
         self.fight_cards: list[tuple[Posted, Card]] = []
         self._message: int | None = None  # The one last sent.

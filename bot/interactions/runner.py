@@ -16,10 +16,10 @@ from bot.cards import system_messages
 from bot.cards.card import Answer, Card, Form, news, summary
 from bot.cards.fights import fight_card
 from bot.cards.undoing import UNDONE
-from bot.interactions.deadlines import Turn
-from bot.interactions.desk import Desk, Interaction, caller_of
+from bot.interactions.deadlines import PlaceInQueue
 from bot.interactions.finishing import finished
 from bot.interactions.reply import Reply
+from bot.interactions.shared_client import Interaction, SharedClient, caller_of
 from bot.interactions.tidying import tidied
 from bot.play import history, upgrading
 from bot.play.scene import AlreadyDone, Caller, Scene
@@ -71,7 +71,7 @@ async def run(
     bot = interaction.client
     if not bot.traffic.arrive(interaction.id):
         return
-    turn = Turn(bot.traffic.turn_on(interaction.message.id)) if interaction.message else None
+    turn = PlaceInQueue(bot.traffic.turn_on(interaction.message.id)) if interaction.message else None
     reply, scene = Reply(interaction, turn, private=private), Scene(bot, caller_of(interaction), how.right)
     async with turn or nullcontext():
         answer, saved = await _decide(interaction, scene, how, handler)
@@ -152,7 +152,7 @@ def _reading(scene: Scene) -> Store:
     return Store(scene.services.database.reader, scene.server, scene.store.settings)
 
 
-async def _catch_up(bot: Desk, scene: Scene, reply: Reply, saved: bool) -> None:
+async def _catch_up(bot: SharedClient, scene: Scene, reply: Reply, saved: bool) -> None:
     if scene.oldest_untold and (
         owed := await bot.notices.owed(_reading(scene), scene.user, scene.oldest_untold)
     ):

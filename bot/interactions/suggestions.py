@@ -10,10 +10,10 @@ from typing import Any
 from discord import app_commands
 
 from bot.cards.text import clip
-from bot.interactions.desk import Interaction, caller_of
+from bot.interactions.shared_client import Interaction, caller_of
 from bot.interactions.tidying import DASH, tidied
 from bot.play import finding, random_lists, rounds, search, upgrading
-from bot.play.gear import own_holder
+from bot.play.holders import own_holder
 from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import macros, people, systems
@@ -21,15 +21,15 @@ from bot.store.database import Unavailable, Unconfirmed
 from bot.store.directory import Listed
 from rules import namesakes
 from rules.allowance import OverLimit
-from rules.attacks.weapons import UNARMED, carried, split_advantage
-from rules.characters.counters import every as every_counter
-from rules.checks.abilities import split_ability
 from rules.dice import roll_on_one_line
 from rules.errors import Refusal
 from rules.games.named import Named, by_spelling
 from rules.games.system import System
-from rules.gear.typed import completions
 from rules.names import PARTY, bare, fold, one_line
+from rules.rolls.abilities import split_ability
+from rules.rolls.weapons import UNARMED, carried, split_advantage
+from rules.sheets.counters import every as every_counter
+from rules.sheets.typed_things import completions
 
 log = logging.getLogger(__name__)
 
@@ -218,7 +218,7 @@ async def weapons(scene: Scene, text: str, typed: Typed) -> list[Choice]:
     attacker = await (
         finding.character(scene, typed["character"]) if typed.get("character") else rounds.roller(scene)
     )
-    scene.asker.require(Right.PLAY, attacker)
+    scene.asker.require(Right.RUN, attacker)
     held = Counter(fold(one.name) for one in carried(attacker))
     names = [one.name if held[fold(one.name)] == 1 else one.again for one in carried(attacker)]
     names += [

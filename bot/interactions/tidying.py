@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from bot.interactions.desk import Interaction
+from bot.interactions.shared_client import Interaction
 from bot.play.scene import Scene
 from bot.store import people, systems
 from rules.games.named import Named

@@ -3,10 +3,10 @@
 from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import characters
-from rules.changes.effects import Effect
-from rules.changes.making import placing
-from rules.characters.character import Character
 from rules.errors import Refusal
+from rules.sheets.character import Character
+from rules.sheets.effects import Effect
+from rules.sheets.making import placing
 
 
 async def on_arrival(scene: Scene, character: Character, *, only_if_additional: bool) -> list[Effect]:
@@ -33,7 +33,7 @@ def holds_here(scene: Scene, character: Character) -> bool:
 
 
 def require_may_roll(scene: Scene, character: Character) -> None:
-    scene.asker.require(Right.PLAY, character)
+    scene.asker.require(Right.RUN, character)
     if not holds_here(scene, character) and not scene.asker.server_referee:
         raise Refusal(
             f"{character} is approved only for their own table. "

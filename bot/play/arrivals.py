@@ -9,14 +9,14 @@ from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.store import characters
 from bot.store.events import Undo
-from rules.changes import choosing, making
-from rules.changes.change import Change
-from rules.changes.effects import apply
-from rules.changes.standing_effects import Arrive, Delete, Rename
-from rules.characters.character import Character
-from rules.characters.creation import require_nothing_dropped
 from rules.documents import at
 from rules.errors import Refusal
+from rules.sheets import choosing, making
+from rules.sheets.change import Change
+from rules.sheets.character import Character
+from rules.sheets.creation import require_nothing_dropped
+from rules.sheets.effects import apply
+from rules.sheets.standing_effects import Arrive, Delete, Rename
 
 
 def newcomer(scene: Scene, character: Character, *, unseen: bool) -> Character:

@@ -12,12 +12,12 @@ from bot.rights import Right
 from bot.store import attacks, characters, events, fights, macros
 from bot.store.attacks import AttackView
 from bot.store.events import Undo
-from rules.attacks import strikes, weapons
-from rules.attacks.strikes import MOST_STRIKES, Attack, Strike, Terms
-from rules.attacks.weapons import Weapon
-from rules.changes.making import placing
-from rules.characters.character import Character
 from rules.errors import Refusal
+from rules.rolls import strikes, weapons
+from rules.rolls.strikes import MOST_STRIKES, Attack, Strike, Terms
+from rules.rolls.weapons import Weapon
+from rules.sheets.character import Character
+from rules.sheets.making import placing
 
 
 class Aim(NamedTuple):
@@ -71,7 +71,7 @@ async def remember(scene: Scene, character: Character, weapon: Weapon) -> None:
 async def apply(scene: Scene, identity: int, chosen: Sequence[int] | None) -> AttackView:
     """`chosen` are places among its strikes. However often it is asked for, it happens once."""
     attack = await _stored(scene, identity)
-    scene.asker.require_running(attack.table)
+    scene.asker.require_refereeing(attack.table)
     if attack.applied is None:
         landing = attack.landing if chosen is None else [attack.strikes[place] for place in chosen]
         attack = await _applied(scene, attack, landing)
@@ -103,7 +103,7 @@ async def _applied(scene: Scene, attack: Attack, landing: Sequence[Strike]) -> A
     present = await characters.each_of(scene.store, list(dict.fromkeys(touched)))
     if not present:
         raise Refusal("Whoever that hit has been deleted, so there is nothing to apply.")
-    if scene.asker.runs(attack.table):  # Otherwise the setting has let a player's hit through.
+    if scene.asker.referees(attack.table):  # Otherwise the setting has let a player's hit through.
         scene.asker.require(Right.REFEREE, *present.values())
     plans = [
         Plan(

@@ -13,14 +13,13 @@ from bot.rights import Right, right_for
 from bot.store import characters, events, secret_rolls
 from bot.store.events import Status, Undo
 from bot.store.servers import to_json
-from rules.changes import actions
-from rules.changes.change import Change
-from rules.changes.effects import Say
-from rules.characters.character import Character
-from rules.checks import rolling
-from rules.checks.rolling import Remembered, Result
 from rules.errors import Refusal
 from rules.games.steps import Action
+from rules.rolls import actions, rolling
+from rules.rolls.rolling import Remembered, Result
+from rules.sheets.change import Change
+from rules.sheets.character import Character
+from rules.sheets.effects import Say
 
 
 class Settled(NamedTuple):
@@ -62,7 +61,7 @@ async def second_chance(scene: Scene, identity: int, key: str) -> Settled:
     if stored is None or await _was_undone(scene, identity):
         raise Refusal("That roll is settled or undone, or is over a day old. Make a new one.")
     roller = await finding.by_id(scene, stored.subject or 0)
-    scene.asker.require(Right.PLAY, roller)
+    scene.asker.require(Right.RUN, roller)
     kept, changes = _decode(stored.card), []
     result, system = rolling.recalled(roller, kept.roll), roller.system
     if chance := actions.by_key(system, key) if key else None:

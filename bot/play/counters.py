@@ -9,12 +9,11 @@ from bot.rights import Right
 from bot.store import macros
 from bot.store.events import Undo
 from rules import wounding
-from rules.changes import tracking
-from rules.changes.change import Change
-from rules.characters import counters
-from rules.characters.character import Character
 from rules.dice import has_dice
 from rules.errors import Refusal
+from rules.sheets import counters, tracking
+from rules.sheets.change import Change
+from rules.sheets.character import Character
 from rules.wounding import Amount
 
 
@@ -22,7 +21,7 @@ async def track(
     scene: Scene, targets: Sequence[Character], name: str, change: str
 ) -> tuple[dict[int, Amount], list[Change]]:
     """Gives the amounts by target, and the changes."""
-    scene.asker.require(Right.PLAY, *targets)
+    scene.asker.require(Right.RUN, *targets)
     wish = tracking.read_wish(change)
     found = counters.find(targets, name, surely_new=wish.how == "set")
     guarded = [(one, each) for one, each in zip(targets, found, strict=True) if each.is_the_referees]

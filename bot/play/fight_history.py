@@ -10,10 +10,10 @@ from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import attacks, characters, events, fights
 from bot.store.events import Event, Undo
-from rules import fight as order
-from rules.changes.facts import Fact, Fallen, FightChanged
 from rules.errors import Refusal
-from rules.fight import Fight
+from rules.sheets import fight as order
+from rules.sheets.facts import Fact, Fallen, FightChanged
+from rules.sheets.fight import Fight
 
 _MOVED_ON = "The fight has moved on since. Use Back on its card, or the /initiative commands."
 
@@ -65,7 +65,7 @@ async def _a_turn_back(scene: Scene, fight: Fight, event: Event) -> Fight:
     if fight.turn.act != event.interaction:
         raise Refusal(_MOVED_ON)
     if event.actor != scene.user or await attacks.any_since(scene.store, event.interaction, fight.acting):
-        scene.asker.require_running(fight.table)
+        scene.asker.require_refereeing(fight.table)
     earlier = order.back(fight)
     scene.asker.require_turn(fight.table, (await characters.each_of(scene.store, earlier.acting)).values())
     return earlier
@@ -75,7 +75,7 @@ async def _as_it_was(scene: Scene, change: FightChanged, current: Mapping[int, F
     now, earlier = current.get(change.channel), change.before
     if (now.fingerprint if now else None) != change.fingerprint:
         raise Refusal(_MOVED_ON if now else "That fight is over. Nothing is left to take back.")
-    scene.asker.require_running(next(fight.table for fight in (earlier, now) if fight))
+    scene.asker.require_refereeing(next(fight.table for fight in (earlier, now) if fight))
     if earlier is None:
         return None
     if not now and change.channel in scene.store.settings.tables.keys() - {earlier.table}:

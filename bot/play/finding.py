@@ -7,13 +7,13 @@ from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import characters, macros, people, systems
 from rules import namesakes
-from rules.characters.character import Character, require_approved
 from rules.dice import NO_NAMES, Command, Expression, Scope, is_name, lookups, names, parse_command
 from rules.errors import Refusal
 from rules.games.named import by_spelling
 from rules.games.system import System, gives_way
 from rules.macros import PlayerScope, macro_key, require_no_name_meant, saved_command
 from rules.names import MENTION, PARTY, fold, listing, one_line, pick
+from rules.sheets.character import Character, require_approved
 
 MOST_TARGETS = 80
 _LARGEST_PARTY = 400  # With its dead and its absent.
@@ -81,7 +81,9 @@ async def of_player(scene: Scene, player: int) -> Character:
         raise Refusal("You have no character at this table. Use /table join, or /roll character.")
     if own:
         raise Refusal("None of your characters is active. Pick one with /character switch.")
-    other = " To act for an NPC, name it in the character or target option." * scene.asker.runs(scene.table)
+    other = " To act for an NPC, name it in the character or target option." * scene.asker.referees(
+        scene.table
+    )
     raise Refusal(f"You have no character yet. Make one with /roll character or /character create.{other}")
 
 

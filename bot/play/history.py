@@ -9,14 +9,15 @@ from bot.play.scene import Scene
 from bot.store import characters, writing
 from bot.store.events import Event, Status, Undo
 from rules import allowance
-from rules.changes import actions, facts, steps
-from rules.changes.change import Change
-from rules.changes.effects import Effect, Rolled, apply
-from rules.changes.facts import Fact
-from rules.changes.making import placing
-from rules.changes.replay import Checkpoint, checkpoint_is_due
-from rules.characters.character import Character
 from rules.names import one_line
+from rules.rolls import actions
+from rules.sheets import consequences, facts
+from rules.sheets.change import Change
+from rules.sheets.character import Character
+from rules.sheets.effects import Effect, Rolled, apply
+from rules.sheets.facts import Fact
+from rules.sheets.making import placing
+from rules.sheets.replay import Checkpoint, checkpoint_is_due
 
 _STEPS_A_CHANGE = 250
 
@@ -45,7 +46,7 @@ async def commit(scene: Scene, act: Act, plans: Iterable[Plan]) -> list[Change]:
         before = scene.trail.latest.get(character.id, character)
         start = rewound.restored_to(before) if rewound else before
         if before.system.triggers and not rewound:
-            effects = steps.with_consequences(start, effects, scene.dice)
+            effects = consequences.with_consequences(start, effects, scene.dice)
         after = apply(start, effects)
         conditioned = before.conditioned or bool(after.sheet.conditions)
         fresh = after.fresh and (act.before_play or after.sheet == before.sheet)
@@ -88,7 +89,8 @@ async def note(scene: Scene, act: Act, *known: Fact) -> None:
 def in_public(scene: Scene, character: Character, *effects: Effect) -> Plan:
     """An NPC has now been seen, and with no table joins the one where its referee uses it.
 
-    A character who was imported for a player is unseen until that player uses them. Nobody is fresh now.
+    A character who was imported for a player is unseen until that player uses them.
+    A new character who is played can no longer be rerolled or arranged.
     """
     adopted = character.npc and character.table is None and scene.asker.server_referee
     appearing = placing(

@@ -8,8 +8,8 @@ from bot.rights import Right
 from bot.store import characters, directory
 from bot.store.directory import Listed
 from rules import namesakes
-from rules.characters.listing import MOST_LISTED, PAGE, Listing
 from rules.names import natural_order
+from rules.sheets.listing import MOST_LISTED, PAGE, Listing
 
 
 async def party(scene: Scene, page: int) -> Listing:
@@ -17,7 +17,7 @@ async def party(scene: Scene, page: int) -> Listing:
 
 
 async def npcs(scene: Scene, page: int) -> Listing:
-    found = search.known(scene, await directory.npcs(scene.store, scene.asker.shelves, MOST_LISTED + 1))
+    found = search.known(scene, await directory.npcs(scene.store, scene.asker.name_groups, MOST_LISTED + 1))
     return await _page(scene, [npc for npc in found if scene.asker.may(Right.READ, npc)], page)
 
 

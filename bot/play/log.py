@@ -9,8 +9,8 @@ from bot.store import events, systems
 from bot.store.directory import Listed
 from bot.store.events import Event, LogLine
 from rules import namesakes
-from rules.changes.facts import Renamed, Told
 from rules.errors import Refusal
+from rules.sheets.facts import Renamed, Told
 
 _BATCH = 200
 

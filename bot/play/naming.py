@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from bot.play.scene import Scene
 from bot.store import directory, fights
-from bot.store.directory import PLAYERS, Shelf
-from rules.changes.effects import Effect
-from rules.changes.making import placing
-from rules.characters.character import Character
+from bot.store.directory import PLAYERS, NameGroup
 from rules.errors import Refusal
 from rules.names import bare, batch_names, batch_stem, fold, names_like
+from rules.sheets.character import Character
+from rules.sheets.effects import Effect
+from rules.sheets.making import placing
 
 _TRIED_AT_ONCE = 100
 
@@ -48,9 +48,9 @@ async def nearest_free(scene: Scene, wish: str, *, npc: bool, table: int | None)
 
 async def for_batch(scene: Scene, name: str, count: int | None) -> list[str]:
     """Names for new NPCs here, numbered on from those that exist."""
-    shelves = _rivals(scene, True, scene.table)
-    known = await directory.numbered(scene.store, shelves, bare(batch_stem(name)))
-    known += await directory.named(scene.store, shelves, [bare(name)])
+    name_groups = _rivals(scene, True, scene.table)
+    known = await directory.numbered(scene.store, name_groups, bare(batch_stem(name)))
+    known += await directory.named(scene.store, name_groups, [bare(name)])
     return batch_names(name, count, {fold(one.name) for one in known})
 
 
@@ -61,6 +61,9 @@ async def after_renaming(scene: Scene, character: Character) -> list[Effect]:
     return []
 
 
-def _rivals(scene: Scene, npc: bool, table: int | None) -> list[Shelf]:
+def _rivals(scene: Scene, npc: bool, table: int | None) -> list[NameGroup]:
     """Each table has its own names for NPCs."""
-    return [Shelf(PLAYERS), *map(scene.asker.shelf, [table] if npc else dict.fromkeys([None, scene.table]))]
+    return [
+        NameGroup(PLAYERS),
+        *map(scene.asker.name_group, [table] if npc else dict.fromkeys([None, scene.table])),
+    ]

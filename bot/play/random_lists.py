@@ -10,10 +10,10 @@ from bot.rights import Right
 from bot.store import random_lists as stored
 from bot.store.events import Event, Undo
 from rules import allowance
-from rules.changes.facts import ListChanged
 from rules.errors import Refusal
 from rules.lists import DEEPEST, Draw, RandomList, draw, read_list, references, written
 from rules.names import fold, pick
+from rules.sheets.facts import ListChanged
 
 MOST_LISTS = 100
 _STEPS_AN_ENTRY = 30
@@ -78,7 +78,7 @@ async def delete(scene: Scene, name: str) -> str:
 async def require_unchanged(scene: Scene, made: Sequence[Event]) -> None:
     """Before an Undo."""
     for table, change in _changes(made):
-        scene.asker.require_running(table)
+        scene.asker.require_refereeing(table)
         now = await stored.get(scene.store, table, change.name)
         if _fingerprint(now.entries if now else None) != change.fingerprint:
             raise Refusal(

@@ -10,11 +10,11 @@ from bot.play.history import Act
 from bot.play.scene import Scene
 from bot.store import characters, directory
 from bot.store.events import Undo
-from rules.changes.effects import Gain, apply
-from rules.changes.standing_effects import Arrive
-from rules.characters.character import MOST_NPCS, MOST_PER_PLAYER, Character
 from rules.files.roster import BadRows, Roster
 from rules.names import fold, names_like
+from rules.sheets.character import MOST_NPCS, MOST_PER_PLAYER, Character
+from rules.sheets.effects import Gain, apply
+from rules.sheets.standing_effects import Arrive
 
 
 async def admit(scene: Scene, roster: Roster) -> dict[int, Character]:
@@ -46,7 +46,7 @@ async def _numbered(scene: Scene, rows: Mapping[int, Character]) -> dict[int, Ch
     seen, numbered = {fold(one.name) for one in rows.values() if one.player}, dict(rows)
     repeated = [name for name, count in Counter(fold(one.name) for one in rows.values()).items() if count > 1]
     if repeated:
-        here = await directory.npcs(scene.store, [scene.asker.shelf(scene.table)], MOST_NPCS)
+        here = await directory.npcs(scene.store, [scene.asker.name_group(scene.table)], MOST_NPCS)
         used |= {fold(one.name) for one in here}
     candidates: dict[str, Iterator[str]] = {}
     for row, npc in rows.items():

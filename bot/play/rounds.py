@@ -9,15 +9,15 @@ from bot.rights import Right
 from bot.store import characters, events, fights
 from bot.store.events import Undo
 from bot.store.fights import FightView
-from rules import fight as order
-from rules.changes import making
-from rules.changes.change import Change
-from rules.changes.effects import ComeRound, EndRound
-from rules.changes.standing_effects import Away
-from rules.characters.character import Character
 from rules.errors import Refusal
-from rules.fight import Fight
 from rules.names import listing
+from rules.sheets import fight as order
+from rules.sheets import making
+from rules.sheets.change import Change
+from rules.sheets.character import Character
+from rules.sheets.effects import ComeRound, EndRound
+from rules.sheets.fight import Fight
+from rules.sheets.standing_effects import Away
 
 
 async def current(scene: Scene, step: str | None = None) -> tuple[Fight, dict[int, Character]]:
@@ -52,12 +52,12 @@ async def acting_for(scene: Scene, step: str) -> list[Character]:
     """Of those whose turn it is, the asker's own, or for a referee all of them."""
     fight, present = await current(scene, step)
     waiting = order.awaited(fight, present)
-    if own := [one for one in waiting if scene.asker.may(Right.OWN, one)]:
-        scene.asker.require(Right.OWN, *own)
+    if own := [one for one in waiting if scene.asker.runs(one)]:
+        scene.asker.require(Right.RUN, *own)
         return own
-    if not (waiting and scene.asker.runs(fight.table)):
+    if not (waiting and scene.asker.referees(fight.table)):
         raise Refusal("It is not your turn. Wait for it, or use /attack if the referee allows.")
-    scene.asker.require(Right.PLAY, *waiting)
+    scene.asker.require(Right.RUN, *waiting)
     return waiting
 
 
@@ -67,7 +67,7 @@ async def roller(scene: Scene) -> Character:
         channels = filter(None, (scene.channel, scene.caller.parent_channel))
         fight = next(filter(None, [await fights.get(scene.store, channel) for channel in channels]), None)
         own = await scene.own_character()
-        if fight and scene.asker.runs(fight.table) and not (own and own.id in fight.characters):
+        if fight and scene.asker.referees(fight.table) and not (own and own.id in fight.characters):
             waiting = order.awaited(fight, await characters.each_of(scene.store, fight.acting))
             if len(npcs := [one for one in waiting if one.npc]) > 1:
                 raise Refusal(f"{listing(npcs)} share this turn. Name one in the character option.")
@@ -137,8 +137,8 @@ async def end_turn(scene: Scene, step: str | None, *, for_all: bool) -> bool:
     fight, present = await current(scene, step)
     scene.asker.require_turn(fight.table, (present[one] for one in fight.acting if one in present))
     waiting = order.awaited(fight, present)
-    own = [one for one in waiting if scene.asker.may(Right.OWN, one)]
-    if waiting and not (for_all and scene.asker.runs(fight.table)):
+    own = [one for one in waiting if scene.asker.runs(one)]
+    if waiting and not (for_all and scene.asker.referees(fight.table)):
         if not own:
             raise Refusal("You have nobody left to act this turn. The referee can press Next to move on.")
         waiting.remove(own[0])
@@ -171,7 +171,7 @@ async def remove_from_other_channels(scene: Scene, leaving: Sequence[Character])
     identities, removed, changed = {one.id for one in leaving}, set[int](), []
     for channel, fight in (await fights.every(scene.store)).items():
         if channel != scene.channel and (found := identities & set(fight.characters)):
-            scene.asker.require_running(fight.table)
+            scene.asker.require_refereeing(fight.table)
             rest, removed = order.leave(fight, found), removed | found
             changed.append(await fight_history.save(scene, channel, fight, rest if rest.order else None))
     if changed:

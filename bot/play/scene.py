@@ -12,10 +12,10 @@ from bot.store import characters, people, servers
 from bot.store.database import Database, Queries
 from bot.store.servers import NO_SERVER, Deletion, Settings, Store
 from rules import allowance
-from rules.characters.character import Character
 from rules.dice import Dice
 from rules.errors import Refusal
 from rules.games.steps import Action
+from rules.sheets.character import Character
 
 T = TypeVar("T")
 
@@ -150,6 +150,7 @@ class Scene:
             server_referee=caller.manager or has_role or self.user in settings.referee_members,
             table=self.table,
             own_table=self.table if runs_table else None,
-            runs_another=not runs_table and any(one.referee == self.user for one in settings.tables.values()),
+            referees_another=not runs_table
+            and any(one.referee == self.user for one in settings.tables.values()),
             self_service=settings.self_service,
         )

@@ -7,9 +7,9 @@ from bot.rights import Right
 from bot.store import characters, directory
 from bot.store.directory import Listed
 from rules import namesakes
-from rules.characters.character import Character
 from rules.errors import Refusal
 from rules.names import bare, fold, pick, quoted
+from rules.sheets.character import Character
 
 # A name that begins no other is compared with this many on each side of it, and with the table's own.
 _NEARBY = 100
@@ -21,7 +21,7 @@ def known(scene: Scene, listed: Iterable[Listed]) -> list[Listed]:
 
 async def called(scene: Scene, names: Sequence[str]) -> list[Character]:
     """With or without their accents."""
-    found = await characters.called(scene.store, scene.asker.shelves, list(map(bare, names)))
+    found = await characters.called(scene.store, scene.asker.name_groups, list(map(bare, names)))
     return [one for one in found if scene.asker.knows_of(one)]
 
 
@@ -40,7 +40,7 @@ async def by_start(scene: Scene, typed: str, *, own: bool) -> Listed:
         mine = await directory.belonging_to(scene.store, "player", scene.user)
         return _pick(scene, typed, mine, "character", "See /character list.")
     start, advice = bare(namesakes.split_mark(typed)[0]), "Pick a suggestion as you type, or see /party."
-    begun = known(scene, await directory.beginning(scene.store, scene.asker.shelves, start, _NEARBY))
+    begun = known(scene, await directory.beginning(scene.store, scene.asker.name_groups, start, _NEARBY))
     picked = _pick(scene, typed, begun or await _nearby(scene, start), "character", advice)
     if len(begun) >= _NEARBY and picked.key != start:  # There may be others beyond those that were read.
         raise Refusal(f"{quoted(typed)} begins too many names. Type more of it.")
@@ -57,14 +57,14 @@ async def suggested(scene: Scene, typed: str, most: int, *, own: bool) -> list[L
         ]
         if found or own:
             return found[:most]
-    begun = known(scene, await directory.beginning(store, scene.asker.shelves, key, most))
+    begun = known(scene, await directory.beginning(store, scene.asker.name_groups, key, most))
     return (begun or [one for one in await _nearby(scene, key) if key in one.key])[:most]
 
 
 async def labels(scene: Scene, found: Sequence[Listed]) -> list[str]:
     """Each name as it must be typed to reach that character and no other."""
     everyone = known(
-        scene, await directory.named(scene.store, scene.asker.shelves, [one.key for one in found])
+        scene, await directory.named(scene.store, scene.asker.name_groups, [one.key for one in found])
     )
     groups = namesakes.by_name(everyone).values()
     marked = namesakes.labels([one for group in groups for one in namesakes.meant(group, None, scene.table)])
@@ -77,10 +77,10 @@ async def restorable(scene: Scene, typed: str) -> list[Listed]:
     found = await directory.belonging_to(store, "player", scene.user, deleted=True)
     if asker.server_referee:
         start = bare(namesakes.split_mark(typed)[0])
-        found += await directory.beginning(store, asker.shelves, start, 5 * _NEARBY, deleted=True)
+        found += await directory.beginning(store, asker.name_groups, start, 5 * _NEARBY, deleted=True)
     elif asker.own_table:
         found += await directory.belonging_to(store, "seat", asker.own_table, deleted=True)
-    allowed = {one.id for one in known(scene, found) if asker.may(Right.PLAY, one)}
+    allowed = {one.id for one in known(scene, found) if asker.may(Right.ALTER, one)}
     latest = {
         (fold(one.name), one.player or one.table): one for one in await directory.among(store, list(allowed))
     }
@@ -99,7 +99,7 @@ async def _at_table(scene: Scene) -> list[Listed]:
 
 
 async def _nearby(scene: Scene, key: str) -> list[Listed]:
-    near = known(scene, await directory.around(scene.store, scene.asker.shelves, key, _NEARBY))
+    near = known(scene, await directory.around(scene.store, scene.asker.name_groups, key, _NEARBY))
     return list(dict.fromkeys([*await _at_table(scene), *near]))
 
 

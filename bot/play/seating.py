@@ -7,12 +7,12 @@ from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import characters, fights
-from rules.changes.effects import Effect, apply, wounding
-from rules.changes.making import placing
-from rules.changes.standing_effects import Away
-from rules.characters.character import MOST_NPCS, MOST_PER_PLAYER, Character
 from rules.errors import Refusal
 from rules.names import listing
+from rules.sheets.character import MOST_NPCS, MOST_PER_PLAYER, Character
+from rules.sheets.effects import Effect, apply, wounding
+from rules.sheets.making import placing
+from rules.sheets.standing_effects import Away
 
 NO_ROOM_FOR_PLAYER = f"A player can have {MOST_PER_PLAYER} characters here. Make room with /character delete."
 NO_ROOM_FOR_NPCS = f"There can be {MOST_NPCS} NPCs here. Make room with /character delete."

@@ -5,7 +5,7 @@ from bot.play.history import Act, Plan
 from bot.play.scene import Caller, Scene, Services
 from bot.rights import Right
 from bot.store import characters, fights
-from rules.changes.making import placing
+from rules.sheets.making import placing
 
 
 async def clear(scene: Scene, channel: int) -> None:

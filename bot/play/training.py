@@ -6,10 +6,10 @@ from bot.play import history
 from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.store.events import Undo
-from rules.changes.change import Change
-from rules.changes.effects import Train
-from rules.characters.character import Character
 from rules.games.system import Skill
+from rules.sheets.change import Change
+from rules.sheets.character import Character
+from rules.sheets.effects import Train
 
 
 async def spend(scene: Scene, character: Character, ranks: Mapping[Skill, int]) -> list[Change]:

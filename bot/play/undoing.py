@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bot.play import approval, fight_history, gear, history, naming, random_lists, seating
+from bot.play import approval, fight_history, history, holders, naming, random_lists, seating
 from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.rights import Right
@@ -12,18 +12,18 @@ from bot.store import characters, directory, events, fights
 from bot.store.events import Event, LogLine, Overtaken, Status, Undo
 from rules import allowance
 from rules.allowance import OverLimit
-from rules.changes import replay
-from rules.changes.change import Change
-from rules.changes.effects import Effect
-from rules.changes.making import placing
-from rules.changes.replay import Checkpoint, Obstacle, Step
-from rules.changes.standing_effects import Place
-from rules.characters.character import Character
 from rules.errors import Refusal
-from rules.fight import Fight
 from rules.names import listing
+from rules.sheets import replay
+from rules.sheets.change import Change
+from rules.sheets.character import Character
+from rules.sheets.effects import Effect
+from rules.sheets.fight import Fight
+from rules.sheets.making import placing
+from rules.sheets.replay import Checkpoint, Obstacle, Step
+from rules.sheets.standing_effects import Place
 
-_MAKERS_RIGHT = {Undo.WOUNDER: Right.WOUND, Undo.PLAYER: Right.PLAY}
+_MAKERS_RIGHT = {Undo.WOUNDER: Right.WOUND, Undo.PLAYER: Right.RUN}
 
 
 class Rewind(NamedTuple):
@@ -139,7 +139,7 @@ async def _gave(scene: Scene, changed: Sequence[Event], found: Mapping[int, Char
         raise Refusal("The other character's data has been erased. Use /item add or /item drop.")
     if changed[0].actor != scene.user or changed[0].undo is not Undo.GIVER:
         return False
-    await gear.require_handling(scene, found[changed[0].subject or 0])
+    await holders.require_handling(scene, found[changed[0].subject or 0])
     return True
 
 

@@ -13,9 +13,9 @@ from bot.store.characters import Outdated
 from bot.store.servers import Store
 from bot.store.systems import Unloaded
 from rules import allowance
-from rules.changes import making
-from rules.changes.standing_effects import Upgrade
-from rules.characters.character import Character
+from rules.sheets import making
+from rules.sheets.character import Character
+from rules.sheets.standing_effects import Upgrade
 
 T = TypeVar("T")
 

@@ -9,13 +9,12 @@ from bot.rights import Right
 from bot.store import macros
 from bot.store.events import Undo
 from rules import amounts, wounding
-from rules.changes import making
-from rules.changes.change import Change
-from rules.changes.effects import Heal
-from rules.characters import health
-from rules.characters.character import Character
 from rules.dice import has_dice, lookups, names
 from rules.names import fold
+from rules.sheets import health, making
+from rules.sheets.change import Change
+from rules.sheets.character import Character
+from rules.sheets.effects import Heal
 from rules.wounding import Amount
 
 

@@ -7,8 +7,8 @@ import msgspec
 
 from bot.store.events import Event
 from bot.store.servers import Store, to_json
-from rules.attacks.strikes import Attack
-from rules.characters.character import Character
+from rules.rolls.strikes import Attack
+from rules.sheets.character import Character
 
 decode = msgspec.json.Decoder(Attack).decode
 

@@ -3,7 +3,7 @@
 import msgspec
 
 from bot.store.servers import Store, to_json
-from rules.checks.calls import Call
+from rules.rolls.calls import Call
 
 decode = msgspec.json.Decoder(Call).decode
 

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from bot.store import directory, systems
 from bot.store.database import Row
-from bot.store.directory import LATEST_EVENT, SEATED, SHELF, Shelves
+from bot.store.directory import LATEST_EVENT, NAME_GROUP, SEATED, NameGroups
 from bot.store.servers import CHARACTER_COLUMNS, Store, marks
 from rules import allowance
-from rules.characters.character import THE_PARTY, Character, Origin
-from rules.characters.sheet import Sheet
-from rules.characters.stash import NO_GAME, empty_stash
 from rules.names import natural_order
+from rules.sheets.character import THE_PARTY, Character, Origin
+from rules.sheets.sheet import Sheet
+from rules.sheets.stash import NO_GAME, empty_stash
 
 _decode_sheet = msgspec.json.Decoder(Sheet).decode
 _decode_origin = msgspec.json.Decoder(Origin).decode
@@ -53,15 +53,22 @@ async def outdated_with(store: Store, first: Character) -> list[Character]:
     select = f"SELECT {CHARACTER_COLUMNS} FROM characters WHERE server = $1"
     rows = await store.run(
         f"""{select} AND id = $2 UNION SELECT * FROM (
-            {select} AND system = $3 AND edition != $4 AND deleted = 0 AND {SHELF} = $5 AND id > $2
+            {select} AND system = $3 AND edition != $4 AND deleted = 0 AND {NAME_GROUP} = $5 AND id > $2
             ORDER BY id LIMIT {_UPGRADED_AT_ONCE}) AS others""",
-        *(first.id, first.system.key, first.system.edition, directory.shelf_of(first.player, first.table)),
+        *(
+            first.id,
+            first.system.key,
+            first.system.edition,
+            directory.name_group_of(first.player, first.table),
+        ),
     )
     return [one for row in rows if (one := await _from_row(store, row)).outdated]
 
 
-async def _select(store: Store, rest: str, *arguments: object, shelves: Shelves = None) -> list[Character]:
-    rows = await directory.search(store, shelves, CHARACTER_COLUMNS, rest, *arguments)
+async def _select(
+    store: Store, rest: str, *arguments: object, name_groups: NameGroups = None
+) -> list[Character]:
+    rows = await directory.search(store, name_groups, CHARACTER_COLUMNS, rest, *arguments)
     found = [await from_row(store, row) for row in rows]
     return sorted(found, key=lambda one: natural_order(one.name)) if len(found) > 1 else found
 
@@ -93,8 +100,10 @@ async def each_of(
     return {one.id: one for one in (await _select(store, condition, *identities) if identities else ())}
 
 
-async def called(store: Store, shelves: Shelves, keys: Sequence[str]) -> list[Character]:
-    return await _select(store, f"deleted = 0 AND name_key IN ({marks(keys)})", *keys, shelves=shelves)
+async def called(store: Store, name_groups: NameGroups, keys: Sequence[str]) -> list[Character]:
+    return await _select(
+        store, f"deleted = 0 AND name_key IN ({marks(keys)})", *keys, name_groups=name_groups
+    )
 
 
 async def playing(store: Store, player: int, table: int | None) -> Character | None:
@@ -169,7 +178,7 @@ async def following(store: Store, table: int | None, after: int, most: int) -> l
 
 
 async def count_npcs(store: Store, table: int | None) -> int:
-    sql = f"SELECT COUNT(*) FROM characters WHERE server = $1 AND deleted = 0 AND {SHELF} = $2"
+    sql = f"SELECT COUNT(*) FROM characters WHERE server = $1 AND deleted = 0 AND {NAME_GROUP} = $2"
     return int((await store.run(sql, table or 0))[0][0])
 
 

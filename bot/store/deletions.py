@@ -7,8 +7,8 @@ from contextlib import asynccontextmanager, suppress
 
 from bot.store import erasure, retention
 from bot.store.database import Database, Unavailable, Unconfirmed, Writes
+from bot.store.pacing import Pacer
 from bot.store.servers import NO_SERVER, Deletion
-from bot.store.steps import Steps
 from rules import allowance
 
 log = logging.getLogger(__name__)
@@ -21,7 +21,7 @@ class _AlreadyFinished(Exception):
     pass
 
 
-class _WhileListed(Steps):
+class _WhileListed(Pacer):
     """Another process may finish the same deletion, and whatever is made after that must stay."""
 
     def __init__(self, database: Database, turn: asyncio.Lock, subject: int) -> None:

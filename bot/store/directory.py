@@ -1,6 +1,6 @@
 """Finds characters by name without loading them, at a cost that does not grow with the server.
 
-Names are indexed by shelf: one for all players' characters, and one for each table's NPCs.
+Names are indexed in groups: one for all players' characters, and one for each table's NPCs.
 """
 
 from collections.abc import Sequence
@@ -10,19 +10,19 @@ from bot.store.database import Row
 from bot.store.servers import Store, marks
 
 PLAYERS = -1
-SHELF = "(CASE WHEN player IS NULL THEN COALESCE(seat, 0) ELSE -1 END)"  # As in the index.
+NAME_GROUP = "(CASE WHEN player IS NULL THEN COALESCE(seat, 0) ELSE -1 END)"  # As in the index.
 LISTED_COLUMNS = "id, name, name_key, player, seat, unseen, system"
 LATEST_EVENT = "(SELECT number FROM events WHERE server = $1 AND subject = id AND version = changes - 1)"
 SEATED = "seat = $2 AND +player IS NOT NULL AND pending = 0 AND +deleted = 0"
 _LAST_LETTER = "\U0010ffff"
 
 
-class Shelf(NamedTuple):
+class NameGroup(NamedTuple):
     key: int  # PLAYERS, a table, or 0 for the NPCs who have none.
     with_unseen: bool = True
 
 
-Shelves = Sequence[Shelf] | None  # None is every shelf.
+NameGroups = Sequence[NameGroup] | None  # None is every group.
 
 
 class Listed(NamedTuple):
@@ -36,57 +36,67 @@ class Listed(NamedTuple):
     unseen: bool
     system: str
 
+    @property
+    def runner(self) -> int | None:
+        return self.player
 
-def shelf_of(player: int | None, table: int | None) -> int:
+
+def name_group_of(player: int | None, table: int | None) -> int:
     return (table or 0) if player is None else PLAYERS
 
 
 async def search(
-    store: Store, shelves: Shelves, columns: str, rest: str, *arguments: object
+    store: Store, name_groups: NameGroups, columns: str, rest: str, *arguments: object
 ) -> Sequence[Row]:
-    """Runs one query on each shelf. `rest` is its condition, and may go on to an order and a limit."""
+    """Runs one query on each group of names. `rest` is its condition, and may go on to an order and a limit."""
     select = f"SELECT {columns} FROM characters WHERE server = $1"
-    if shelves is None:
+    if name_groups is None:
         return await store.run(f"{select} AND {rest}", *arguments)
     parts = [
-        f"SELECT * FROM ({select} AND {SHELF} = ${number} {'' if shelf.with_unseen else 'AND unseen = 0'} "
-        f"AND {rest}) AS shelf"
-        for number, shelf in enumerate(shelves, len(arguments) + 2)
+        f"SELECT * FROM ({select} AND {NAME_GROUP} = ${number} {'' if group.with_unseen else 'AND unseen = 0'} "
+        f"AND {rest}) AS name_group"
+        for number, group in enumerate(name_groups, len(arguments) + 2)
     ]
-    return await store.run(" UNION ALL ".join(parts), *arguments, *(shelf.key for shelf in shelves))
+    return await store.run(
+        " UNION ALL ".join(parts), *arguments, *(name_group.key for name_group in name_groups)
+    )
 
 
-async def _listed(store: Store, shelves: Shelves, rest: str, *arguments: object) -> list[Listed]:
-    found = map(Listed._make, await search(store, shelves, LISTED_COLUMNS, rest, *arguments))
+async def _listed(store: Store, name_groups: NameGroups, rest: str, *arguments: object) -> list[Listed]:
+    found = map(Listed._make, await search(store, name_groups, LISTED_COLUMNS, rest, *arguments))
     return sorted(found, key=lambda one: (one.key, one.player is not None, one.id))
 
 
-async def named(store: Store, shelves: Shelves, keys: Sequence[str]) -> list[Listed]:
+async def named(store: Store, name_groups: NameGroups, keys: Sequence[str]) -> list[Listed]:
     return (
-        await _listed(store, shelves, f"deleted = 0 AND name_key IN ({marks(keys)})", *keys) if keys else []
+        await _listed(store, name_groups, f"deleted = 0 AND name_key IN ({marks(keys)})", *keys)
+        if keys
+        else []
     )
 
 
 async def beginning(
-    store: Store, shelves: Shelves, start: str, most: int, *, deleted: bool = False
+    store: Store, name_groups: NameGroups, start: str, most: int, *, deleted: bool = False
 ) -> list[Listed]:
-    """Up to `most` from each shelf."""
+    """Up to `most` from each group of names."""
     rest = f"deleted = {deleted:d} AND name_key >= $2 AND name_key < $3 ORDER BY name_key LIMIT {most}"
-    return await _listed(store, shelves, rest, start, start + _LAST_LETTER)
+    return await _listed(store, name_groups, rest, start, start + _LAST_LETTER)
 
 
-async def numbered(store: Store, shelves: Shelves, stem: str) -> list[Listed]:
+async def numbered(store: Store, name_groups: NameGroups, stem: str) -> list[Listed]:
     """Those with this name, with or without a number after it. A colon is the character after 9."""
-    return await _listed(store, shelves, "deleted = 0 AND name_key >= $2 AND name_key < $3", stem, f"{stem}:")
+    return await _listed(
+        store, name_groups, "deleted = 0 AND name_key >= $2 AND name_key < $3", stem, f"{stem}:"
+    )
 
 
-async def around(store: Store, shelves: Shelves, key: str, most: int) -> list[Listed]:
-    """Up to `most` on each side of this name, from each shelf."""
+async def around(store: Store, name_groups: NameGroups, key: str, most: int) -> list[Listed]:
+    """Up to `most` on each side of this name, from each group of names."""
     before = await _listed(
-        store, shelves, f"deleted = 0 AND name_key < $2 ORDER BY name_key DESC LIMIT {most}", key
+        store, name_groups, f"deleted = 0 AND name_key < $2 ORDER BY name_key DESC LIMIT {most}", key
     )
     return before + await _listed(
-        store, shelves, f"deleted = 0 AND name_key >= $2 ORDER BY name_key LIMIT {most}", key
+        store, name_groups, f"deleted = 0 AND name_key >= $2 ORDER BY name_key LIMIT {most}", key
     )
 
 
@@ -105,12 +115,14 @@ async def party(store: Store, table: int | None, most: int) -> list[Listed]:
     return await _listed(store, None, f"{SEATED} LIMIT {most}", table)
 
 
-async def npcs(store: Store, shelves: Shelves, most: int) -> list[Listed]:
-    if shelves is None:
+async def npcs(store: Store, name_groups: NameGroups, most: int) -> list[Listed]:
+    if name_groups is None:
         return await _listed(
-            store, None, f"deleted = 0 AND {SHELF} >= 0 ORDER BY {SHELF}, name_key LIMIT {most}"
+            store, None, f"deleted = 0 AND {NAME_GROUP} >= 0 ORDER BY {NAME_GROUP}, name_key LIMIT {most}"
         )
-    return await beginning(store, [shelf for shelf in shelves if shelf.key != PLAYERS], "", most)
+    return await beginning(
+        store, [name_group for name_group in name_groups if name_group.key != PLAYERS], "", most
+    )
 
 
 async def among(store: Store, identities: Sequence[int]) -> list[Listed]:

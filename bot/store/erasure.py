@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from bot.store import attacks, calls, directory, events, fights, personal, servers
 from bot.store.database import Queries, Row
+from bot.store.pacing import Pacer, Walk
 from bot.store.servers import NO_SERVER, Store, to_json
-from bot.store.steps import Steps, Walk
-from rules import fight as order
-from rules.changes.facts import Renamed, Told
 from rules.names import bare, fold
+from rules.sheets import fight as order
+from rules.sheets.facts import Renamed, Told
 
 ERASED = "…"
 _MOST_NAMES = 200  # Every reason on the server is searched for each.
@@ -61,14 +61,14 @@ class _Traces:
         return self.left_out(value) if isinstance(value, str) else value
 
 
-async def erase(steps: Steps, user: int) -> None:
+async def erase(steps: Pacer, user: int) -> None:
     for server in await personal.servers_of(steps.database.reader, user):
         await _erase_in(steps, server, user)
     await steps.delete(NO_SERVER, personal.secret_rolls_of(user))
     await steps.delete(NO_SERVER, Walk("receipts", actor=user))
 
 
-async def _erase_in(steps: Steps, server: int, user: int) -> None:
+async def _erase_in(steps: Pacer, server: int, user: int) -> None:
     # Out of play first, so that nothing new is said of them behind the search.
     own = Walk("characters", player=user, server=server)
     await steps.update(server, own, "deleted = 1, active = 0", lambda: ())
@@ -118,7 +118,7 @@ async def _give_up_places(store: Store, traces: _Traces) -> None:
     )
 
 
-async def _erase_from_others(steps: Steps, server: int, traces: _Traces) -> None:
+async def _erase_from_others(steps: Pacer, server: int, traces: _Traces) -> None:
     caller = "(SELECT MAX(actor) FROM events WHERE interaction = calls.id)"
     called = Walk("calls", f"state, {caller}", server=server)
     await steps.update(server, called, "state = $1", traces.from_call)

@@ -13,12 +13,12 @@ from msgspec import Struct
 from bot.store.database import Row
 from bot.store.directory import LISTED_COLUMNS, Listed
 from bot.store.servers import Store, to_json
-from rules.changes import creation_effects, standing_effects  # noqa: F401  The decoder must know every effect.
-from rules.changes.effects import Effect
-from rules.changes.facts import Fact, ListChanged
-from rules.changes.replay import Checkpoint
 from rules.errors import Refusal
 from rules.games.system import System
+from rules.sheets import creation_effects, standing_effects  # noqa: F401  The decoder must know every effect.
+from rules.sheets.effects import Effect
+from rules.sheets.facts import Fact, ListChanged
+from rules.sheets.replay import Checkpoint
 
 
 class Undo(IntEnum):

@@ -7,8 +7,8 @@ import msgspec
 from bot.store import characters, events
 from bot.store.events import Event, Status
 from bot.store.servers import Store, to_json
-from rules.characters.character import Character
-from rules.fight import Fight
+from rules.sheets.character import Character
+from rules.sheets.fight import Fight
 
 _decode = msgspec.json.Decoder(Fight).decode
 

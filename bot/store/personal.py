@@ -7,9 +7,9 @@ import msgspec
 
 from bot.store import calls, events, secret_rolls, servers
 from bot.store.database import Queries
-from bot.store.steps import Walk
-from rules.changes.effects import Effect
-from rules.changes.facts import Fact
+from bot.store.pacing import Walk
+from rules.sheets.effects import Effect
+from rules.sheets.facts import Fact
 
 Entries = AsyncIterator[Any]
 InWords = Callable[[Sequence[Effect], Sequence[Fact]], str]

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from bot.store import servers
 from bot.store.database import Database, Row
+from bot.store.pacing import Pacer, Walk
 from bot.store.schema import TABLES
 from bot.store.servers import NO_SERVER, Deletion
-from bot.store.steps import Steps, Walk
 
 DAY = 24 * 60 * 60
 KEPT_AFTER_REMOVAL = 30 * DAY
@@ -56,7 +56,7 @@ async def review(
         return None
 
     walk = Walk("servers", "id, application, joined, removed_at")
-    await Steps(database).update(NO_SERVER, walk, "joined = 1, application = $1, removed_at = $2", standing)
+    await Pacer(database).update(NO_SERVER, walk, "joined = 1, application = $1, removed_at = $2", standing)
     return due
 
 
@@ -73,7 +73,7 @@ async def begin_purge(database: Database, server: int, now: int) -> bool:
         )
 
 
-async def purge(steps: Steps, server: int) -> None:
+async def purge(steps: Pacer, server: int) -> None:
     """Children go first, so that no deletion cascades."""
     for table, keys in reversed(TABLES.items()):
         if "server" in keys:
@@ -86,4 +86,4 @@ async def purge(steps: Steps, server: int) -> None:
 
 async def prune(database: Database, now: int) -> None:
     for table, lifetime in _LIFETIMES.items():
-        await Steps(database).delete(NO_SERVER, Walk(table, f"at + {lifetime}"), lambda ends: ends < now)
+        await Pacer(database).delete(NO_SERVER, Walk(table, f"at + {lifetime}"), lambda ends: ends < now)

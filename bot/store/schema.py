@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 
 from bot.errors import HostError
-from bot.store import version_2
+from bot.store import version_2, version_3
 from bot.store.database import Queries, Writes
 
 # SQL, or several steps that are SQL or Python.
@@ -113,6 +113,7 @@ MIGRATIONS: Sequence[Migration] = (
     CREATE INDEX secret_rolls_by_roller ON secret_rolls (roller, server, at)
     """,
     version_2.STEPS,
+    version_3.STEPS,
 )
 
 # Parents first, each with its primary key. `migrations` and `claims` are not data, so are never copied.

@@ -2,8 +2,8 @@
 
 from bot.store.events import Event, encode
 from bot.store.servers import Store, to_json
-from rules.characters.character import Character
 from rules.names import bare
+from rules.sheets.character import Character
 
 # Every search asks for the deleted or for the rest, so none finds a stash.
 _NOT_A_CHARACTER = 2

@@ -6,18 +6,17 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from rules.characters import choices, counters, entries
-from rules.characters.character import Character, Origin
-from rules.characters.creation import checked, require_nothing_dropped, roll_missing
-from rules.characters.sheet import FIELDS, Counter, Entry, Item, Pick, Sheet, checked_portrait
 from rules.dice import Dice
 from rules.dice.limits import MAX_CHARACTERS
 from rules.documents import at, require_text, shaped
 from rules.errors import Refusal
 from rules.games.file.schema import ID
 from rules.games.system import System
-from rules.gear import stacks
 from rules.names import clean_name, one_line, quoted
+from rules.sheets import choices, counters, entries, stacks
+from rules.sheets.character import Character, Origin
+from rules.sheets.creation import checked, require_nothing_dropped, roll_missing
+from rules.sheets.sheet import FIELDS, Counter, Entry, Item, Pick, Sheet, checked_portrait
 
 FORMAT = 1
 _LONGEST_TEXT = 100_000

@@ -3,7 +3,7 @@
 from rules.documents import at
 from rules.games.file import load_system
 from rules.games.system import System
-from rules.gear import starting
+from rules.sheets import starting_gear
 
 
 def load_game(source: str) -> System:
@@ -13,5 +13,5 @@ def load_game(source: str) -> System:
         texts |= {f"choices.{choice.key}.options.{key}.gear": one.gear for key, one in choice.options.items()}
     for place, text in texts.items():
         with at(place):
-            starting.require_readable(text, system)
+            starting_gear.require_readable(text, system)
     return system

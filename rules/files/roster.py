@@ -8,8 +8,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from rules.characters.character import Character
-from rules.characters.sheet import FIELDS, Item
 from rules.dice import Dice
 from rules.documents import require_text
 from rules.errors import Refusal
@@ -17,6 +15,8 @@ from rules.files.roster_row import character_of, stash_of
 from rules.games.named import Named, by_spelling
 from rules.games.system import System
 from rules.names import PARTY, fold, quoted, suggestion
+from rules.sheets.character import Character
+from rules.sheets.sheet import FIELDS, Item
 
 Row = tuple[int, list[str]]  # With its number in a spreadsheet.
 Place = tuple[str, str]  # A part of the sheet, and a key in it.

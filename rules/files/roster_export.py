@@ -9,13 +9,13 @@ import msgspec
 from msgspec.structs import replace
 
 from rules import allowance
-from rules.characters.character import MOST_NPCS, Character, Origin
-from rules.characters.sheet import Sheet, SheetField
 from rules.dice.formula import steps_for
 from rules.documents import LARGEST_FILE
 from rules.files.roster import MOST_COLUMNS, MOST_ROWS, NOT_TEXT, ONE_COLUMN, columns_of, place_of
 from rules.games.system import System
 from rules.names import PARTY, natural_order
+from rules.sheets.character import MOST_NPCS, Character, Origin
+from rules.sheets.sheet import Sheet, SheetField
 
 
 def importable_part(characters: Sequence[Character], stashes: Sequence[Character] = ()) -> tuple[bytes, int]:

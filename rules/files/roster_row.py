@@ -7,16 +7,16 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from rules.characters.character import Character, Origin
-from rules.characters.counters import read_counters
-from rules.characters.sheet import FIELDS, Counter, Fate, Item, Sheet, SheetField
 from rules.dice import Dice
 from rules.documents import at, shaped
 from rules.errors import Refusal
 from rules.files.character_file import FORMAT, CharacterFile, imported
 from rules.games.system import System
-from rules.gear.typed import read_things
 from rules.names import MENTION, fold, pick, quoted
+from rules.sheets.character import Character, Origin
+from rules.sheets.counters import read_counters
+from rules.sheets.sheet import FIELDS, Counter, Fate, Item, Sheet, SheetField
+from rules.sheets.typed_things import read_things
 
 T = TypeVar("T")
 Parts = Mapping[str, Mapping[str, str]]  # Cells, by a part of the sheet and then by key.

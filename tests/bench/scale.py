@@ -16,9 +16,9 @@ from bot.rights import Right
 from bot.store import characters
 from bot.store.engines import open_database
 from bot.store.events import Undo
-from rules.changes.effects import Damage, Heal
-from rules.changes.standing_effects import Arrive
-from rules.characters import creation
+from rules.sheets import creation
+from rules.sheets.effects import Damage, Heal
+from rules.sheets.standing_effects import Arrive
 from tests.bench import moves
 from tests.bench.rig import BURST, ratio, report, running
 from tests.wire.payloads import APPLICATION, snowflake

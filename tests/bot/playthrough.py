@@ -11,23 +11,20 @@ from bot.cards.games import rules_card
 from bot.cards.message import as_message, in_parts
 from bot.cards.sheet import sheet_card
 from bot.rights import Asker
-from rules import fight
-from rules.attacks import strikes, weapons
-from rules.attacks.strikes import Terms
-from rules.changes import actions, arranging, choosing
-from rules.changes.effects import Damage, apply
-from rules.changes.steps import with_consequences
-from rules.characters import advancement, health
-from rules.checks import rolling
-from rules.checks.advantage import Advantage
-from rules.checks.contests import prepare_contest, settle
-from rules.checks.odds import quick_chance
-from rules.checks.request import Request
 from rules.documents import decode
 from rules.errors import Refusal
 from rules.files.character_file import imported, read_character_file, write_character
 from rules.files.roster import read_roster
 from rules.files.roster_export import write_roster
+from rules.rolls import actions, rolling, strikes, weapons
+from rules.rolls.advantage import Advantage
+from rules.rolls.contests import prepare_contest, settle
+from rules.rolls.odds import quick_chance
+from rules.rolls.request import Request
+from rules.rolls.strikes import Terms
+from rules.sheets import advancement, arranging, choosing, fight, health
+from rules.sheets.consequences import with_consequences
+from rules.sheets.effects import Damage, apply
 from tests.rules.characters import edited, trained
 from tests.rules.game_files import seeded_dice
 

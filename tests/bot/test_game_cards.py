@@ -1,5 +1,5 @@
+from bot.cards.game_list import game_list
 from bot.cards.games import rules_card
-from bot.cards.shelf import game_list
 from rules.games.file import load_system
 from tests.rules.game_files import GAMES, changed
 

@@ -19,7 +19,7 @@ REFEREES = SERVER | {"table_referee"}
 
 
 def subject(player, table=None, hidden=False):
-    return SimpleNamespace(name="Ash", player=player, table=table, unseen=hidden)
+    return SimpleNamespace(name="Ash", player=player, runner=player, table=table, unseen=hidden)
 
 
 def allowed(attempt):
@@ -49,8 +49,8 @@ def allowed(attempt):
         (Right.READ, [subject(None, MY_TABLE)], REFEREES),
         (Right.OWN, [subject(ME)], set(ASKERS)),
         (Right.OWN, [subject(OTHER, MY_TABLE)], set()),
-        (Right.PLAY, [subject(ME)], set(ASKERS)),
-        (Right.PLAY, [subject(OTHER)], SERVER),
+        (Right.RUN, [subject(ME)], set(ASKERS)),
+        (Right.RUN, [subject(OTHER)], SERVER),
         (Right.WOUND, [subject(ME)], SERVER | {"self_server"}),
         (Right.WOUND, [subject(OTHER, MY_TABLE)], REFEREES),
     ],
@@ -60,8 +60,8 @@ def test_who_holds_each_right(right, subjects, who):
 
 
 def test_calls_and_turns():
-    assert allowed(lambda asker: asker.require_running(MY_TABLE)) == REFEREES
-    assert allowed(lambda asker: asker.require_running(None)) == SERVER
+    assert allowed(lambda asker: asker.require_refereeing(MY_TABLE)) == REFEREES
+    assert allowed(lambda asker: asker.require_refereeing(None)) == SERVER
     assert allowed(lambda asker: asker.require_turn(OTHER_TABLE, [subject(ME)])) == set(ASKERS)
     assert allowed(lambda asker: asker.require_turn(OTHER_TABLE, [subject(OTHER)])) == SERVER
     assert allowed(lambda asker: asker.require_turn(MY_TABLE, [])) == REFEREES
@@ -86,12 +86,12 @@ def test_a_tables_npcs_are_known_only_there_and_to_server_referees_at_no_table()
         ("outsider", lambda asker: asker.require(Right.MANAGER), "needs a server"),
         ("player", lambda asker: asker.require(Right.MANAGER), "Manage Server"),
         ("player", lambda asker: asker.require(Right.WOUND, subject(OTHER)), "Only Ash's referee"),
-        ("player", lambda asker: asker.require_running(None), "/referee add"),
+        ("player", lambda asker: asker.require_refereeing(None), "/referee add"),
         ("table_referee", lambda asker: asker.require(Right.WOUND, subject(OTHER)), "not at your table"),
         ("table_referee", lambda asker: asker.require(Right.REFEREE, subject(OTHER)), "/table join"),
         ("table_referee", lambda asker: asker.require(Right.REFEREE, subject(None)), "server referee"),
         ("table_referee", lambda asker: asker.require(Right.READ, subject(None)), "Only the referee sees"),
-        ("table_referee", lambda asker: asker.require_running(None), "whole server"),
+        ("table_referee", lambda asker: asker.require_refereeing(None), "whole server"),
     ],
 )
 def test_a_refusal_names_the_next_step(asker, attempt, advice):

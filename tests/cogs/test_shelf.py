@@ -2,7 +2,7 @@
 
 import json
 
-from bot.cards.shelf import game_list
+from bot.cards.game_list import game_list
 from rules.games.file import built_in, built_in_game
 from rules.games.named import Named
 from rules.games.shelf import catalogue

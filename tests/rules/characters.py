@@ -2,11 +2,10 @@
 
 from msgspec.structs import replace
 
-from rules.changes import making
-from rules.changes.effects import Put, Train, apply
-from rules.characters import advancement, creation, health
 from rules.files.typed_scores import read_scores
 from rules.games.file import built_in, load_system
+from rules.sheets import advancement, creation, health, making
+from rules.sheets.effects import Put, Train, apply
 
 ROGUE, SEVEN = built_in()["rogue-planet"], built_in()["seven-attributes"]
 

@@ -3,9 +3,9 @@
 import random
 from pathlib import Path
 
-from rules.characters import creation, health
-from rules.characters.sheet import Condition
 from rules.games.file import built_in, load_system
+from rules.sheets import creation, health
+from rules.sheets.sheet import Condition
 from tests.rules.characters import edited, with_condition
 
 ROOT = Path(__file__).parents[2]

@@ -1,8 +1,8 @@
 """Small games whose checks look at their dice."""
 
-from rules.checks import rolling
-from rules.checks.request import Request
 from rules.games.file import load_system
+from rules.rolls import rolling
+from rules.rolls.request import Request
 from tests.rules.characters import made
 
 HEAD = """id = "test"

@@ -3,12 +3,12 @@ from fractions import Fraction
 
 import pytest
 
-from rules.characters import creation
-from rules.checks import rolling
-from rules.checks.contests import contest, prepare_contest
-from rules.checks.odds import check_odds, quick_chance
-from rules.checks.request import Request
 from rules.games.file import built_in, load_system
+from rules.rolls import rolling
+from rules.rolls.contests import contest, prepare_contest
+from rules.rolls.odds import check_odds, quick_chance
+from rules.rolls.request import Request
+from rules.sheets import creation
 from tests.dice import ScriptedDice
 from tests.rules.characters import game, made
 from tests.rules.game_files import EXAMPLES

@@ -1,9 +1,9 @@
 import pytest
 
-from rules.characters import creation
-from rules.characters.character import state_names
 from rules.files.game_file import load_game
 from rules.games.file import built_in
+from rules.sheets import creation
+from rules.sheets.character import state_names
 from tests.dice import ScriptedDice
 from tests.rules.characters import OREN, ROGUE, SEVEN, VLOBB, hurt, points
 

@@ -6,8 +6,13 @@ import pytest
 from msgspec.structs import replace
 
 from bot.store.events import decode_effects, decode_facts, encode
-from rules.changes import making, replay
-from rules.changes.effects import (
+from rules.documents import decode
+from rules.errors import Refusal
+from rules.files.character_file import imported, read_character_file, write_character
+from rules.files.roster import read_roster
+from rules.files.roster_export import write_roster
+from rules.sheets import making, replay
+from rules.sheets.effects import (
     Add,
     Damage,
     Drop,
@@ -21,15 +26,10 @@ from rules.changes.effects import (
     Train,
     apply,
 )
-from rules.changes.facts import outcome
-from rules.changes.replay import Checkpoint, Obstacle, Step
-from rules.changes.standing_effects import Arrive, Away, Delete, Rename
-from rules.characters.sheet import FIELDS, Condition, Item, Offer, Pick, Sheet
-from rules.documents import decode
-from rules.errors import Refusal
-from rules.files.character_file import imported, read_character_file, write_character
-from rules.files.roster import read_roster
-from rules.files.roster_export import write_roster
+from rules.sheets.facts import outcome
+from rules.sheets.replay import Checkpoint, Obstacle, Step
+from rules.sheets.sheet import FIELDS, Condition, Item, Offer, Pick, Sheet
+from rules.sheets.standing_effects import Arrive, Away, Delete, Rename
 from tests.rules.characters import ROGUE, VLOBB, game, made, points
 
 SKILLED = game("[pools.life]\nmax = 9\n[training]\nbudget = 'might - 8'\n[skills]\nluck = { base = 2 }")

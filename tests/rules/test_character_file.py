@@ -3,12 +3,12 @@ import json
 import pytest
 from msgspec.structs import replace
 
-from rules.characters import creation
-from rules.characters.sheet import Condition
 from rules.documents import decode
 from rules.errors import Refusal
 from rules.files.character_file import imported, read_character_file, write_character
 from rules.games.file import load_system
+from rules.sheets import creation
+from rules.sheets.sheet import Condition
 from tests.rules.game_files import AWKWARD_NAMES, GAMES, ROOT, changed, saved_forms, veteran
 
 ZOE = veteran("Zoë d’Arc", GAMES["six-abilities"], 5).with_sheet(conditions=(Condition("Blessé", 2),))

@@ -6,11 +6,11 @@ import re
 import msgspec
 import pytest
 
-from rules.checks import calls, request, rolling
-from rules.checks.abilities import reads_as_check, split_ability
-from rules.checks.odds import compare_kinds
-from rules.checks.request import Request, read_request
 from rules.errors import Refusal
+from rules.rolls import calls, request, rolling
+from rules.rolls.abilities import reads_as_check, split_ability
+from rules.rolls.odds import compare_kinds
+from rules.rolls.request import Request, read_request
 from tests.dice import ScriptedDice
 from tests.rules.characters import OREN, ROGUE, SEVEN, VLOBB, game, made
 from tests.rules.game_files import GAMES

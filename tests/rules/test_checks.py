@@ -3,14 +3,14 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
-from rules.characters import health
-from rules.characters.sheet import Condition
-from rules.checks import rolling
-from rules.checks.abilities import reads_as_check
-from rules.checks.contests import contest, prepare_contest
-from rules.checks.odds import check_odds, compare_kinds, quick_chance
-from rules.checks.request import Request, read_request
 from rules.errors import Refusal
+from rules.rolls import rolling
+from rules.rolls.abilities import reads_as_check
+from rules.rolls.contests import contest, prepare_contest
+from rules.rolls.odds import check_odds, compare_kinds, quick_chance
+from rules.rolls.request import Request, read_request
+from rules.sheets import health
+from rules.sheets.sheet import Condition
 from tests.dice import ScriptedDice
 from tests.rules.characters import OREN, ROGUE, SEVEN, VLOBB, edited, game, hurt, made, with_condition
 

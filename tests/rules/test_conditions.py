@@ -1,11 +1,10 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.changes import making
-from rules.changes.effects import Drop, apply
-from rules.characters import entries, health
-from rules.characters.sheet import Condition
 from rules.errors import Refusal
+from rules.sheets import entries, health, making
+from rules.sheets.effects import Drop, apply
+from rules.sheets.sheet import Condition
 from tests.dice import ScriptedDice
 from tests.rules.characters import OREN, VLOBB, game, made, points, with_condition
 

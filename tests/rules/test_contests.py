@@ -5,8 +5,8 @@ from msgspec.structs import replace
 
 from bot.cards.checks import contest_card
 from bot.rights import EVERYONE, Asker
-from rules.checks.contests import prepare_contest, settle
 from rules.errors import Refusal
+from rules.rolls.contests import prepare_contest, settle
 from tests.dice import ScriptedDice
 from tests.rules.characters import made
 from tests.rules.seeing_games import KNAVE, MAUSRITTER, MAZE_RATS, XX, small

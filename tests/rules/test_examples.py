@@ -6,16 +6,14 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
-from rules import fight
-from rules.changes import making
-from rules.changes.effects import apply
-from rules.characters import creation, health
-from rules.characters.character import state_names
-from rules.checks import rolling
-from rules.checks.odds import check_odds
-from rules.checks.request import Request
 from rules.errors import Refusal
 from rules.games.file import load_system, schema
+from rules.rolls import rolling
+from rules.rolls.odds import check_odds
+from rules.rolls.request import Request
+from rules.sheets import creation, fight, health, making
+from rules.sheets.character import state_names
+from rules.sheets.effects import apply
 from tests.dice import ScriptedDice
 from tests.rules.characters import edited, trained
 from tests.rules.game_files import EXAMPLES, GAMES, ROOT

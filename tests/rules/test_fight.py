@@ -1,8 +1,8 @@
 import pytest
 from msgspec.structs import replace
 
-from rules import fight
 from rules.errors import Refusal
+from rules.sheets import fight
 from tests.dice import ScriptedDice
 from tests.rules.characters import VLOBB
 

@@ -5,12 +5,12 @@ from collections import Counter
 
 import pytest
 
-from rules.changes import gear
-from rules.changes.effects import apply
-from rules.characters.sheet import Item
 from rules.errors import Refusal
-from rules.gear.typed import completions, read_things, written
 from rules.names import number_blind
+from rules.sheets import handling
+from rules.sheets.effects import apply
+from rules.sheets.sheet import Item
+from rules.sheets.typed_things import completions, read_things, written
 from tests.dice import ScriptedDice
 from tests.rules.characters import ROGUE, VLOBB, game, made
 
@@ -23,7 +23,7 @@ def after(character, how, typed, **dice):
 
 
 def having(typed, character=VLOBB, **dice):
-    return after(character, gear.add, typed, **dice)
+    return after(character, handling.add, typed, **dice)
 
 
 def counts(character):
@@ -117,16 +117,16 @@ def test_like_things_stack_and_unlike_do_not():
 def test_a_drop_never_guesses(typed, cause):
     laden = having("3 torches, Pistol (2d6), Pistol (2d8), 2 medkits (3 uses), rope")
     with pytest.raises(Refusal, match=cause):
-        after(laden, gear.drop, typed)
+        after(laden, handling.drop, typed)
 
 
 def test_uses_go_before_the_thing_does():
     laden = having("2 medkits (3 uses)")
     for typed, left in (("medkit", (2, 5)), ("3 uses of medkit", (1, 3)), ("medkit (3 uses)", (1, 3))):
-        (kit,) = after(laden, gear.drop, typed).sheet.gear
+        (kit,) = after(laden, handling.drop, typed).sheet.gear
         assert (kit.count, kit.uses_left) == left
-    assert not after(laden, gear.drop, "all medkits").sheet.gear
-    assert not after(laden, gear.drop, "6 uses of medkits").sheet.gear
+    assert not after(laden, handling.drop, "all medkits").sheet.gear
+    assert not after(laden, handling.drop, "6 uses of medkits").sheet.gear
 
 
 def test_gifts_of_part_used_things_keep_their_number_and_their_uses():
@@ -134,10 +134,10 @@ def test_gifts_of_part_used_things_keep_their_number_and_their_uses():
     uses = 120
     while uses > 10:
         giver = chance.choice([place for place, one in enumerate(pair) if one.sheet.gear])
-        pair[giver], uses = after(pair[giver], gear.drop, "kit"), uses - 1
+        pair[giver], uses = after(pair[giver], handling.drop, "kit"), uses - 1
         before = sum(map(Counter, map(counts, pair)), Counter())
         for held in pair[giver].sheet.gear:
-            taken, gained = gear.give(pair[giver], f"{chance.randint(1, held.count)} kits", ROGUE, None)
+            taken, gained = handling.give(pair[giver], f"{chance.randint(1, held.count)} kits", ROGUE, None)
             pair[giver], pair[1 - giver] = apply(pair[giver], taken.effects), apply(pair[1 - giver], gained)
         stacks = [item for one in pair for item in one.sheet.gear]
         assert sum(map(Counter, map(counts, pair)), Counter()) == before
@@ -164,4 +164,4 @@ def test_suggestions_are_lines_that_work():
     held = laden.sheet.gear
     assert completions(held, "") == ["1 × credits", "all credits", "rope", "Pistol (2d6)", "Pistol (2d8)"]
     assert completions(held, "rope, 40 cr") == ["rope, 40 credits"]
-    assert all(after(laden, gear.drop, line) != laden for line in completions(held, ""))
+    assert all(after(laden, handling.drop, line) != laden for line in completions(held, ""))

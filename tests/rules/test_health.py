@@ -1,11 +1,10 @@
 import pytest
 
 from rules import amounts
-from rules.changes import making
-from rules.characters import health
-from rules.characters.character import state_names
 from rules.dice import NO_NAMES, parse
 from rules.errors import Refusal
+from rules.sheets import health, making
+from rules.sheets.character import state_names
 from tests.dice import ScriptedDice
 from tests.rules.characters import OREN, ROGUE, VLOBB, edited, game, healed, hurt, made, points
 

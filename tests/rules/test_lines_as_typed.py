@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from rules.checks.abilities import reads_as_check
-from rules.checks.request import Request, read_request
 from rules.dice import command_odds, parse_command
 from rules.dice.leftovers import require_more_than_a_number
 from rules.errors import Refusal
 from rules.macros import PlayerScope, require_no_name_meant
 from rules.names import plain_width
+from rules.rolls.abilities import reads_as_check
+from rules.rolls.request import Request, read_request
 from tests.rules.characters import ROGUE, VLOBB
 
 LINES = tomllib.loads(Path(__file__).with_name("lines_as_typed.toml").read_text("utf-8"))["line"]

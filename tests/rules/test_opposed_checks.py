@@ -3,8 +3,8 @@
 import pytest
 from msgspec.structs import replace
 
-from rules.checks.contests import contest, prepare_contest
 from rules.errors import Refusal
+from rules.rolls.contests import contest, prepare_contest
 from tests.dice import ScriptedDice
 from tests.rules.characters import OREN, VLOBB, game, made
 from tests.rules.test_checks import LIFE, UNDER

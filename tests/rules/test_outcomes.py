@@ -8,15 +8,15 @@ import pytest
 
 from bot.cards.checks import check_card
 from bot.rights import Asker
-from rules.checks import rolling
-from rules.checks.odds import check_odds, quick_chance
-from rules.checks.request import Request
 from rules.dice import TooCostly, evaluate, parse
 from rules.dice.game_parser import parse_game_formula
 from rules.errors import Refusal
 from rules.games.file import load_system, read_system
 from rules.games.file.check_proofs import check_spans
 from rules.games.file.formulas import _Spans
+from rules.rolls import rolling
+from rules.rolls.odds import check_odds, quick_chance
+from rules.rolls.request import Request
 from tests.dice import ScriptedDice
 from tests.rules import seeing_games as games
 from tests.rules.characters import edited, made

@@ -5,13 +5,13 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from rules.characters.character import MOST_NPCS
-from rules.characters.sheet import Condition
 from rules.documents import LARGEST_FILE, decode, decoded
 from rules.errors import Refusal
 from rules.files.roster import MOST_ROWS, BadRows, read_roster
 from rules.files.roster_export import importable_part, write_roster
 from rules.games.file import load_system
+from rules.sheets.character import MOST_NPCS
+from rules.sheets.sheet import Condition
 from tests.rules.game_files import AWKWARD_NAMES, GAMES, ROOT, changed, saved_forms, veteran
 
 HEADER = "Name,STR,DEX,WIL,HP"

@@ -4,12 +4,12 @@ import random
 
 import pytest
 
-from rules.changes import making
-from rules.changes.effects import apply
-from rules.characters.character import state_names
-from rules.characters.sheet import Counter, Item
 from rules.errors import Refusal
 from rules.files.stat_line import read_stat_line
+from rules.sheets import making
+from rules.sheets.character import state_names
+from rules.sheets.effects import apply
+from rules.sheets.sheet import Counter, Item
 from tests.rules import test_typed_scores as released
 from tests.rules.characters import VLOBB, game, hurt, made
 from tests.rules.game_files import GAMES

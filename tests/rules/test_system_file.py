@@ -1,12 +1,12 @@
 import pytest
 
-from rules.characters import creation, health
-from rules.characters.character import state_names
-from rules.checks import rolling
-from rules.checks.request import Request
 from rules.documents import decode
 from rules.errors import Refusal
 from rules.games.file import load_system, reading
+from rules.rolls import rolling
+from rules.rolls.request import Request
+from rules.sheets import creation, health
+from rules.sheets.character import state_names
 from tests.dice import ScriptedDice
 from tests.rules.game_files import GAMES, changed, saved_forms
 

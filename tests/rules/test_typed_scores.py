@@ -1,8 +1,8 @@
 import pytest
 
-from rules.characters.creation import entered
 from rules.errors import Refusal
 from rules.files.typed_scores import read_scores
+from rules.sheets.creation import entered
 from tests.rules.game_files import GAMES
 
 VLOBB = [8, 12, 13, 8, 13, 8, 15, 8]

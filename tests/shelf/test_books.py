@@ -22,12 +22,12 @@ import pytest
 from msgspec.structs import replace
 
 from bot.store import characters, servers
-from rules.characters import creation
-from rules.checks import rolling
-from rules.checks.odds import check_odds
-from rules.checks.request import Request
 from rules.dice import roll
 from rules.dice.game_parser import parse_game_formula
+from rules.rolls import rolling
+from rules.rolls.odds import check_odds
+from rules.rolls.request import Request
+from rules.sheets import creation
 from tests.rules.game_files import SHELF
 
 BOOKS = {path.stem: tomllib.loads(path.read_text("utf-8")) for path in Path(__file__).parent.glob("*.toml")}

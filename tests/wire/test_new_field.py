@@ -5,7 +5,7 @@ import json
 from tests.wire.game import SCORES
 from tests.wire.process import edited_source
 
-_SHEET = "rules/characters/sheet.py"
+_SHEET = "rules/sheets/sheet.py"
 DECLARED = [
     (_SHEET, "class Sheet(", "class Scar(Entry, frozen=True):\n    depth: int = 1\n\n\nclass Sheet("),
     (_SHEET, '    fate: Fate = "alive"\n', '    fate: Fate = "alive"\n    money: Number = 0\n'),
@@ -21,12 +21,13 @@ from discord.ext import commands
 
 from bot.cards.changes import change_card
 from bot.interactions.runner import handles
-from bot.play import finding, history
+from bot.play import finding
+from bot.play import history
 from bot.play.history import Act, Plan
 from bot.rights import Right
 from bot.store.events import Undo
-from rules.changes.effects import Add, Put, Set
-from rules.characters.sheet import Scar
+from rules.sheets.effects import Add, Put, Set
+from rules.sheets.sheet import Scar
 
 
 class Trial(commands.Cog):

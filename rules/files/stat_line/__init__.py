@@ -10,15 +10,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.characters import counters, creation, limits
-from rules.characters.character import Character, Origin
-from rules.characters.sheet import LONGEST_NOTES, MOST_ARMOUR, Item, Sheet
 from rules.errors import Refusal
 from rules.files.stat_line import leftovers, numbers, words
 from rules.files.stat_line.words import ARMOUR, DEFENCE, Label
 from rules.files.typed_scores import read_scores
 from rules.games.system import GameCounter, Pool, Skill, Stat, System
-from rules.gear import stacks
+from rules.sheets import counters, creation, limits, stacks
+from rules.sheets.character import Character, Origin
+from rules.sheets.sheet import LONGEST_NOTES, MOST_ARMOUR, Item, Sheet
 
 _BOOK_ORDER = re.compile(r"[\W\d]*[,;](?!\d{3}\b)|[\W\d]+$")
 

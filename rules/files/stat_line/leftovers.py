@@ -6,12 +6,12 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
-from rules.characters.sheet import Item
 from rules.errors import Refusal
 from rules.files.stat_line.words import HEADING, Token
 from rules.games.system import System
-from rules.gear.typed import read_things
 from rules.names import one_line
+from rules.sheets.sheet import Item
+from rules.sheets.typed_things import read_things
 
 _LONGEST_NAME = 5  # In words. More is a sentence.
 _LEAD_IN = re.compile(

@@ -9,7 +9,7 @@ from rules.dice import Expression, has_dice, names
 from rules.dice.tree import Negation
 from rules.documents import at, inside
 from rules.errors import Refusal
-from rules.games.file import campaign, combat, schema, steps
+from rules.games.file import campaign, combat, schema, step_lines
 from rules.games.file.check_kinds import check_kind, contest, difficulties, with_own_checks
 from rules.games.file.creation import creation
 from rules.games.file.entries import (
@@ -63,7 +63,7 @@ def build(game: schema.Game, source: str) -> System:
     }
     pools, rolled_maximums = _pools(game, abilities)
     traits: list[Stat | Skill] = [*abilities.values(), *skills.values()]
-    conditions = steps.conditions(game, traits)
+    conditions = step_lines.conditions(game, traits)
     own_pools = [pool for key, pool in pools.items() if key in game.pools]
     of_pools = {name + end for pool in pools.values() for name in pool.spellings for end in ("lost", "_max")}
     values = [
@@ -110,8 +110,8 @@ def build(game: schema.Game, source: str) -> System:
         lists=campaign.lists(game),
         attack=combat.attack(game.attack, traits, list(checks.values())),
         conditions=conditions,
-        actions=steps.actions(game, traits, list(checks.values())),
-        triggers=steps.triggers(game),
+        actions=step_lines.actions(game, traits, list(checks.values())),
+        triggers=step_lines.triggers(game),
         armour=ArmourRules(game.armour.defends, game.armour.stacks, game.armour.cap),
         by_sides=game.fight.order == "sides",
         first_side=game.fight.first,
@@ -227,7 +227,7 @@ def _state(
     # Authors write a penalty as 2 or as -2, and mean the same.
     size = abs(section.penalty) if isinstance(section.penalty, int) else section.penalty
     penalty = Negation(formula_at(size, f"{place}.penalty")) if size else None
-    effect = steps.hindrance(section, penalty, traits, place)
+    effect = step_lines.hindrance(section, penalty, traits, place)
     return State(name, _watched(when, watchable, derived), when, section.dead, effect)
 
 

@@ -12,7 +12,7 @@ from rules.games.check_terms import ContestRules
 from rules.games.checks import CheckKind, Difficulties, Outcome
 from rules.games.file import schema
 from rules.games.file.entries import formula_at, named_by, optional_at, refer, when_at
-from rules.games.file.steps import steps_at
+from rules.games.file.step_lines import steps_at
 from rules.games.system import Stat
 from rules.names import clean_label, fold, one_line, quoted
 

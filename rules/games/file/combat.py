@@ -6,7 +6,7 @@ from rules.errors import Refusal
 from rules.games.checks import CheckKind
 from rules.games.file import schema
 from rules.games.file.entries import optional_at, refer, several
-from rules.games.file.steps import amounts_at
+from rules.games.file.step_lines import amounts_at
 from rules.games.system import AttackRules, Skill, Stat
 
 

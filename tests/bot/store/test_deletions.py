@@ -10,8 +10,8 @@ import pytest
 from bot.store import personal, retention
 from bot.store.deletions import Deletions
 from bot.store.engines.sqlite import QUICKLY_REWRITTEN
+from bot.store.pacing import ROWS_AT_ONCE
 from bot.store.retention import KEPT_AFTER_REMOVAL
-from bot.store.steps import ROWS_AT_ONCE
 from tests.bot.store.support import add_server, column, contents, opened, server_ids
 from tests.wire.bulk import repeating_latest_event
 from tests.wire.payloads import APPLICATION

@@ -15,8 +15,8 @@ from bot.rights import Right
 from bot.store import characters, events
 from bot.store.events import Undo
 from bot.store.servers import Table
-from rules.changes.effects import Damage, Heal
-from rules.characters.sheet import Condition
+from rules.sheets.effects import Damage, Heal
+from rules.sheets.sheet import Condition
 from tests.bot.store.support import opened
 from tests.rules.characters import VLOBB
 from tests.wire.payloads import APPLICATION, server_id, snowflake

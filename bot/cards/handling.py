@@ -1,0 +1,71 @@
+"""The cards of gear and counters."""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from bot.cards.card import Card
+from bot.cards.changes import amount_text, change_card
+from bot.cards.roll_text import working
+from bot.cards.text import dotted, escape
+from bot.cards.things import load_text
+from bot.rights import Asker, Right
+from rules.sheets import counters
+from rules.sheets.change import Change
+from rules.sheets.character import Character
+from rules.sheets.effects import Count
+from rules.sheets.handling import Handling
+from rules.wounding import Amount
+
+
+def gear_card(changes: Sequence[Change], reader: Asker, handling: Handling, undo: int) -> Card:
+    (change,) = changes
+    notes = [*_rolls(handling), *filter(None, [escape(load_text(change.after))])]
+    return change_card("{}", changes, reader, undo=undo, notes=notes, one_a_line=True)
+
+
+def gift_card(
+    changes: Sequence[Change], reader: Asker, giver: Character, to: Character, taken: Handling, undo: int
+) -> Card:
+    """An NPC whom players have not met goes unnamed."""
+    names = [
+        "someone"
+        if one.hidden and not reader.may(Right.READ, one)
+        else "the stash"
+        if one.is_stash
+        else one.name
+        for one in (giver, to)
+    ]
+    loads = [
+        dotted(escape(change.after.name), escape(load))
+        for change in changes
+        if reader.may(Right.READ, change.after) and (load := load_text(change.after))
+    ]
+    card = change_card("", changes, reader, undo=undo, notes=[*_rolls(taken), *loads])
+    return replace(card, heading=f"From {names[0]} to {names[1]}")
+
+
+def nothing_rolled(handling: Handling) -> Card:
+    return Card("", [*_rolls(handling), "That comes to nothing, so nothing was changed."])
+
+
+def _rolls(handling: Handling) -> list[str]:
+    return [f"{escape(name)}: {working(roll)} = {roll.total}" for name, roll in handling.rolls]
+
+
+def track_card(changes: Sequence[Change], reader: Asker, amounts: Mapping[int, Amount], undo: int) -> Card:
+    readable = [change for change in changes if reader.may(Right.READ, change.after)]
+    rolls = [amounts[change.after.id] for change in readable]
+    notes = [amount_text(one) for one in rolls if all(reader.may(Right.READ, owner) for owner in one.owners)]
+    notes += map(_stop, readable)
+    return change_card("{}", changes, reader, undo=undo, notes=list(filter(None, dict.fromkeys(notes))))
+
+
+def _stop(change: Change) -> str:
+    """Says so if a counter moved less than was asked."""
+    for effect in change.effects:
+        if isinstance(effect, Count) and effect.amount <= counters.LARGEST:
+            was, now = (counters.current(one, effect.counter) for one in (change.before, change.after))
+            if now.value - was.value != effect.amount:
+                return f"{escape(now.name)} stops at {now.value:,}."
+    return ""

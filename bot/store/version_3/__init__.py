@@ -1,0 +1,8 @@
+"""The migration from schema 2, in one part for each thing whose stored form changed.
+
+It writes the stored forms directly, so that no later change to the rules can alter what it does.
+"""
+
+from bot.store.version_3 import history, rolls
+
+STEPS = (*history.STEPS, *rolls.STEPS)

@@ -1,0 +1,3 @@
+"""Converts the history of schema 2."""
+
+STEPS: tuple[str, ...] = ()

@@ -1,0 +1,3 @@
+"""Converts the rolls of schema 2."""
+
+STEPS: tuple[str, ...] = ()

@@ -1,1 +1,0 @@
-"""Attacks: choosing a weapon, and rolling to hit and for damage."""

@@ -1,1 +1,0 @@
-"""A character, and everything that can change one."""

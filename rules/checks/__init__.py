@@ -1,1 +1,0 @@
-"""Checks, called checks and their odds."""

@@ -1,1 +1,0 @@
-"""Gear: reading things as people write them, and moving them."""

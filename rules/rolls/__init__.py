@@ -1,0 +1,1 @@
+"""Checks, contests, calls, attacks and actions."""

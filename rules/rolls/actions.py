@@ -1,0 +1,143 @@
+"""The actions that a game defines: which a character can take now, and what one comes to."""
+
+from collections.abc import Sequence
+
+from rules.dice import Dice
+from rules.errors import Refusal
+from rules.games.named import by_spelling
+from rules.games.steps import Action, Step
+from rules.games.system import System
+from rules.names import fold, pick
+from rules.rolls import rolling
+from rules.rolls.request import Reading, reading_of
+from rules.rolls.rolling import Result
+from rules.sheets import health
+from rules.sheets.character import Character, Values, require_in_play
+from rules.sheets.consequences import Run, can_spend
+from rules.sheets.effects import Drop, Effect, Put
+from rules.sheets.needs import unmet
+from rules.sheets.sheet import Offer
+
+
+def nameable(system: System) -> list[Action]:
+    return [one for one in system.actions.values() if not one.after]
+
+
+def by_key(system: System, key: str) -> Action:
+    if key not in system.actions:
+        raise Refusal(f"{system} no longer has that action. /system show lists those it has.")
+    return system.actions[key]
+
+
+def find(character: Character, typed: str) -> Action:
+    known = by_spelling(nameable(system := character.system))
+    if not known:
+        raise Refusal(f"{character}'s game, {system}, has no actions. Use /heal, /track and /item instead.")
+    return pick(typed, known, f"{system} action")
+
+
+def offer_of(character: Character, action: Action) -> Offer | None:
+    return next((one for one in character.sheet.offers if action.key in one.actions), None)
+
+
+def is_possible(character: Character, action: Action, result: Result | None = None) -> bool:
+    if action.who == "offer" and not offer_of(character, action):
+        return False
+    return not (character.dead or character.pending) and (
+        action.needs is None or bool(_values(character, result).of(action.needs))
+    )
+
+
+def require_possible(character: Character, action: Action, result: Result | None = None) -> None:
+    require_in_play(character)
+    if action.who == "offer" and not offer_of(character, action):
+        raise Refusal(f"{character} cannot take {action} now. It is offered when its time comes.")
+    if action.needs and not (values := _values(character, result)).of(action.needs):
+        raise Refusal(f"{character} cannot take {action} now. It needs {unmet(action.needs, values)}.")
+
+
+def _values(character: Character, result: Result | None) -> Values:
+    return Run(character, lambda sides: 1, result=result).values
+
+
+def is_referees(character: Character, action: Action) -> bool:
+    """Whether the helpless can rest or cast a spell is for the referee to say."""
+    return action.who == "referee" or (
+        action.who == "player" and not action.after and health.fallen(character)
+    )
+
+
+def possible(character: Character) -> list[Action]:
+    """Those on offer come first."""
+    found = [
+        one for one in nameable(character.system) if is_possible(character, one) and _can_pay(character, one)
+    ]
+    return sorted(found, key=lambda one: offer_of(character, one) is None)
+
+
+def _can_pay(character: Character, action: Action) -> bool:
+    return all(
+        can_spend(character, one.subject) for one in action.steps if one.verb == "spend" and not one.when
+    )
+
+
+def run(
+    character: Character,
+    action: Action,
+    picked: Sequence[str],
+    dice: Dice,
+    result: Result | None = None,
+) -> Run:
+    """Steps that speak of `picked` are taken once for each pick, and the others just once."""
+    require_possible(character, action, result)
+    if action.pick and (len(set(picked)) != action.picks or not set(picked) <= set(action.pick)):
+        raise Refusal(f"{action} takes {action.picks} from its menu. Pick that many.")
+    taken = Run(character, dice, result=result)
+    if offer := offer_of(character, action):
+        taken.emit(Drop("offers", offer.name))
+    for step in action.steps:
+        for key in picked if step.speaks_of("picked") else picked[:1] or [""]:
+            taken.aliases |= {"picked": key} if key else {}
+            taken.take([step])
+    return taken
+
+
+def reading(character: Character, action: Action) -> Reading:
+    """The action's check."""
+    system = character.system
+    return reading_of(system, system.editable[action.check or ""], None, action.kind)
+
+
+def second_chances(character: Character, result: Result) -> list[Action]:
+    """An NPC is offered them all, since which are open would tell players of its numbers."""
+    after = (one for one in character.system.actions.values() if result.check.kind.key in one.after)
+    return [one for one in after if character.npc or is_possible(character, one, result)]
+
+
+def steps_after(result: Result, *taken: Action | None) -> list[Step]:
+    """`taken` are the action that made the check, and any that changed it."""
+    outcome = result.outcome
+    own = [step for one in taken if one and outcome for step in one.outcomes.get(fold(outcome.name), ())]
+    return [*(outcome.steps if outcome else ()), *own, *result.check.kind.steps]
+
+
+def consequences(character: Character, result: Result, dice: Dice, *taken: Action | None) -> list[Effect]:
+    """For the character as they are now, who may have changed since they rolled."""
+    if character.dead or not (steps := steps_after(result, *taken)):
+        return []
+    return Run(character, dice, result=result).take(steps, forgiving=True).effects
+
+
+def newly_offered(after: Character, effects: Sequence[Effect]) -> list[Action]:
+    made = {entry.name for one in effects if isinstance(one, Put) and isinstance(entry := one.entry, Offer)}
+    open_now = [key for offer in after.sheet.offers if offer.name in made for key in offer.actions]
+    known = (after.system.actions[key] for key in open_now if key in after.system.actions)
+    return [one for one in known if is_possible(after, one)]
+
+
+def revised(result: Result, run: Run, dice: Dice) -> Result:
+    """The total moves first, so that a bonus given with a reroll is added to the new dice."""
+    named = {name: number for name, number in run.changed.items() if name != "total"}
+    if "total" in run.changed:
+        result = rolling.revised(result, dice, changed={"total": run.changed["total"]}, rerolled={})
+    return rolling.revised(result, dice, changed=named, rerolled=run.rerolled)

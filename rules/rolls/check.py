@@ -1,0 +1,133 @@
+"""A check that is ready to roll, and how it judges its dice."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from rules.dice import Expression, evaluate
+from rules.dice.analysis import fewest_dice
+from rules.dice.resolver import Resolver
+from rules.games.check_terms import DICE_NAMES
+from rules.games.checks import CheckKind, Outcome
+from rules.games.system import Skill, Stat
+from rules.rolls.advantage import Advantage
+from rules.rolls.dice_scope import DiceScope
+from rules.rolls.request import Reading
+from rules.sheets.character import Character, Values
+
+
+class Verdict(NamedTuple):
+    natural: int
+    total: int
+    margin: int | None
+    outcome: Outcome | None
+
+
+class DiceToRoll(NamedTuple):
+    """The dice that a check throws."""
+
+    roll: Expression
+    twice: Advantage | None  # Unless the game has dice of its own for that.
+    stand_in: bool  # They are those of `no_dice`.
+
+
+class Check(Struct, frozen=True):
+    """Everything about a check but the dice. The methods that take `natural` are for a plain kind."""
+
+    character: Character
+    trait: Stat | Skill
+    kind: CheckKind
+    asked: Reading
+    values: Values
+    added: int
+    modifiers: tuple[tuple[str, int], ...]  # Each with its cause.
+    bonus: int  # What the modifiers add to the total; they may move the target or the dice instead.
+    target: int | None
+
+    @property
+    def judged(self) -> bool:
+        """False when the difficulty is left to the referee."""
+        return self.asked.difficulty is not None or not self.kind.needs_difficulty
+
+    @property
+    def to_roll(self) -> DiceToRoll:
+        kind, advantage = self.kind, self.asked.advantage
+        own = (kind.advantage if advantage is Advantage.BETTER else kind.disadvantage) if advantage else None
+        roll, twice = (own, None) if own else (kind.roll, advantage)
+        if kind.no_dice and not fewest_dice(Resolver(self.values).resolve(roll)):
+            return DiceToRoll(kind.no_dice, advantage, True)
+        return DiceToRoll(roll, twice, False)
+
+    @property
+    def given(self) -> dict[str, int]:
+        """The numbers in its formulas that do not come from the dice."""
+        kind, own = self.kind, self.character.system.values
+        rolled = {name for name in (*DICE_NAMES, *kind.rolls) if name not in own}
+        return {name: self.values.value(name) for name in sorted(kind.inputs - rolled)}
+
+    def total(self, natural: int) -> int:
+        return natural + self.added + self.bonus
+
+    def margin(self, natural: int) -> int | None:
+        return self._margin(self.total(natural))
+
+    def outcome(self, natural: int) -> Outcome | None:
+        return self._overruled(natural, self._reached(self.total(natural)) if self.judged else None)
+
+    def merit(self, natural: int) -> tuple[int, ...]:
+        return self.worth(Verdict(natural, self.total(natural), None, self.outcome(natural)))
+
+    def sight(self, numbers: Mapping[str, int], thrown: tuple[int, ...]) -> DiceScope:
+        return DiceScope(self.values, {**numbers, "target": self.target or 0}, thrown)
+
+    def judge(self, sight: DiceScope, shift: int = 0) -> Verdict:
+        """For any kind. Adds the total and the margin to what `sight` holds."""
+        kind, natural = self.kind, sight.numbers["natural"]
+        total = shift + (evaluate(kind.total, sight) + self.bonus if kind.total else self.total(natural))
+        margin, earned = self._margin(total), None
+        sight.numbers.update(total=total, margin=margin or 0)
+        if self.judged and kind.outcomes[0].when:
+            earned = next(one for one in kind.outcomes if one.when is None or evaluate(one.when, sight))
+        elif self.judged:
+            earned = self._reached(total)
+        return Verdict(natural, total, margin, self._overruled(natural, earned))
+
+    def worth(self, verdict: Verdict) -> tuple[int, ...]:
+        """How good a roll is: by success, then by its outcome's tier, then by the numbers."""
+        outcomes, outcome = self.kind.outcomes, verdict.outcome
+        total = -verdict.total if self.kind.under else verdict.total
+        success, place = (1 if outcome.success else -1, outcomes.index(outcome)) if outcome else (0, 0)
+        if outcomes[0].when:
+            return success, _tier(outcomes, place) if outcome else 0, total, -place
+        # A game may put its successes at the bottom, and then lower is better.
+        upwards = -1 if outcomes[-1].success and not outcomes[0].success else 1
+        return success, -upwards * place, upwards * total
+
+    def _margin(self, total: int) -> int | None:
+        if self.target is None:
+            return None
+        return self.target - total if self.kind.under else total - self.target
+
+    def _reached(self, total: int) -> Outcome:
+        measure = total if (margin := self._margin(total)) is None else margin
+        for outcome in self.kind.outcomes:
+            if measure >= outcome.start:
+                break
+        return outcome
+
+    def _overruled(self, natural: int, earned: Outcome | None) -> Outcome | None:
+        outcomes = self.kind.outcomes
+        if natural in self.kind.always_pass and not (earned and earned.success):
+            return next((outcome for outcome in reversed(outcomes) if outcome.success), outcomes[0])
+        if natural in self.kind.always_fail and not (earned and not earned.success):
+            mildest_first = reversed(outcomes) if outcomes[0].when else outcomes
+            return next((outcome for outcome in mildest_first if not outcome.success), outcomes[-1])
+        return earned
+
+
+def _tier(outcomes: tuple[Outcome, ...], place: int) -> int:
+    """Earlier is better, but a failure that comes before a success is a fumble, and so the worst."""
+    if outcomes[place].success:
+        return 0 if outcomes[-1].success else -place  # Written worst first, it leaves the total to decide.
+    return place - 2 * len(outcomes) if any(one.success for one in outcomes[place:]) else -place

@@ -1,0 +1,131 @@
+"""One character's check against another's."""
+
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.dice import Dice, Expression, names
+from rules.documents import at
+from rules.errors import Refusal
+from rules.rolls.abilities import find_ability
+from rules.rolls.request import Reading, Request, read_request
+from rules.rolls.rolling import Check, Result, make, score_and_rank, set_up
+from rules.sheets.character import Character, Values, require_in_play
+
+
+class Contest(NamedTuple):
+    sides: tuple[Check, Check]
+    results: tuple[Result, ...]  # Only the first side's, where the opponent does not roll.
+    winner: Character | None
+
+    @property
+    def both_failed(self) -> bool:
+        return self.winner is None and not any(result.standing[0] for result in self.results)
+
+
+def prepare_contest(
+    first: Character, second: Character, line: str, other_line: str | None
+) -> tuple[Check, Check]:
+    """A modifier or advantage is one side's own. A kind or difficulty that only one gives is for both."""
+    own = _read(first, Request(line))
+    if not (other_line and find_ability(second.system, other_line).name):
+        other_line = (
+            f"{own.trait}, {other_line or ''}"  # By its full name, since games abbreviate differently.
+        )
+    with at(second.name):
+        theirs = _read(second, Request(other_line))
+        other_check = set_up(second, _read(second, _shared(other_line, theirs, own)))
+    return set_up(first, _read(first, _shared(line, own, theirs))), other_check
+
+
+def _read(character: Character, request: Request) -> Reading:
+    system = character.system
+    if system.contest.check is None:
+        return read_request(system, request)
+    return replace(read_request(system, replace(request, dice=system.contest.check)), chose_kind=False)
+
+
+def _shared(line: str, side: Reading, other: Reading) -> Request:
+    difficulty = str(other.difficulty) if other.chose_difficulty and not side.chose_difficulty else None
+    return Request(line, difficulty, other.kind.name if other.chose_kind and not side.chose_kind else None)
+
+
+def settle(first: Check, second: Check, dice: Dice) -> Contest:
+    if against := first.character.system.contest.against:
+        return _one_sided(first, second, against, dice)
+    results, winner = contest(first, second, dice)
+    return Contest((first, second), results, winner.check.character if winner else None)
+
+
+def contest(first: Check, second: Check, dice: Dice) -> tuple[tuple[Result, Result], Result | None]:
+    """Both results, and the winner's if there is one."""
+    rules = first.character.system.contest
+    _require_opponents(first, second)
+    if (
+        len({(one.kind.roll, _without_ranks(one), one.kind.total, one.kind.under) for one in (first, second)})
+        > 1
+    ):
+        raise _incomparable(first, second)
+    if (first.kind.under or _needs_verdict(first)) and not (first.judged and second.judged):
+        raise Refusal(
+            f"This game's check needs a difficulty. Add it to the ability, as in “{first.trait} 5”."
+        )
+    if any(check.asked.chose_difficulty and not _difficulty_counts(check) for check in (first, second)):
+        raise Refusal(
+            "A contest has no difficulty: the higher total wins. Leave it out, "
+            f"or give a bonus with its sign, as in “{first.trait} +2”."
+        )
+    require_in_play(second.character)
+    results = make(first, dice, opposed=True), make(second, dice, opposed=True)
+    one, other = (result.standing for result in results)
+    if not (one[0] or other[0]) or (one == other and not rules.opponent_wins_ties):
+        return results, None
+    return results, results[one <= other]
+
+
+def _one_sided(first: Check, second: Check, against: Expression, dice: Dice) -> Contest:
+    opponent = second.character
+    _require_opponents(first, second)
+    if "difficulty" not in first.kind.inputs:
+        raise Refusal(f"The {first.kind} check has no difficulty for an opponent to set. Use another.")
+    if first.asked.chose_difficulty or second.asked.modifier or second.asked.advantage:
+        raise Refusal(
+            f"Only {first.character} rolls, against {opponent}'s {second.trait}. Leave out any difficulty, "
+            f"and put a bonus or adv on their side, as in “{first.trait} -2”."
+        )
+    require_in_play(opponent)
+    inputs = score_and_rank(opponent, second.trait, apart={"score", "rank"} <= set(names(against)))
+    difficulty = Values(opponent.system, opponent.sheet, inputs).of(against)
+    result = make(set_up(first.character, replace(first.asked, difficulty=difficulty)), dice)
+    won = result.outcome and result.outcome.success
+    return Contest((result.check, second), (result,), first.character if won else opponent)
+
+
+def _require_opponents(first: Check, second: Check) -> None:
+    if first.character.id == second.character.id:
+        raise Refusal(f"{first.character} needs someone else to contest with. Name another opponent.")
+    if first.character.system.contest != second.character.system.contest:
+        raise _incomparable(first, second)
+
+
+def _incomparable(first: Check, second: Check) -> Refusal:
+    return Refusal(
+        f"{first.character} and {second.character} make different kinds of check, which cannot be "
+        "compared. Have each make a /check, and let the referee judge."
+    )
+
+
+def _needs_verdict(check: Check) -> bool:
+    rules = check.character.system.contest
+    return rules.must_succeed or bool(rules.by and {"margin", "target", "difficulty"} & set(names(rules.by)))
+
+
+def _without_ranks(check: Check) -> str:
+    """A game with skills and one without can otherwise have the same check."""
+    return str(check.kind.add).replace(" ", "").removesuffix("+rank")
+
+
+def _difficulty_counts(check: Check) -> bool:
+    kind = check.kind
+    formulas = filter(None, (*kind.throws.values(), kind.add, kind.total))
+    return kind.under or _needs_verdict(check) or any("difficulty" in names(one) for one in formulas)

@@ -1,0 +1,142 @@
+"""A check's exact chances."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import msgspec
+
+from rules.dice import FULL_BUDGET, QUICK_BUDGET, Distribution, TooCostly, odds
+from rules.errors import Refusal
+from rules.games.checks import Outcome
+from rules.names import quoted
+from rules.rolls.cases import is_cut, verdicts
+from rules.rolls.request import Reading, Request, read_request
+from rules.rolls.rolling import Check, set_up
+from rules.sheets.character import Character
+
+# Working the chance out would cost more than all the rest of a check, and tables repeat themselves.
+_MOST_KNOWN = 2000
+_known_chances: dict[object, Fraction | None] = {}
+
+
+@dataclass(frozen=True)
+class CheckOdds:
+    check: Check
+    totals: Distribution
+    outcomes: dict[Outcome, Fraction]  # Empty when the difficulty is left to the referee.
+    passing: frozenset[int] = frozenset()  # The totals that can succeed.
+    by_total: bool = True  # None of those can also fail.
+
+    @property
+    def chance(self) -> Fraction | None:
+        wins = [chance for outcome, chance in self.outcomes.items() if outcome.success]
+        return sum(wins, Fraction()) if self.outcomes else None
+
+    def succeeds(self, total: int) -> bool:
+        if not self.check.kind.plain:
+            return total in self.passing
+        outcome = self.check.outcome(total - self.check.total(0))
+        return outcome is not None and outcome.success
+
+
+def check_odds(check: Check, budget: int = FULL_BUDGET) -> CheckOdds:
+    if not check.kind.plain:
+        return _by_cases(check, budget)
+    naturals, shift = odds(check.kind.roll, check.values, budget), check.total(0)
+    if advantage := check.asked.advantage:
+        naturals = advantage.odds(naturals, check.merit, budget)
+    ways = dict.fromkeys(check.kind.outcomes if check.judged else (), 0)
+    for natural, weight in naturals.weights.items() if check.judged else ():
+        if outcome := check.outcome(natural):
+            ways[outcome] += weight
+    totals = replace(
+        naturals,
+        weights={natural + shift: weight for natural, weight in naturals.weights.items()},
+        mean=naturals.mean + shift,
+        lowest=naturals.lowest + shift,
+        highest=naturals.highest + shift,
+    )
+    return CheckOdds(
+        check, totals, {outcome: Fraction(count, naturals.total) for outcome, count in ways.items()}
+    )
+
+
+def _by_cases(check: Check, budget: int) -> CheckOdds:
+    found, ways = verdicts(check, budget), dict.fromkeys(check.kind.outcomes if check.judged else (), 0)
+    weights: Counter[int] = Counter()
+    passing: set[int] = set()
+    failing: set[int] = set()
+    for (_, total, _, outcome), weight in found.items():
+        weights[total] += weight
+        (passing if outcome and outcome.success else failing).add(total)
+        if outcome and check.judged:
+            ways[outcome] += weight
+    whole = found.total()
+    mean = Fraction(sum(total * weight for total, weight in weights.items()), whole)
+    totals = Distribution(
+        dict(sorted(weights.items())), whole, mean, min(weights), max(weights), is_cut(check)
+    )
+    chances = {outcome: Fraction(count, whole) for outcome, count in ways.items()}
+    return CheckOdds(check, totals, chances, frozenset(passing), not passing & failing)
+
+
+def compare_kinds(character: Character, request: Request, modifier: int | None) -> list[CheckOdds]:
+    """The check asked for, then each of the game's others that differs from it only in its dice."""
+    asked = _read_without_reason(character, request, modifier)
+    kind, tied = asked.kind, _tied_kinds(character)
+    others = [
+        msgspec.structs.replace(asked, kind=other)
+        for other in character.system.checks.values()
+        if other is not kind
+        and not {kind.key, other.key} & tied
+        and (other.add, other.judged_by, other.target, other.under, other.difficulties)
+        == (kind.add, kind.judged_by, kind.target, kind.under, kind.difficulties)
+    ]
+    return [
+        check_odds(set_up(character, each), FULL_BUDGET // (1 + len(others))) for each in (asked, *others)
+    ]
+
+
+def _tied_kinds(character: Character) -> set[str]:
+    """Those that belong to some abilities or skills, and so are no choice for the others."""
+    traits = character.system.traits.values()
+    return {one.check for one in traits} - {"", next(iter(character.system.checks))}
+
+
+def _read_without_reason(character: Character, request: Request, modifier: int | None) -> Reading:
+    try:
+        asked = read_request(character.system, request, modifier)
+    except Refusal as refusal:  # Quotes would only lead to the refusal below.
+        raise Refusal(
+            str(refusal).replace("a reason, put it in quotes.", "a reason, leave it out.")
+        ) from None
+    if not asked.reason:
+        return asked
+    parts = (
+        asked.trait,
+        asked.chose_kind and asked.kind,
+        asked.chose_difficulty and f"{'vs ' * ((asked.difficulty or 0) < 0)}{asked.difficulty}",
+        asked.modifier and f"{asked.modifier:+}",
+        asked.advantage and asked.advantage.value,
+    )
+    line = " ".join(str(part) for part in parts if part)
+    raise Refusal(f"Odds show no reason, so {quoted(asked.reason)} would be ignored. Type “{line}”.")
+
+
+def quick_chance(check: Check) -> Fraction | None:
+    """The chance of success, unless there is none to give or it would keep the table waiting."""
+    inputs: object = (
+        tuple(map(check.values.value, check.kind.rolled_with))
+        if check.kind.plain
+        else (*check.given.values(), check.judged)
+    )
+    key = (check.kind, inputs, check.total(0), check.target, check.asked.advantage)
+    if key not in _known_chances:
+        if len(_known_chances) >= _MOST_KNOWN:
+            _known_chances.clear()
+        try:
+            _known_chances[key] = check_odds(check, QUICK_BUDGET).chance
+        except TooCostly:
+            _known_chances[key] = None
+    return _known_chances[key]

@@ -1,0 +1,210 @@
+"""A check once it is rolled: its numbers, judging it again, and keeping it for later."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.dice import Dice, Expression, Roll, evaluate, roll
+from rules.dice.multisets import fall_of
+from rules.errors import Refusal
+from rules.games.check_terms import CHECK_INPUTS
+from rules.games.checks import Outcome
+from rules.rolls.advantage import Advantage
+from rules.rolls.check import Check, Verdict
+from rules.rolls.dice_scope import DiceScope, face_numbers
+from rules.rolls.request import Reading
+from rules.sheets.character import Character, Values
+
+
+class Result(Struct, frozen=True, dict=True):
+    check: Check
+    roll: Roll
+    total: int
+    margin: int | None
+    outcome: Outcome | None
+    unused: Roll | None  # The other roll, with advantage or disadvantage.
+    unused_total: int = 0
+    rolls: dict[str, Roll] = {}  # The named ones.
+    changed: dict[str, int] = {}  # Named rolls that were since set to a number.
+    shift: int = 0  # How far the total was since moved.
+
+    @property
+    def natural(self) -> bool:
+        """The dice decided, whatever was added."""
+        return self.roll.total in self.check.kind.always_pass + self.check.kind.always_fail
+
+    @property
+    def checked(self) -> str:
+        return self.check.trait.key
+
+    @cached_property
+    def scope(self) -> DiceScope:
+        """For `evaluate`: `numbers`, `showing(6)`, and the character's values at the time of the roll."""
+        sight = _sight(self.check, self.roll, self.rolls, self.changed)
+        sight.numbers.update(total=self.total, margin=self.margin or 0)
+        return sight
+
+    @cached_property
+    def numbers(self) -> Mapping[str, int]:
+        """Less any name that the game has a value of its own for. With no target, it and `margin` are 0."""
+        values = self.check.values
+        found = self.scope.numbers | {name: values.value(name) for name in CHECK_INPUTS}
+        return {name: number for name, number in found.items() if name not in values.system.values}
+
+    @property
+    def standing(self) -> tuple[int, int]:
+        """In a contest, the higher wins."""
+        rules = self.check.character.system.contest
+        may_win = not rules.must_succeed or bool(self.outcome and self.outcome.success)
+        if rules.by:
+            return may_win, evaluate(rules.by, self.scope)
+        return may_win, (self.margin or 0) if self.check.kind.under else self.total
+
+
+def _sight(check: Check, rolled: Roll, rolls: Mapping[str, Roll], changed: Mapping[str, int]) -> DiceScope:
+    fall, named = fall_of(rolled), {name: one.total for name, one in rolls.items()}
+    return check.sight(
+        {**face_numbers(fall, stand_in=check.to_roll.stand_in), **named, **changed}, fall.thrown
+    )
+
+
+def throw(check: Check, dice: Dice) -> list[Roll]:
+    plan = check.to_roll
+    return [roll(plan.roll, dice, check.values) for _ in range(2 if plan.twice else 1)]
+
+
+def judged(
+    check: Check,
+    thrown: list[Roll],
+    rolls: dict[str, Roll],
+    *,
+    changed: dict[str, int] | None = None,
+    shift: int = 0,
+    opposed: bool | None = False,
+) -> Result:
+    """Of two throws, advantage chooses. With `opposed` None the choice is already made, and is the first."""
+    changed = changed or {}
+
+    def alone(rolled: Roll) -> Result:
+        _, total, margin, outcome = check.judge(_sight(check, rolled, rolls, changed), shift)
+        return Result(check, rolled, total, margin, outcome, None, 0, rolls, changed, shift)
+
+    def merit(one: Result) -> tuple[int, ...]:
+        return one.standing if opposed else check.worth(Verdict(one.roll.total, one.total, None, one.outcome))
+
+    used, *others = results = list(map(alone, thrown))
+    if others and opposed is not None:
+        used, *others = sorted(results, key=merit, reverse=check.asked.advantage is Advantage.BETTER)
+    return replace(used, unused=others[0].roll, unused_total=others[0].total) if others else used
+
+
+def revised(
+    result: Result, dice: Dice, *, changed: Mapping[str, int], rerolled: Mapping[str, Collection[int]]
+) -> Result:
+    """Rolls `roll` or named rolls again, but for the faces given. Then sets `total` or named rolls.
+
+    Setting the total moves it by so much, and that stays through a later reroll.
+    """
+    check, named = result.check, result.check.kind.rolls
+    if unknown := (set(changed) - {"total", *named}) | (set(rerolled) - {"roll", *named}):
+        raise Refusal(f"The {check.kind} check has no roll called {min(unknown)}, so it cannot be changed.")
+    again = "roll" in rerolled
+    thrown = [one for one in (result.roll, result.unused) if one]
+    if rerolled.get("roll"):
+        thrown = [roll(check.to_roll.roll, _keeping(result.roll, rerolled["roll"], dice), check.values)]
+    elif again:
+        thrown = throw(check, dice)
+    rolls = result.rolls | {
+        name: roll(named[name], _keeping(result.rolls[name], rerolled[name], dice), check.values)
+        for name in named
+        if name in rerolled
+    }
+    kept = {name: number for name, number in result.changed.items() if name not in rerolled}
+    kept |= {name: number for name, number in changed.items() if name != "total"}
+    new = judged(check, thrown, rolls, changed=kept, shift=result.shift, opposed=False if again else None)
+    if "total" not in changed:
+        return new
+    shift, thrown = new.shift + changed["total"] - new.total, [one for one in (new.roll, new.unused) if one]
+    return judged(check, thrown, rolls, changed=kept, shift=shift, opposed=None)
+
+
+def _keeping(rolled: Roll, faces: Collection[int], dice: Dice) -> Dice:
+    """Dice that fall as they did before where they showed one of the faces."""
+    shown = (one.face for _, throws in rolled.handfuls for one in throws)
+    earlier = (raw if face in faces else None for face, raw in zip(shown, _faces(rolled), strict=True))
+    return lambda sides: raw if (raw := next(earlier, None)) and raw <= sides else dice(sides)
+
+
+class Remembered(Struct, frozen=True, omit_defaults=True):
+    """A result as plain data. It holds the numbers that the check used, since a sheet moves on."""
+
+    edition: int
+    trait: str
+    kind: str
+    given: dict[str, int]
+    thrown: tuple[tuple[int, ...], ...]  # The faces of the roll that counts, and of any other.
+    rolls: dict[str, tuple[int, ...]] = {}
+    changed: dict[str, int] = {}
+    shift: int = 0
+    added: int = 0
+    bonus: int = 0
+    target: int | None = None
+    modifiers: tuple[tuple[str, int], ...] = ()
+    difficulty: int | None = None
+    chose_kind: bool = False
+    chose_difficulty: bool = False
+    modifier: int | None = None
+    advantage: Advantage | None = None
+    reason: str = ""
+
+
+def remembered(result: Result) -> Remembered:
+    check, asked = result.check, result.check.asked
+    return Remembered(
+        check.character.system.edition,
+        check.trait.key,
+        check.kind.key,
+        check.given | {name: check.values.value(name) for name in CHECK_INPUTS},
+        tuple(_faces(one) for one in (result.roll, result.unused) if one),
+        {name: _faces(one) for name, one in result.rolls.items()},
+        result.changed,
+        result.shift,
+        check.added,
+        check.bonus,
+        check.target,
+        check.modifiers,
+        asked.difficulty,
+        asked.chose_kind,
+        asked.chose_difficulty,
+        asked.modifier,
+        asked.advantage,
+        asked.reason,
+    )
+
+
+def recalled(character: Character, kept: Remembered) -> Result:
+    system = character.system
+    if kept.edition != system.edition:
+        raise Refusal(f"The rules of {system} have changed since that roll. Make the check again.")
+    trait, kind = system.skills.get(kept.trait) or system.abilities[kept.trait], system.checks[kept.kind]
+    asked = Reading(
+        *(trait, kind, kept.difficulty, kept.chose_kind, kept.chose_difficulty),
+        *(kept.modifier, kept.advantage, kept.reason),
+    )
+    values = Values(system, character.sheet, kept.given)
+    check = Check(character, trait, kind, asked, values, kept.added, kept.modifiers, kept.bonus, kept.target)
+    thrown = [_replayed(check.to_roll.roll, faces, values) for faces in kept.thrown]
+    rolls = {name: _replayed(kind.rolls[name], kept.rolls[name], values) for name in kind.rolls}
+    return judged(check, thrown, rolls, changed=kept.changed, shift=kept.shift, opposed=None)
+
+
+def _faces(rolled: Roll) -> tuple[int, ...]:
+    """As the dice gave them, where a Fate die runs from 1 to 3."""
+    return tuple(one.face + 2 * handful.die.fate for handful, throws in rolled.handfuls for one in throws)
+
+
+def _replayed(formula: Expression, faces: tuple[int, ...], values: Values) -> Roll:
+    left = iter(faces)
+    return roll(formula, lambda sides: next(left), values)

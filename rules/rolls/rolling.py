@@ -1,0 +1,113 @@
+"""Checks: setting one up for a character, and rolling it."""
+
+from operator import itemgetter
+
+from msgspec.structs import replace
+
+from rules.dice import Dice, roll
+from rules.errors import Refusal
+from rules.games.system import MOST_MODIFIER, Hindrance, Skill, Stat
+from rules.rolls.advantage import Advantage
+from rules.rolls.check import Check
+from rules.rolls.request import Reading, Request, read_request
+from rules.rolls.results import Remembered, Result, judged, recalled, remembered, revised, throw
+from rules.sheets.character import Character, Values, require_in_play
+
+MOST_PENALTY = 100
+
+__all__ = [
+    "Check",
+    "Remembered",
+    "Result",
+    "ability_of",
+    "make",
+    "prepare",
+    "ranks_of",
+    "recalled",
+    "remembered",
+    "revised",
+    "score_and_rank",
+    "set_up",
+]
+
+
+def prepare(character: Character, request: Request, modifier: int | None = None) -> Check:
+    return set_up(character, read_request(character.system, request, modifier))
+
+
+def set_up(character: Character, asked: Reading) -> Check:
+    asked = _hindered(character, asked) if character.system.can_hinder else asked
+    trait, kind, difficulty = asked.trait, asked.kind, asked.difficulty
+    modifiers = _modifiers(character, trait, asked.modifier or 0)
+    modifier = sum(number for _, number in modifiers) if modifiers else 0
+    if abs(modifier) > MOST_MODIFIER:
+        raise Refusal(f"A check's modifiers can add up to {MOST_MODIFIER} either way. Remove a condition.")
+    inputs = score_and_rank(character, trait, apart=kind.adds_rank_to_score)
+    inputs |= {"modifier": modifier, "difficulty": difficulty or 0}
+    if "npc" in kind.inputs and "npc" not in character.system.values:
+        inputs["npc"] = int(character.npc)
+    values = Values(character.system, character.sheet, inputs)
+    if "modifier" in kind.inputs:
+        modifier = 0  # The game has put it where it wants it.
+    target = None
+    if kind.target is not None and (difficulty is not None or not kind.needs_difficulty):
+        target = values.of(kind.target) + (modifier if kind.under else 0)
+    bonus = 0 if kind.under else modifier
+    return Check(character, trait, kind, asked, values, values.of(kind.add), modifiers, bonus, target)
+
+
+def make(check: Check, dice: Dice, *, opposed: bool = False) -> Result:
+    require_in_play(check.character)
+    if check.kind.plain and not check.asked.advantage:  # Nearly every check, so it goes the short way.
+        rolled = roll(check.kind.roll, dice, check.values)
+        natural = rolled.total
+        return Result(
+            check, rolled, check.total(natural), check.margin(natural), check.outcome(natural), None
+        )
+    thrown = throw(check, dice)
+    rolls = {name: roll(formula, dice, check.values) for name, formula in check.kind.rolls.items()}
+    return judged(check, thrown, rolls, opposed=opposed)
+
+
+def ability_of(character: Character, skill: Skill) -> Stat | None:
+    """The highest of those that the skill may add to."""
+    key = max(skill.abilities, key=character.values.value, default=None)
+    return character.system.abilities[key] if key else None
+
+
+def ranks_of(character: Character, skill: Skill) -> dict[Skill, int]:
+    """Those that count in its checks: its parent's, and its own."""
+    keys = filter(None, (skill.parent, skill.key))
+    return {character.system.skills[key]: character.sheet.ranks.get(key, 0) for key in keys}
+
+
+def score_and_rank(character: Character, trait: Stat | Skill, *, apart: bool) -> dict[str, int]:
+    """A skill with no ability has its ranks in its score, unless formulas that add them want them `apart`."""
+    values = character.values
+    if isinstance(trait, Stat):
+        return {"score": values.value(trait.key), "rank": 0}
+    rank = sum(ranks_of(character, trait).values())
+    if ability := ability_of(character, trait):
+        return {"score": values.value(ability.key), "rank": rank}
+    return {"score": values.of(trait.base) + (0 if apart else rank), "rank": rank}
+
+
+def _modifiers(character: Character, trait: Stat | Skill, typed: int) -> tuple[tuple[str, int], ...]:
+    found = [("modifier", typed)]
+    for condition in character.sheet.conditions:
+        found.append((condition.name, condition.modifier))
+    for name, hindrance in _hindrances(character, trait):
+        found.append((name, max(-MOST_PENALTY, character.values.of(hindrance.modifier))))
+    return tuple(filter(itemgetter(1), found))
+
+
+def _hindrances(character: Character, trait: Stat | Skill) -> list[tuple[str, Hindrance]]:
+    held = character.values.hindrances() if character.system.can_hinder else ()
+    return [(name, hindrance) for name, hindrance in held if hindrance.touches(trait)]
+
+
+def _hindered(character: Character, asked: Reading) -> Reading:
+    """Disadvantage from a state or a condition cancels an advantage."""
+    if not any(hindrance.disadvantage for _, hindrance in _hindrances(character, asked.trait)):
+        return asked
+    return replace(asked, advantage=None if asked.advantage is Advantage.BETTER else Advantage.WORSE)

@@ -1,0 +1,116 @@
+"""What someone attacks with: a thing they carry, a saved roll, plain dice or their hands."""
+
+import re
+import zlib
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Literal, NamedTuple
+
+from rules.amounts import read_amount
+from rules.dice import Expression
+from rules.errors import Refusal
+from rules.macros import macro_key
+from rules.names import fold, number_blind, pick, quoted
+from rules.rolls.advantage import Advantage
+from rules.sheets.character import Character
+from rules.sheets.handling import find_stack
+from rules.sheets.sheet import Item
+from rules.sheets.typed_things import read_things, written
+
+UNARMED = "Unarmed"
+_HANDS = ("unarmed", "fist", "fists", "punch", "kick", "hands", "barehands")
+_ADVANTAGE = re.compile(r"(?:^|[ ,]+)(?:with )?(adv|dis)(?:antage|adv(?:antage)?)?(?=$|[ ,])", re.IGNORECASE)
+_TO_HIT = re.compile(r"(?:^|, )([-+]\d{1,2}) to hit(?=$|,)", re.IGNORECASE)
+
+
+class Weapon(NamedTuple):
+    name: str
+    damage: Expression | None
+    skill: str  # Or an ability. Empty leaves it to the game.
+    source: Literal["gear", "saved", "typed", "hands"]
+    again: str = ""  # What to type to have it next time.
+    to_hit: int = 0
+
+
+def split_advantage(typed: str | None) -> tuple[str, Advantage | None]:
+    words = {word.lower() for word in _ADVANTAGE.findall(typed or "")}
+    if len(words) > 1:
+        raise Refusal("That gives both adv and dis. Give just one, or neither if they cancel.")
+    return _ADVANTAGE.sub("", typed or "").strip(" ,"), Advantage(words.pop()) if words else None
+
+
+def carried(character: Character) -> list[Weapon]:
+    return [_of_item(item) for item in character.sheet.gear if item.damage or item.skill]
+
+
+def usual(character: Character, saved: Mapping[str, str]) -> Weapon | None:
+    """The same as last time, or their only one. None if they must be asked."""
+    weapons = carried(character)
+    if last := next((one for one in weapons if one.again == character.weapon), None):
+        return last
+    if character.weapon in saved:
+        return _of_saved_roll(character.weapon)
+    return None if len(weapons) > 1 else weapons[0] if weapons else unarmed(character)
+
+
+def unarmed(character: Character) -> Weapon:
+    rules = character.system.attack
+    if rules.unarmed is None:
+        raise Refusal(
+            f"{character} has no weapon. Type its dice as the weapon, or /item add one such as Sword (d8)."
+        )
+    return Weapon(UNARMED, rules.unarmed, rules.unarmed_ability, "hands")
+
+
+def named(character: Character, typed: str, saved: Mapping[str, str]) -> Weapon:
+    gear, key = character.sheet.gear, macro_key(typed)
+    held = any(number_blind(item.name) == number_blind(typed.partition("(")[0]) for item in gear)
+    item = find_stack(character, typed) if held else None
+    if item and (item.damage or item.skill):
+        return _of_item(item)
+    if key in saved:
+        return _of_saved_roll(key)
+    if item and character.system.attack.damage_uses("margin"):  # The roll to hit gives the damage.
+        return _of_item(item)
+    if item:
+        raise Refusal(f"{item} has no dice. Type some as the weapon, or /item add {item} (d6).")
+    if fold(typed) in _HANDS:
+        return unarmed(character)
+    if re.match(r"(?i)\d|d\d|(max|min)?\(", typed):
+        return _of_dice(character, typed)
+    known = {fold(name): name for name in (*saved, *(one.name for one in carried(character)), UNARMED)}
+    words = [name for name in known.values() if fold(typed) in map(fold, name.split())]
+    advice = f"Pick one of {character}'s from the suggestions, or type dice such as 2d6."
+    return named(character, words[0] if len(words) == 1 else pick(typed, known, "weapon", advice), saved)
+
+
+def _of_item(item: Item) -> Weapon:
+    damage, bonus = read_amount(item.damage) if item.damage else None, _TO_HIT.search(item.note)
+    return Weapon(item.name, damage, item.skill, "gear", written(item), int(bonus[1]) if bonus else 0)
+
+
+def _of_saved_roll(name: str) -> Weapon:
+    return Weapon(name, read_amount(name), "", "saved", name)
+
+
+def _of_dice(character: Character, typed: str) -> Weapon:
+    """As in `2d6+1`, or `2d6 shooting`."""
+    dice, skill = re.findall(r"(.*?)(?:[ ,(]+(?<![-+*/] )([^\W\d][^-+*/()]*)\)?)?$", typed)[0]
+    with suppress(Refusal):
+        return Weapon(typed, read_amount(typed), "", "typed")
+    if not (trait := skill and read_things(f"it ({skill})", character.system)[0].item.skill):
+        raise Refusal(f"Could not read {quoted(typed)}. Type the damage, as in 2d6+1, then any skill or adv.")
+    return Weapon(dice, read_amount(dice), trait, "typed")
+
+
+def stamp(weapon: Weapon) -> str:
+    """Short enough for a menu's value."""
+    return str(zlib.crc32(weapon.again.encode()))
+
+
+def picked(character: Character, choice: str) -> str:
+    """What to type for the weapon with this stamp."""
+    found = next((one.again for one in carried(character) if stamp(one) == choice), None)
+    if not found and choice != UNARMED:
+        raise Refusal(f"{character} no longer has that weapon. Attack again.")
+    return found or choice

@@ -1,0 +1,1 @@
+"""Characters, tables and their things, and the effects by which they change."""

@@ -1,0 +1,107 @@
+"""Changing scores and skill ranks after a character is made."""
+
+from collections.abc import Iterable
+
+from rules.dice import Expression, bounds, names
+from rules.dice.analysis import with_children
+from rules.dice.tree import Handful, Number
+from rules.errors import Refusal
+from rules.games.named import by_spelling
+from rules.games.system import MOST_RANKS, Skill, System
+from rules.names import pick
+from rules.sheets.character import Character
+
+
+def ranks_left(character: Character) -> int:
+    budget = character.undamaged.of(character.system.budget)
+    return max(0, budget - sum(spent_ranks(character).values()))
+
+
+def spent_ranks(character: Character) -> dict[str, int]:
+    """Those that a choice gave are free."""
+    spent = dict(character.sheet.ranks)
+    for given in (one for held in character.sheet.choices for one in held.ranks):
+        spent[given.name] = spent.get(given.name, 0) - given.value
+    return {key: ranks for key, ranks in spent.items() if ranks > 0}
+
+
+def find_skill(system: System, typed: str) -> Skill:
+    if not system.skills:
+        raise Refusal(f"{system} has no skills to train. /system show has its rules.")
+    return pick(typed, by_spelling(system.skills.values()), "skill")
+
+
+def obstacle(character: Character, skill: Skill, ranks: int) -> str | None:
+    """Why these ranks cannot be spent, if they cannot."""
+    held, left = character.sheet.ranks, ranks_left(character)
+    wanted, cap = held.get(skill.key, 0) + ranks, min(character.undamaged.of(skill.cap), MOST_RANKS)
+    if ranks < 1:
+        return "Spent ranks cannot be taken back. A referee can change them with /character edit."
+    if wanted > cap:
+        return f"{skill} stops at {cap} ranks, and that would make {wanted}. Spend fewer."
+    if ranks > left:
+        return f"{character} has {left} left to spend. A referee can give more with /character edit."
+    if skill.parent and not held.get(skill.parent):
+        return f"{skill} needs a rank in {character.system.skills[skill.parent]}. Train that first."
+    return None
+
+
+def trained(character: Character, skill: Skill, ranks: int) -> Character:
+    if reason := obstacle(character, skill, ranks):
+        raise Refusal(reason)
+    held = character.sheet.ranks
+    return character.with_sheet(ranks=held | {skill.key: held.get(skill.key, 0) + ranks})
+
+
+def drafted(character: Character, picks: Iterable[Skill]) -> tuple[Character, list[Skill]]:
+    """With a rank spent on each pick that can be, and those picks. Parents go first."""
+    kept = []
+    for skill in sorted(picks, key=lambda skill: skill.parent is not None):
+        if not obstacle(character, skill, 1):
+            character = trained(character, skill, 1)
+            kept.append(skill)
+    return character, kept
+
+
+def trainable(character: Character) -> list[Skill]:
+    skills = character.system.skills.values() if ranks_left(character) else ()
+    return [skill for skill in skills if not obstacle(character, skill, 1)]
+
+
+def grown(character: Character, field: str, key: str, amount: int, *, relative: bool) -> Character:
+    held, stat = getattr(character.sheet, field), character.system.stats.get(key)
+    lowest, highest = (stat.lowest, stat.highest) if stat and field == "scores" else (0, MOST_RANKS)
+    now = held.get(key, 0)
+    # An NPC may be beyond a player's range already.
+    number = min(max(now * relative + amount, min(lowest, now)), max(highest, now))
+    numbers = {each: value for each, value in (held | {key: number}).items() if value or field == "scores"}
+    return with_rolled_maximums_moved(character, character.with_sheet(**{field: numbers}))
+
+
+def with_rolled_maximums_moved(before: Character, after: Character) -> Character:
+    """A maximum such as `1d8 + mod(con)` keeps its die and follows the score."""
+    scores = dict(after.sheet.scores)
+    for key, stat in after.system.stats.items():
+        if key not in after.system.abilities:
+            formula = _with_dice_fixed(stat.rolls["standard"], before)
+            moved = scores[key] + _lowest_roll(after, formula) - _lowest_roll(before, formula)
+            scores[key] = min(max(moved, min(stat.lowest, scores[key])), stat.highest)  # An NPC's may be 0.
+    return after.with_sheet(scores=scores)
+
+
+def _with_dice_fixed(node: Expression, character: Character) -> Expression:
+    """Dice such as `(level)d8` were rolled once, so a score inside them moves nothing."""
+    if not node.children or not names(node):
+        return node
+    if isinstance(node, Handful):
+        return Number(_lowest_roll(character, node))
+    return with_children(node, [_with_dice_fixed(child, character) for child in node.children])
+
+
+def _lowest_roll(character: Character, formula: Expression) -> int:
+    values = character.undamaged
+    return bounds(
+        formula,
+        lambda name: (values.value(name), values.value(name)),
+        lambda name, lowest, _: (values.look_up(name, lowest), values.look_up(name, lowest)),
+    )[0]

@@ -1,0 +1,264 @@
+"""A character, and the numbers that follow from their sheet."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.dice import Expression, evaluate
+from rules.errors import Refusal
+from rules.games.system import (
+    LOAD_MAX,
+    MOST_POINTS,
+    WORN,
+    Carrying,
+    Derived,
+    GameCondition,
+    GameCounter,
+    Hindrance,
+    Pool,
+    Skill,
+    Stat,
+    State,
+    System,
+    Value,
+    pick_named,
+)
+from rules.names import bare, fold, quoted, suggestion
+from rules.sheets.load import load, worn
+from rules.sheets.sheet import Item, Number, Numbers, Sheet
+
+MOST_PER_PLAYER = 50
+MOST_NPCS = 500
+THE_PARTY = 0  # The player of a table's stash, which is kept as a character who has only gear.
+
+
+class Origin(Struct, frozen=True, omit_defaults=True):
+    how: Literal["rolled", "entered"]
+    formulas: dict[str, str] = {}
+    dice: dict[str, str] = {}
+    imported: bool = False
+    rerolls: Number = 0
+    unedited: Numbers = {}  # What each score was before it was first edited.
+    swaps: tuple[tuple[str, ...], ...] = ()  # Pairs of scores, where the game limits them.
+    gear: tuple[Item, ...] = ()  # What every new character gets, as it fell for them.
+
+
+class Character(Struct, frozen=True, dict=True):
+    name: str
+    system: System
+    sheet: Sheet
+    origin: Origin
+    id: int = 0
+    player: int | None = None  # An NPC has none.
+    table: int | None = None
+    active: bool = False
+    away: bool = False
+    pending: bool = False  # Waits for a referee's approval.
+    unseen: bool = False  # Made by a referee, and not yet used in play.
+    deleted: bool = False
+    conditioned: bool = False  # Has had a condition, so a round may matter to them.
+    approved_at: int | None = None  # The one table at which their approval holds, if it is limited.
+    changes: int = 0  # How many their history holds.
+    edition: int = 0  # Of the game, at their latest change.
+    fresh: bool = False  # Made by their player, and not yet played.
+    weapon: str = ""  # The last that they attacked with.
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def runner(self) -> int | None:
+        """The member who plays them, and is pinged for them. `player` is the one who owns them."""
+        return self.player
+
+    @property
+    def npc(self) -> bool:
+        return self.player is None
+
+    @property
+    def is_stash(self) -> bool:
+        return self.player == THE_PARTY
+
+    @property
+    def hidden(self) -> bool:
+        """Players do not know that this NPC exists."""
+        return self.unseen and self.player is None
+
+    @property
+    def outdated(self) -> bool:
+        """Their game has gained a score that their sheet lacks."""
+        return not self.system.stats.keys() <= self.sheet.scores.keys()
+
+    @property
+    def dead(self) -> bool:
+        return self.sheet.fate != "alive"
+
+    @cached_property
+    def values(self) -> "Values":
+        return Values(self.system, self.sheet)
+
+    @cached_property
+    def undamaged(self) -> "Values":
+        return Values(self.system, self.sheet, undamaged=True)
+
+    def with_sheet(self, **changes: object) -> "Character":
+        return replace(self, sheet=replace(self.sheet, **changes))
+
+
+class Values:
+    """A character's numbers by name: the scope in which the game's formulas are worked out."""
+
+    def __init__(
+        self,
+        system: System,
+        sheet: Sheet,
+        inputs: Mapping[str, int] | None = None,
+        *,
+        undamaged: bool = False,
+    ) -> None:
+        self.system, self.sheet, self._undamaged = system, sheet, undamaged
+        self._known = dict(inputs or {})
+
+    def value(self, name: str) -> int:
+        if name not in self._known:
+            self._known[name] = self._work_out(name)
+        return self._known[name]
+
+    def look_up(self, name: str, argument: int) -> int:
+        if name not in self.system.lookups:
+            hint = suggestion(name, {key: key for key in self.system.lookups}) or " See /system show."
+            raise Refusal(f"{self.system} has no table called {quoted(name)}.{hint}")
+        table = self.system.lookups[name]
+        first, last = table.rows[0][0], table.rows[-1][1]
+        if not first <= argument <= last and self.exceptional:
+            argument = int(first if argument < first else last)
+        return table.look_up(argument)
+
+    @property
+    def exceptional(self) -> bool:
+        """The sheet has numbers that no player's character could, so the game's tables may stop short."""
+        scores = self.sheet.scores
+        return bool(self.sheet.maximums) or any(
+            not stat.lowest <= scores.get(key, stat.lowest) <= stat.highest
+            for key, stat in self.system.stats.items()
+        )
+
+    def of(self, formula: Expression | None) -> int:
+        return 0 if formula is None else evaluate(formula, self)
+
+    def maximum(self, pool: Pool) -> int:
+        return self.value(f"{pool.key}_max")
+
+    def points(self, pool: Pool) -> int:
+        kept = self.kept(pool)
+        return min(kept, 0) if pool.empty_when and self.of(pool.empty_when) else kept
+
+    def kept(self, pool: Pool) -> int:
+        """Its points, even while something makes it count as empty."""
+        return max(pool.floor, self.maximum(pool) - self.sheet.damage.get(pool.key, 0))
+
+    def conditions(self) -> list[GameCondition]:
+        """Those that they have and the game defines."""
+        known = self.system.condition_spellings
+        return list(
+            dict.fromkeys(known[key] for one in self.sheet.conditions if (key := fold(one.name)) in known)
+        )
+
+    def hindrances(self) -> list[tuple[str, Hindrance]]:
+        """Each with its name."""
+        states = [(one.name, one.hindrance) for one in self.states().values()]
+        return [*states, *((one.name, one.hindrance) for one in self.conditions())]
+
+    def holds(self, state: State) -> bool:
+        """What never had any points has not run out of them: a construct with no will is not delirious."""
+        if not self.of(state.when):
+            return False
+        pool = self.system.pools.get(state.watched)
+        # Where an ability can be negative, 0 is a score like any other.
+        return not pool or self.maximum(pool) != 0 or (pool.key in self.system.abilities and pool.floor < 0)
+
+    def states(self) -> dict[str, State]:
+        """For each thing that is watched, the first state that holds. A dead character has just one."""
+        holding = [state for state in self.system.states if state.when is not None and self.holds(state)]
+        if self.sheet.fate != "alive":
+            main = next(iter(self.system.pools), "")
+            death = next((state for state in holding if state.dead), State("Dead", main, None, True))
+            return {death.watched: death}
+        # The state with no `when` says that nothing is wrong, so any other state silences it.
+        found: dict[str, State] = {}
+        for state in holding or [state for state in self.system.states if state.when is None]:
+            found.setdefault(state.watched, state)
+        return found
+
+    def _work_out(self, name: str) -> int:
+        system = self.system
+        if name in system.abilities and (self._undamaged or name not in system.pools):
+            return self.sheet.scores[name]
+        if name in system.pools and name not in system.abilities:
+            return self.points(system.pools[name])
+        if pool := system.maximums.get(name):
+            if pool.key in self.sheet.maximums:
+                return self.sheet.maximums[pool.key]
+            if pool.stat:
+                return self.sheet.scores[pool.stat]
+            is_whole = self._undamaged or not self.sheet.damage.keys() & system.abilities.keys()
+            return max(0, (self if is_whole else Values(system, self.sheet, undamaged=True)).of(pool.maximum))
+        if name == LOAD_MAX and system.carrying:
+            return self.of(system.carrying.limit)
+        known = system.values.get(name)
+        if known is None and name == WORN:
+            return worn(self.sheet.gear, system.armour)
+        if known is None and (invented := self._invented(name)) is not None:
+            return invented
+        advice = "See /sheet and /macro list. In /r, a comment has no sign before it: 2d6 fire."
+        return self._of_named(known or pick_named(name, system.values, "score or saved roll", advice))
+
+    def _of_named(self, named: Value) -> int:
+        match named:
+            case Stat(key=key) if key in self.system.pools and not self._undamaged:
+                return self.points(self.system.pools[key])
+            case Stat(key=key):
+                return self.sheet.scores[key]
+            case Skill(key=key):
+                return self.sheet.ranks.get(key, 0)
+            case Derived(formula=formula):
+                return self.of(formula)
+            case Pool() as pool:
+                return self.points(pool)
+            case GameCounter(key=key, start=start, lowest=lowest, highest=highest):
+                held = next((one.value for one in self.sheet.counters if one.key == key), start)
+                return min(max(held, lowest), highest)
+            case Carrying() as carrying:
+                extra = self.of(carrying.extra) + sum(one.slots for one in self.conditions())
+                return min(max(0, load(self.sheet.gear, carrying) + extra), MOST_POINTS)
+            case GameCondition():
+                return int(named in self.conditions())
+
+    def _invented(self, name: str) -> int | None:
+        """A counter that the table made up. Its name is written as one word: `luck_points`."""
+        wanted = bare(name).replace("_", "")
+        for one in self.sheet.counters:
+            key = bare(one.name).replace("_", "")
+            if wanted == key or (wanted == f"{key}max" and one.maximum):
+                return one.value if wanted == key else one.maximum
+        return None
+
+
+def state_names(character: Character) -> str:
+    return ", ".join(state.name for state in character.values.states().values())
+
+
+def require_approved(character: Character) -> None:
+    if character.pending:
+        raise Refusal(f"{character} is waiting for approval. Ask a referee to press Approve on their /sheet.")
+
+
+def require_in_play(character: Character) -> None:
+    require_approved(character)
+    if character.dead:
+        raise Refusal(
+            f"{character} is dead. A referee can /revive them, or make a new one with /roll character."
+        )

@@ -1,0 +1,221 @@
+"""Runs a game's steps for one character, and gives the effects that they come to, with their dice rolled."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from rules.allowance import STEPS, spend
+from rules.dice import Dice, Expression, has_dice, plain_dice, roll
+from rules.dice.scope import Scope
+from rules.errors import Refusal
+from rules.games.steps import Step
+from rules.games.system import MOST_POINTS
+from rules.lists import draw
+from rules.names import fold, quoted
+from rules.sheets import entries, handling, triggers
+from rules.sheets.character import Character, Values
+from rules.sheets.effects import (
+    Count,
+    Damage,
+    Drop,
+    Effect,
+    Grow,
+    Heal,
+    Kill,
+    Put,
+    Rolled,
+    Say,
+    SetCount,
+    SetPoints,
+    Triggered,
+    apply,
+)
+from rules.sheets.sheet import Condition, Offer
+
+_LONGEST_CHAIN = 3
+_COST = 250  # Of a step, beside its formulas.
+_SIGNS = {"+=": 1, "-=": -1}
+
+
+class RollInSteps(Protocol):
+    """What the steps that follow a roll can read of it."""
+
+    @property
+    def numbers(self) -> Mapping[str, int]: ...
+    @property
+    def scope(self) -> Scope: ...
+    @property
+    def checked(self) -> str: ...
+
+
+class AfterRoll(Values):
+    """A character's values with a check's numbers, and its dice for `showing` to count."""
+
+    def __init__(self, character: Character, names: Mapping[str, int], result: RollInSteps | None) -> None:
+        super().__init__(character.system, character.sheet, names)
+        self._result = result
+
+    def look_up(self, name: str, argument: int) -> int:
+        return self._result.scope.look_up(name, argument) if self._result else super().look_up(name, argument)
+
+
+class Run:
+    """`names` are further numbers that the steps can use. `aliases` stand for things of the game's."""
+
+    def __init__(
+        self,
+        character: Character,
+        dice: Dice,
+        names: Mapping[str, int] | None = None,
+        result: RollInSteps | None = None,
+    ) -> None:
+        self.character, self._dice, self._result = character, dice, result
+        self.effects: list[Effect] = []
+        self.names = {**(result.numbers if result else names or {}), "npc": int(character.npc)}
+        self.aliases = {"checked": result.checked} if result else {}
+        self.changed: dict[str, int] = {}  # Of `names`, by a step that comes after a roll.
+        self.rerolled: dict[str, tuple[int, ...]] = {}  # Each with the faces that stay.
+
+    @property
+    def values(self) -> Values:
+        own = self.character.values
+        aliased = {alias: own.value(key) for alias, key in self._aliased.items()}
+        return AfterRoll(self.character, self.names | aliased, self._result)
+
+    @property
+    def _aliased(self) -> dict[str, str]:
+        pools = self.character.system.pools
+        wholes = {
+            f"{alias}_max": f"{key}_max" if key in pools else key for alias, key in self.aliases.items()
+        }
+        return self.aliases | wholes
+
+    def take(self, steps: Sequence[Step], *, forgiving: bool = False) -> "Run":
+        """If `forgiving`, a step that cannot be done is told of, and does not stop what caused it."""
+        for step in steps:
+            spend(STEPS, _COST)
+            try:
+                if step.when is None or self.values.of(step.when):
+                    self._step(step, forgiving)
+                elif step.verb == "let":
+                    self.names.setdefault(step.subject, 0)
+            except Refusal as refusal:
+                if not forgiving:
+                    raise
+                self.emit(Say(str(refusal)))
+        return self
+
+    def _step(self, step: Step, forgiving: bool) -> None:
+        character, system, subject = self.character, self.character.system, step.subject
+        match step.verb:
+            case "let":
+                self.names[subject] = self._amount(step.amount)
+            case "=" | "+=" | "-=":
+                self._change(step)
+            case "gain" | "lose" | "offer":
+                self._mark(step)
+            case "item" | "spend":
+                self._handle(subject, adding=step.verb == "item")
+            case "draw" | "take":
+                self._draw(step)
+            case "do":
+                self.take(system.action_named(subject).steps, forgiving=forgiving)
+            case "say":
+                self.emit(Say(subject))
+            case "die" if not character.dead:
+                self.emit(Kill())
+            case "reroll":
+                self.rerolled[fold(subject)] = step.kept_faces
+            case "refuse":
+                raise Refusal(subject)
+
+    def _change(self, step: Step) -> None:
+        system, amount, sign = self.character.system, self._amount(step.amount), _SIGNS.get(step.verb)
+        key = self._aliased.get(step.subject, step.subject)
+        if key not in system.settable:
+            self.names[key] = self.changed[key] = self.names[key] + sign * amount if sign else amount
+            return
+        field, key = system.settable[key]
+        if field == "counters":
+            bounds = system.counters[key]
+            within = min(max(amount, bounds.lowest), bounds.highest)
+            self.emit(Count(key, sign * amount) if sign else SetCount(key, within, None))
+        elif field != "pools":
+            self.emit(Grow(field, key, (sign or 1) * amount, relative=bool(sign)))
+        elif not sign:
+            to_full = str(step.amount).endswith("_max") and amount == self.character.values.value(
+                f"{key}_max"
+            )
+            self.emit(Heal(key, 2 * MOST_POINTS) if to_full else SetPoints(key, amount))
+        else:
+            self.emit(Heal(key, sign * amount) if sign * amount > 0 else Damage(key, -sign * amount, 0))
+
+    def _mark(self, step: Step) -> None:
+        character, system = self.character, self.character.system
+        if step.verb == "offer":
+            keys = tuple(system.action_named(name).key for name in step.subject.split(" or "))
+            self.emit(Put("offers", Offer(keys[0], keys[1:])))
+            return
+        known = system.condition_spellings.get(fold(step.subject))
+        field, name = (
+            ("conditions", known.name) if known else ("offers", system.action_named(step.subject).key)
+        )
+        if known:
+            name = next((one.name for one in character.sheet.conditions if one.key in known.spellings), name)
+        if entries.holds(character, field, name) == (step.verb == "lose"):
+            self.emit(Put(field, Condition(name)) if step.verb == "gain" else Drop(field, name))
+
+    def _draw(self, step: Step) -> None:
+        lists = self.character.system.lists
+        one = lists[fold(step.subject.replace("_", " "))]
+        drawn = draw(one, lists, self._dice, self._amount(step.amount) if step.amount else None)
+        self.names["drawn"] = drawn.roll
+        if not step.amount:  # As for any other die, so that a player cannot undo it and draw again.
+            self.emit(Rolled(one.die, str(drawn.roll), drawn.roll))
+        if step.verb == "take":
+            self._handle(drawn.text, adding=True)
+        else:
+            self.emit(Say(f"{one} {drawn.roll}: {drawn.text}"))
+
+    def _handle(self, things: str, *, adding: bool) -> None:
+        character = self.character
+        if not (adding or can_spend(character, things)):
+            raise Refusal(f"That takes {quoted(things)}, which {character} lacks. Get it, then /item add it.")
+        handled = (handling.add if adding else handling.drop)(character, things, character.system, self._dice)
+        rolls = (Rolled(str(one.expression), plain_dice(one), one.total) for _, one in handled.rolls)
+        self.emit(*rolls, *handled.effects)
+
+    def _amount(self, formula: Expression | None) -> int:
+        if formula is None or not has_dice(formula):
+            return self.values.of(formula)
+        result = roll(formula, self._dice, self.values)
+        for each in result.handfuls:
+            total = sum(map(each.handful.die.score, (throw.face for throw in each.throws if throw.kept)))
+            self.emit(Rolled(str(each.handful), plain_dice(result._replace(handfuls=(each,))), total))
+        return result.total
+
+    def emit(self, *effects: Effect) -> None:
+        self.character = apply(self.character, effects)
+        self.effects += effects
+
+
+def can_spend(character: Character, things: str) -> bool:
+    """With any dice in the amount at their lowest."""
+    try:
+        apply(character, handling.drop(character, things, character.system, lambda sides: 1).effects)
+    except Refusal:
+        return False
+    return True
+
+
+def with_consequences(character: Character, effects: Sequence[Effect], dice: Dice) -> list[Effect]:
+    """The effects, and what the game's triggers add. A chain stops after three links."""
+    whole, before, after = list(effects), character, apply(character, effects)
+    for _ in range(_LONGEST_CHAIN):
+        whole.append(Triggered(fired := triggers.fired(before, after)))
+        if not fired:
+            break
+        run = Run(after, dice, triggers.losses(before, after))
+        for place, *_ in fired:
+            run.take(after.system.triggers[place].steps, forgiving=True)
+        whole, before, after = whole + run.effects, after, run.character
+    return whole

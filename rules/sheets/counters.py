@@ -1,0 +1,152 @@
+"""Counters: numbers on the sheet that the game defines or the table invents."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rules.errors import Refusal
+from rules.games.system import GameCondition, GameCounter, Pool, Skill, Stat, System
+from rules.names import clean_label, fold, number_blind, one_line, quoted, suggestion
+from rules.sheets import entries
+from rules.sheets.character import Character
+from rules.sheets.sheet import Counter
+
+LARGEST = 10**9
+_HEALTH = ("hp", "hitpoints", "health")  # Whatever the game calls them, /track would only seem to wound.
+_INSTEAD = {
+    Pool: "/damage or /heal",
+    Stat: "/character edit",
+    Skill: "/character train",
+    GameCondition: "/condition add",
+}
+
+
+class CounterValue(NamedTuple):
+    """A counter as it stands, whoever defined it."""
+
+    key: str  # Its name on the sheet.
+    name: str
+    value: int
+    lowest: int = -LARGEST
+    highest: int = LARGEST
+    maximum: int | None = None  # Worth showing beside the value.
+    defined: GameCounter | None = None
+    held: bool = False
+
+    @property
+    def is_the_referees(self) -> bool:
+        return self.defined is not None and not self.defined.players
+
+
+def value_of(counter: Counter, system: System | None) -> CounterValue:
+    if defined := system and system.counters.get(counter.name):
+        value = min(max(counter.value, defined.lowest), defined.highest)
+        maximum = defined.highest if defined.highest < 9999 else None
+        return CounterValue(
+            defined.key, defined.name, value, defined.lowest, defined.highest, maximum, defined, True
+        )
+    lowest, highest = (0, counter.maximum) if counter.maximum else (-LARGEST, LARGEST)
+    return CounterValue(
+        counter.name, counter.name, counter.value, lowest, highest, counter.maximum, None, True
+    )
+
+
+def every(character: Character) -> list[CounterValue]:
+    """The game's, and then the table's."""
+    system = character.system
+    found = {
+        key: value_of(Counter(key, one.start), system)._replace(held=False)
+        for key, one in system.counters.items()
+    }
+    return list((found | {one.name: value_of(one, system) for one in character.sheet.counters}).values())
+
+
+def worth_showing(character: Character) -> list[CounterValue]:
+    """One that only a referee moves is left out until they have."""
+    return [
+        one
+        for one in every(character)
+        if not (one.defined and one.is_the_referees and one.value == one.defined.start)
+    ]
+
+
+def find(characters: Sequence[Character], typed: str, *, surely_new: bool) -> list[CounterValue]:
+    """A name that is on none of their sheets is a new counter, unless it looks like a slip."""
+    found = [called(one, typed) for one in characters]
+    known = next((one.name for one in found if one), None)
+    return [
+        counter or _new(character, known or typed, surely_new or known is not None)
+        for character, counter in zip(characters, found, strict=True)
+    ]
+
+
+def called(character: Character, typed: str) -> CounterValue | None:
+    for one in every(character):
+        spellings = one.defined.spellings if one.defined else ()
+        if fold(typed) in spellings or number_blind(typed) == number_blind(one.name):
+            return one
+    return None
+
+
+def _new(character: Character, typed: str, surely_new: bool) -> CounterValue:
+    known, system = every(character), character.system
+    name = clean_label(typed, "counter's name")
+    fixed = {**{name: system.main_pool for name in _HEALTH if system.pools}, **system.values}
+    fixed |= {fold(system.carrying.name): system.carrying} if system.carrying else {}
+    if value := fixed.get(fold(name)):
+        way = next((way for kind, way in _INSTEAD.items() if isinstance(value, kind)), "another name")
+        raise Refusal(f"{value} is part of {system}, and not a counter. Use {way}.")
+    if not surely_new:
+        if any(number_blind(one.name) == number_blind(name) for one in character.sheet.gear):
+            raise Refusal(f"{name} is in {character}'s gear. Use /item add or /item drop.")
+        if hint := suggestion(name, {fold(one.name): one.name for one in known}):
+            raise Refusal(
+                f"{character} has no counter called {quoted(name)}.{hint} To start one, set it to 0."
+            )
+    return CounterValue(name, name, 0)
+
+
+def moved(character: Character, key: str, amount: int) -> Character:
+    """Stops at its bounds."""
+    now = current(character, key)
+    return _put(character, now, min(max(now.value + amount, now.lowest), now.highest), now.maximum)
+
+
+def set_to(character: Character, key: str, value: int, maximum: int | None) -> Character:
+    now = current(character, key)
+    if maximum and now.defined and maximum != now.highest:
+        raise Refusal(f"{character.system} sets the bounds of {now.name}. Give just its number.")
+    lowest, highest = (0, maximum) if maximum and not now.defined else (now.lowest, now.highest)
+    if not lowest <= value <= highest:
+        larger = "" if now.defined or value < 0 else f", or type {value}/{value} for a new maximum"
+        raise Refusal(f"{now.name} runs from {lowest:,} to {highest:,}. Give a number in that range{larger}.")
+    return _put(character, now, value, maximum or now.maximum)
+
+
+def with_typed(character: Character, counter: Counter) -> Character:
+    """For one from a file."""
+    return set_to(character, _from_file(character, counter).key, counter.value, counter.maximum)
+
+
+def read_counters(text: str) -> tuple[Counter, ...]:
+    """As in `Ammo 12/12; debt: 500`."""
+    found = []
+    for part in filter(None, map(one_line, re.split("[,;\n]", text))):
+        if not (typed := re.fullmatch(r"(.+?)[ :=]+(-?\d{1,9})(?: ?/ ?([1-9]\d{0,8}))?", part)):
+            raise Refusal(f"{quoted(part)} is not a counter. Write a name and a number, as in Ammo 12/12.")
+        found.append(Counter(typed[1], int(typed[2]), int(typed[3]) if typed[3] else None))
+    return tuple(found)
+
+
+def _from_file(character: Character, counter: Counter) -> CounterValue:
+    """The game may have gained a score of its name since, which must not stop an import."""
+    value = character.system.values.get(fold(counter.name))
+    return current(character, value.key if isinstance(value, GameCounter) else counter.checked().name)
+
+
+def current(character: Character, key: str) -> CounterValue:
+    return next((one for one in every(character) if fold(one.key) == fold(key)), CounterValue(key, key, 0))
+
+
+def _put(character: Character, now: CounterValue, value: int, maximum: int | None) -> Character:
+    return entries.put(character, "counters", Counter(now.key, value, None if now.defined else maximum))

@@ -1,0 +1,277 @@
+"""Effects: small values that say what was meant, with their dice already rolled.
+
+They are stored as lists, so a released effect keeps its tag and the order of its fields.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rules.allowance import STEPS, spend
+from rules.errors import Refusal
+from rules.games.system import Pool
+from rules.sheets import advancement, counters, entries, health, stacks, triggers
+from rules.sheets.character import Character
+from rules.sheets.sheet import FIELDS, Condition, Item
+
+
+class Effect(Struct, frozen=True, array_like=True, tag=str.lower):
+    reaches_the_deleted: ClassVar[bool] = False
+
+    def applied_to(self, character: Character) -> Character:
+        """Refuses if the effect cannot happen to this character."""
+        raise NotImplementedError
+
+
+class Triggered(Effect, frozen=True, tag="t"):
+    """Which triggers the effects before it set off, so that a replay can tell if that would differ."""
+
+    fired: tuple[tuple[int, ...], ...]
+
+
+def apply(character: Character, effects: Sequence[Effect]) -> Character:
+    """The character after one change."""
+    spend(STEPS, 10 * len(effects))
+    after = since = character
+    for effect in effects:
+        if isinstance(effect, Triggered):
+            after = health.settle(after)
+            if triggers.fired(since, after) != effect.fired:
+                raise Refusal(f"That would have had other consequences for {after}.")
+            since = after
+            continue
+        if after.deleted and not effect.reaches_the_deleted:
+            raise Refusal(f"{after} has been deleted. Use /character restore first.")
+        after = effect.applied_to(after)
+    return after if after.sheet is character.sheet else health.settle(after)
+
+
+class Set(Effect, frozen=True):
+    """Sets a single value, whose key is empty, or one of a field's numbers. None takes a number away."""
+
+    field: str
+    key: str
+    value: Any
+
+    def applied_to(self, character: Character) -> Character:
+        value = self.value
+        if FIELDS[self.field].shape == "numbers":
+            numbers = FIELDS[self.field].of(character.sheet) | {self.key: value}
+            value = {key: number for key, number in numbers.items() if number is not None}
+        after = character.with_sheet(**{self.field: value})
+        if self.field == "scores" and self.key in (scores := character.sheet.scores):
+            unedited = {self.key: scores[self.key]} | after.origin.unedited
+            after = replace(after, origin=replace(after.origin, unedited=unedited))
+        return advancement.with_rolled_maximums_moved(character, after)
+
+
+class Add(Effect, frozen=True):
+    """Moves a number, which cannot go below 0."""
+
+    field: str
+    key: str
+    amount: int
+
+    def applied_to(self, character: Character) -> Character:
+        field = FIELDS[self.field]
+        held = field.of(character.sheet)
+        held = held.get(self.key, 0) if field.shape == "numbers" else held
+        if held + self.amount < 0:
+            raise Refusal(f"{character} has only {held} {self.key or self.field}. Take less.")
+        return Set(self.field, self.key, held + self.amount).applied_to(character)
+
+
+class Train(Effect, frozen=True):
+    skill: str
+    ranks: int
+
+    def applied_to(self, character: Character) -> Character:
+        if self.skill not in character.system.skills:
+            raise Refusal(f"{character.system} no longer has {self.skill}. See /system show.")
+        after = advancement.trained(character, character.system.skills[self.skill], self.ranks)
+        return advancement.with_rolled_maximums_moved(character, after)
+
+
+class Put(Effect, frozen=True):
+    """Adds an entry, or replaces the one of its name."""
+
+    field: str
+    entry: Any  # An Entry, which comes back from storage as a dictionary.
+
+    def applied_to(self, character: Character) -> Character:
+        return entries.put(character, self.field, msgspec.convert(self.entry, FIELDS[self.field].entry))
+
+
+class Drop(Effect, frozen=True):
+    field: str
+    name: str
+
+    def applied_to(self, character: Character) -> Character:
+        return entries.drop(character, self.field, self.name)
+
+
+class Count(Effect, frozen=True):
+    counter: str
+    amount: int
+
+    def applied_to(self, character: Character) -> Character:
+        return counters.moved(character, self.counter, self.amount)
+
+
+class SetCount(Effect, frozen=True):
+    counter: str
+    value: int
+    maximum: int | None
+
+    def applied_to(self, character: Character) -> Character:
+        return counters.set_to(character, self.counter, self.value, self.maximum)
+
+
+class Gain(Effect, frozen=True):
+    item: Item
+
+    def applied_to(self, character: Character) -> Character:
+        return stacks.gain(character, self.item)
+
+
+class Lose(Effect, frozen=True):
+    item: Item
+
+    def applied_to(self, character: Character) -> Character:
+        return stacks.lose(character, self.item)
+
+
+class Use(Effect, frozen=True):
+    item: Item
+    times: int
+
+    def applied_to(self, character: Character) -> Character:
+        return stacks.use(character, self.item, self.times)
+
+
+class Wear(Effect, frozen=True):
+    item: Item
+    worn: bool
+
+    def applied_to(self, character: Character) -> Character:
+        return stacks.wear(character, self.item, worn=self.worn)
+
+
+class Damage(Effect, frozen=True, tag="d"):  # It is in every hit, hence the short tag.
+    pool: str
+    amount: int
+    stopped: int  # By the armour that they wore at the time.
+
+    def applied_to(self, character: Character) -> Character:
+        return health.damage(character, _pool(character, self.pool), self.amount - self.stopped)
+
+
+class Heal(Effect, frozen=True):
+    pool: str
+    amount: int
+
+    def applied_to(self, character: Character) -> Character:
+        return health.heal(character, _pool(character, self.pool), self.amount)
+
+
+class SetPoints(Effect, frozen=True):
+    pool: str
+    points: int
+
+    def applied_to(self, character: Character) -> Character:
+        pool = _pool(character, self.pool)
+        return health.shift(character, pool, self.points - character.values.kept(pool))
+
+
+class Grow(Effect, frozen=True):
+    """A game's own change to a score or to ranks. It stops at their bounds, and is no edit."""
+
+    field: str
+    key: str
+    amount: int
+    relative: bool
+
+    def applied_to(self, character: Character) -> Character:
+        return advancement.grown(character, self.field, self.key, self.amount, relative=self.relative)
+
+
+class Say(Effect, frozen=True):
+    """Words of the game's own."""
+
+    text: str
+
+    def applied_to(self, character: Character) -> Character:
+        return character
+
+
+class Rolled(Effect, frozen=True):
+    dice: str
+    faces: str
+    total: int
+
+    def applied_to(self, character: Character) -> Character:
+        return character
+
+
+class Kill(Effect, frozen=True):
+    def applied_to(self, character: Character) -> Character:
+        return health.kill(character)
+
+
+class Revive(Effect, frozen=True):
+    def applied_to(self, character: Character) -> Character:
+        return health.revive(character)
+
+
+class Wound(Struct, frozen=True, array_like=True):
+    condition: str
+    dice: str
+    amount: int
+
+
+class EndRound(Effect, frozen=True):
+    """Deals each condition's damage, which armour does not stop, and counts its rounds down."""
+
+    wounds: tuple[Wound, ...]
+    marks: tuple[int, ...] = ()  # Conditions that began in these turns wait for them instead.
+
+    def reaches(self, condition: Condition) -> bool:
+        return condition.turn not in self.marks
+
+    def applied_to(self, character: Character) -> Character:
+        due = wounding(character, self.reaches)
+        if sorted((wound.condition, wound.dice) for wound in self.wounds) != sorted(due):
+            raise Refusal(f"That round would have dealt {character} other damage.")
+        if character.dead or character.away:
+            return character
+        remaining = tuple(
+            replace(one, rounds=one.rounds and one.rounds - 1) if self.reaches(one) else one
+            for one in character.sheet.conditions
+            if one.rounds != 1 or not self.reaches(one)
+        )
+        for wound in self.wounds:
+            for pool in list(character.system.pools.values())[:1]:
+                character = health.damage(character, pool, wound.amount)
+        return character.with_sheet(conditions=remaining)
+
+
+class ComeRound(EndRound, frozen=True):
+    """The same, for just the conditions that began in the turns with these `marks`."""
+
+    def reaches(self, condition: Condition) -> bool:
+        return condition.turn in self.marks
+
+
+def wounding(character: Character, reached: Callable[[Condition], bool] = bool) -> list[tuple[str, str]]:
+    """The name and the dice of each condition that deals them damage."""
+    held = () if character.dead or character.away else character.sheet.conditions
+    return [(one.name, one.damage) for one in held if one.damage and reached(one)]
+
+
+def _pool(character: Character, key: str) -> Pool:
+    if key not in character.system.pools:
+        raise Refusal(f"{character.system} no longer has {key}. See /system show.")
+    return character.system.pools[key]

@@ -1,0 +1,227 @@
+"""What came of a change. Facts are stored beside its effects, and worded whenever they are read.
+
+They are stored as lists, so a released fact keeps its tag and the order of its fields.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from rules.games.system import MOST_POINTS
+from rules.sheets import health
+from rules.sheets.character import Character, state_names
+from rules.sheets.effects import Damage, Drop, Effect, Heal, Revive, Say
+from rules.sheets.fight import Fight
+from rules.sheets.sheet import FIELDS, SheetField
+from rules.sheets.standing_effects import Upgrade
+
+_TOLD_LAST = ("conditions", "offers")
+
+
+class Fact(Struct, frozen=True, array_like=True, tag=str.lower):
+    @property
+    def public(self) -> bool:
+        """Whether players may know this of an NPC."""
+        return False
+
+
+# What is in every hit has a short tag.
+class Points(Fact, frozen=True, tag="p"):
+    pool: str
+    before: int
+    maximum_before: int
+    after: int
+    maximum: int
+
+
+class State(Fact, frozen=True, tag="s"):
+    """How they are, by the game's names for it."""
+
+    names: str
+
+    @property
+    def public(self) -> bool:
+        return True
+
+
+class NewState(State, frozen=True, tag="n"):
+    """How they have come to be."""
+
+
+class PastState(State, frozen=True, tag="paststate"):
+    """How they were, in a game that has no name for how they are now."""
+
+
+class Moved(Fact, frozen=True):
+    """One of a field's numbers, or a single value, whose key is empty."""
+
+    field: str
+    key: str
+    before: Any
+    after: Any
+
+
+class Held(Fact, frozen=True):
+    """An entry was gained, changed or lost."""
+
+    field: str
+    how: Literal["gained", "changed", "lost"]
+    entry: Any  # An Entry, which comes back from storage as a dictionary.
+    was: Any = None  # The same, before it changed.
+
+    @property
+    def public(self) -> bool:
+        return FIELDS[self.field].entry.public
+
+
+class Scores(Fact, frozen=True):
+    """Those that they arrived with, or that an upgrade gave them."""
+
+    scores: dict[str, int]
+
+
+class Overflow(Fact, frozen=True):
+    """Damage beyond what there was to lose."""
+
+    points: int
+
+
+class Unhealed(Fact, frozen=True):
+    condition: str
+
+
+class Said(Fact, frozen=True):
+    text: str
+
+
+class Rerolled(Fact, frozen=True):
+    times: int
+
+
+class Renamed(Fact, frozen=True):
+    was: str
+
+
+class Became(Fact, frozen=True):
+    what: Literal["present", "deleted", "away", "back", "approved", "held", "active", "seated", "unseated"]
+
+    @property
+    def public(self) -> bool:
+        return True
+
+
+class Told(Fact, frozen=True):
+    """A change from a database of schema 1, which kept its words."""
+
+    name: str
+    in_full: str
+    in_public: str | None
+
+
+class FightChanged(Fact, frozen=True):
+    channel: int
+    before: Fight | None
+    fingerprint: int | None  # Of the fight afterwards.
+
+
+class ListChanged(Fact, frozen=True):
+    """A list was saved or deleted."""
+
+    name: str
+    before: str | None
+    fingerprint: int | None  # Of its text afterwards.
+
+
+class Fallen(Fact, frozen=True):
+    """The NPCs who were down when a fight ended."""
+
+    characters: tuple[int, ...]
+
+
+def outcome(before: Character, effects: Sequence[Effect], after: Character) -> tuple[Fact, ...]:
+    if before.deleted and not after.deleted:
+        renamed = [Renamed(before.name)] if before.name != after.name else []
+        return Scores(after.sheet.scores), Became("present"), State(state_names(after)), *renamed
+    if after.deleted and not before.deleted:
+        return (Became("deleted"),)
+    if upgraded := [Scores(effect.scores) for effect in effects if isinstance(effect, Upgrade)]:
+        rerolled = [Rerolled(after.origin.rerolls)] if after.origin.rerolls > before.origin.rerolls else []
+        return *rerolled, *upgraded, *_around_the_sheet(before, after)
+    said = [Said(effect.text) for effect in effects if isinstance(effect, Say)]
+    return (
+        *said,
+        *_on_the_sheet(before, effects, after),
+        *_in_vain(before, effects),
+        *_around_the_sheet(before, after),
+    )
+
+
+def _in_vain(before: Character, effects: Sequence[Effect]) -> Iterator[Fact]:
+    first = next((effect for effect in effects if isinstance(effect, Damage | Heal)), None)
+    if isinstance(first, Heal) and (condition := health.unhealable(before)):
+        yield from [] if any(isinstance(effect, Drop) for effect in effects) else [Unhealed(condition)]
+    if isinstance(first, Damage) and (pool := before.system.pools[first.pool]).floor > -MOST_POINTS:
+        lost = health.overflow(before, pool, first.amount - first.stopped)
+        yield from [Overflow(lost)] if lost else []
+
+
+def aimed_pool(character: Character, effects: Sequence[Effect]) -> str | None:
+    """The pool that a change was meant for, which is told of even if it did not move."""
+    for effect in effects:
+        if isinstance(effect, Damage | Heal):
+            return effect.pool
+        if isinstance(effect, Revive):
+            return next(iter(character.system.pools), None)
+    return None
+
+
+def _on_the_sheet(before: Character, effects: Sequence[Effect], after: Character) -> Iterator[Fact]:
+    old, new, aimed = before.sheet, after.sheet, aimed_pool(after, effects)
+    if old == new and not aimed:
+        return
+    unsaid = "damage", "maximums", "fate"  # They are told as the points and the state that follow from them.
+    changed = [one for key, one in FIELDS.items() if key not in unsaid and one.of(old) != one.of(new)]
+    moves = [fact for field in changed for fact in _moves(field, field.of(old), field.of(new))]
+    yield from (fact for fact in moves if fact.field not in _TOLD_LAST)
+    earlier, later = before.values, after.values
+    for key, pool in after.system.pools.items():
+        was, now = (earlier.points(pool), earlier.maximum(pool)), (later.points(pool), later.maximum(pool))
+        if was != now or key == aimed:
+            yield Points(key, *was, *now)
+    state_before, state = state_names(before), state_names(after)
+    if state != state_before:
+        yield NewState(state) if state else PastState(state_before)
+    elif aimed or old.damage != new.damage:
+        yield State(state)
+    yield from (fact for fact in moves if fact.field in _TOLD_LAST)
+
+
+def _moves(field: SheetField, old: Any, new: Any) -> Iterator[Moved | Held]:
+    match field.shape:
+        case "single":
+            yield Moved(field.key, "", old, new)
+        case "numbers":
+            for key in old | new:
+                if old.get(key, 0) != new.get(key, 0):
+                    yield Moved(field.key, key, old.get(key, 0), new.get(key, 0))
+        case "entries":
+            had, has = {entry.key: entry for entry in old}, {entry.key: entry for entry in new}
+            yield from (Held(field.key, "lost", entry) for key, entry in had.items() if key not in has)
+            for key, entry in has.items():
+                if had.get(key) != entry:
+                    yield Held(field.key, "changed" if key in had else "gained", entry, had.get(key))
+
+
+def _around_the_sheet(before: Character, after: Character) -> Iterator[Fact]:
+    if before.name != after.name:
+        yield Renamed(before.name)
+    if before.away != after.away:
+        yield Became("away" if after.away else "back")
+    if before.pending != after.pending:
+        yield Became("held" if after.pending else "approved")
+    elif after.player and not after.deleted:
+        if before.table != after.table:
+            yield Became("seated" if after.table else "unseated")
+        if after.active and not before.active:
+            yield Became("active")

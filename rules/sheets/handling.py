@@ -1,0 +1,152 @@
+"""From the things that someone typed to the effects that add, drop or move them."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.dice import NO_NAMES, Dice, Roll, roll
+from rules.errors import Refusal
+from rules.games.system import System
+from rules.names import fold, number_blind, pick, quoted, suggestion
+from rules.namesakes import choices
+from rules.sheets import counters, stacks
+from rules.sheets.character import Character
+from rules.sheets.effects import Effect, Gain, Lose, Use, Wear, apply
+from rules.sheets.sheet import MOST_OF_A_THING, Item
+from rules.sheets.typed_things import Thing, read_things, written
+
+
+class Handling(NamedTuple):
+    effects: list[Effect]
+    rolls: list[tuple[str, Roll]]  # Each with what it counted.
+
+
+def add(character: Character, typed: str, system: System, dice: Dice) -> Handling:
+    return _each(character, typed, system, dice, _gained)
+
+
+def drop(character: Character, typed: str, system: System, dice: Dice) -> Handling:
+    return _each(character, typed, system, dice, _dropped)
+
+
+def give(giver: Character, typed: str, system: System, dice: Dice) -> tuple[Handling, list[Effect]]:
+    """What the giver loses, and the very same for the other to gain."""
+    taken = _each(giver, typed, system, dice, _given)
+    return taken, [Gain(effect.item) for effect in taken.effects if isinstance(effect, Lose)]
+
+
+def wear(character: Character, typed: str, dice: Dice, *, worn: bool) -> Handling:
+    def changed(wearer: Character, thing: Thing, count: int | None) -> Effect:
+        stack = _meant(wearer, thing, by_start=True)
+        if not stack.armour:
+            raise Refusal(f"{stack} is not armour. Armour is added like this: Flak vest (armour 2).")
+        if stack.stowed != worn:
+            raise Refusal(f"{wearer} is {'already' if worn else 'not'} wearing {stack}. See their /sheet.")
+        return Wear(stacks.part_of(stack, 1), worn)
+
+    return _each(character, typed, character.system, dice, changed)
+
+
+def find_stack(character: Character, typed: str) -> Item:
+    whole_name = any(fold(one.name) == fold(typed) for one in character.sheet.gear)
+    return _meant(
+        character,
+        Thing(Item(typed)) if whole_name else read_things(typed, character.system)[0],
+        by_start=True,
+    )
+
+
+def _each(
+    character: Character,
+    typed: str,
+    system: System,
+    dice: Dice,
+    effect_for: Callable[[Character, Thing, int | None], Effect],
+) -> Handling:
+    """Each thing sees what the ones before it did."""
+    whole_name = any(fold(one.name) == fold(typed) for one in character.sheet.gear)
+    handling = Handling([], [])
+    for thing in [Thing(Item(typed))] if whole_name else read_things(typed, system):
+        count = thing.quantity
+        if not isinstance(count, int | None):
+            handling.rolls.append((thing.item.name, result := roll(count, dice, NO_NAMES)))
+            count = min(max(0, result.total), MOST_OF_A_THING)
+        _require_no_counter(character, thing.item)
+        if count != 0:
+            handling.effects.append(effect := effect_for(character, thing, count))
+            character = apply(character, [effect])
+    return handling
+
+
+def _require_no_counter(character: Character, item: Item) -> None:
+    if not _named(character.sheet.gear, item.name) and (counter := counters.called(character, item.name)):
+        raise Refusal(f"{counter.name} is a counter on {character}'s sheet. Move it with /track.")
+
+
+def _gained(character: Character, thing: Thing, count: int | None) -> Effect:
+    """A bare name means more of what they have."""
+    if thing.everything:
+        raise Refusal(f"Say how many {thing.item} to add. To take them from someone, use /item give.")
+    item, count = thing.item, count or 1
+    if not thing.detailed and (alike := _named(character.sheet.gear, item.name)):
+        item = replace(_one_of(alike, item), used=0, stowed=item.stowed)
+    return Gain(replace(item, count=count, used=item.used * count, stowed=item.stowed and item.armour > 0))
+
+
+def _dropped(character: Character, thing: Thing, count: int | None) -> Effect:
+    """A thing with uses loses those, unless it was named whole, with its uses or as `all`."""
+    stack = _meant(character, thing, by_start=False)
+    if stack.uses and not (thing.everything or thing.item.uses):
+        if (count or 1) > 1 and not thing.of_uses:
+            forms = choices([f"{count} uses of {stack}", f"{count} {stack} ({stack.uses} uses)"])
+            raise Refusal(f"Is that {count} uses, or {count} whole ones? Type {forms}.")
+        return Use(stacks.part_of(stack, 1), count or 1)
+    return _lost(character, stack, thing, count)
+
+
+def _given(character: Character, thing: Thing, count: int | None) -> Effect:
+    return _lost(character, _meant(character, thing, by_start=True), thing, count)
+
+
+def _lost(character: Character, stack: Item, thing: Thing, count: int | None) -> Effect:
+    if thing.of_uses:
+        raise Refusal(f"Only whole ones of {stack} can go. Leave out “uses of”.")
+    is_plural = re.search(r"(?<![su])s$", fold(thing.item.name))
+    if count is None and not thing.everything and stack.count > 1 and is_plural:
+        raise Refusal(f"How many? {character} has {stack.count:,}. Type “1 × {stack}”, or “all {stack}”.")
+    count = stack.count if thing.everything else count or 1
+    return Lose(stacks.part_of(stacks.enough(character, stack, count), count))
+
+
+def _meant(character: Character, thing: Thing, *, by_start: bool) -> Item:
+    gear, name = character.sheet.gear, thing.item.name
+    known = {fold(one.name): one.name for one in gear}
+    if not _named(gear, name):
+        if not (by_start and any(key.startswith(fold(name)) for key in known)):
+            hint = suggestion(name, known) or " Pick one of the suggestions as you type."
+            raise Refusal(f"{character} has no {quoted(name)}.{hint}")
+        name = pick(name, known, "thing")
+    named = _named(gear, name)
+    if not (fitting := [one for one in named if _fits(one, thing.item)]):
+        raise Refusal(f"{character} has no such {name}. Type {choices(map(written, named))}.")
+    return _one_of(fitting, replace(thing.item, name=name))
+
+
+def _named(gear: Sequence[Item], name: str) -> list[Item]:
+    return [one for one in gear if number_blind(one.name) == number_blind(name)]
+
+
+def _fits(stack: Item, typed: Item) -> bool:
+    """They need give only as many details as tell it from the others."""
+    given = [key for key in ("damage", "skill", "armour", "slots", "uses") if getattr(typed, key)]
+    same = all(getattr(stack, key) == getattr(typed, key) for key in given)
+    return same and fold(typed.note) in fold(written(stack))
+
+
+def _one_of(alike: Sequence[Item], typed: Item) -> Item:
+    exact = [one for one in alike if one.key == typed.key] or alike
+    if len(exact) > 1:
+        raise Refusal(f"Which {typed} do you mean? Type {choices(map(written, exact))}.")
+    return exact[0]

@@ -1,0 +1,114 @@
+"""Damage, healing, death and revival."""
+
+from rules.dice import Dice, has_dice, roll
+from rules.errors import Refusal
+from rules.games.named import by_spelling
+from rules.games.system import MOST_POINTS, Pool, System
+from rules.names import pick
+from rules.sheets.character import Character
+
+
+def find_pool(system: System, typed: str | None) -> Pool:
+    return pick(typed, by_spelling(system.pools.values()), f"{system} pool") if typed else system.main_pool
+
+
+def armour(character: Character, pool: Pool, dice: Dice) -> int:
+    formula = pool.armour
+    return max(
+        0,
+        roll(formula, dice, character.values).total
+        if formula and has_dice(formula)
+        else character.values.of(formula),
+    )
+
+
+def overflow(character: Character, pool: Pool, amount: int) -> int:
+    """How much of this damage is more than its pools can lose."""
+    while amount := max(0, amount - (character.values.points(pool) - pool.floor)):
+        if not pool.spill:
+            break
+        pool = character.system.pools[pool.spill]
+    return amount
+
+
+def unhealable(character: Character) -> str | None:
+    """The condition that stops their healing."""
+    held = character.values.conditions() if character.system.conditions else ()
+    return next((one.name for one in held if one.no_healing), None)
+
+
+def damage(character: Character, pool: Pool, amount: int) -> Character:
+    """`amount` is what got past any armour."""
+    values, left = character.values, amount
+    while left:
+        taken = min(left, values.points(pool) - pool.floor)
+        character, left = shift(character, pool, -taken), left - taken
+        if not pool.spill:
+            break
+        pool = character.system.pools[pool.spill]
+    return settle(character)
+
+
+def heal(character: Character, pool: Pool, amount: int) -> Character:
+    if character.dead:
+        raise Refusal(f"{character} is dead and cannot be healed. A referee can use /revive or Undo.")
+    return character if unhealable(character) else settle(shift(character, pool, amount))
+
+
+def kill(character: Character) -> Character:
+    if character.dead:
+        raise Refusal(f"{character} is already dead. /revive brings them back.")
+    return character.with_sheet(fate="killed")
+
+
+def revive(character: Character) -> Character:
+    """Leaves 1 point in the main pool, and restores no more of the rest than staying alive takes."""
+    if not character.dead:
+        raise Refusal(f"{character} is not dead. Use /heal to give them points.")
+    pools = character.system.pools
+    for main in list(pools.values())[:1]:
+        character = shift(character, main, 1 - character.values.kept(main))
+    for keys, least in ((_fatal_pools(character), 1), (pools, 1), (pools, MOST_POINTS)):
+        for key in (key for key in keys if key in pools):
+            character = shift(character, pools[key], max(0, least - character.values.kept(pools[key])))
+        if not _fatal_pools(character):
+            return character.with_sheet(fate="alive")
+    raise Refusal(f"{character}'s numbers would kill them again. Use /character edit or /track first.")
+
+
+def fallen(character: Character) -> bool:
+    """Dead or helpless. If a game names no such state, it is one that comes with losing the last point."""
+    values, system = character.values, character.system
+    helpless = [state for state in system.states if state.hindrance.helpless]
+    if helpless or not system.pools or any(one.hindrance.helpless for one in system.conditions.values()):
+        stopped = any(one.hindrance.helpless for one in values.conditions()) if system.conditions else False
+        return character.dead or stopped or any(map(values.holds, helpless))
+    pool = system.main_pool
+    while pool.spill:
+        pool = character.system.pools[pool.spill]
+    if character.dead or values.points(pool) > 0:
+        return character.dead
+    barely_standing = shift(character, pool, 1 - values.points(pool))
+    return not character.system.states or values.states() != barely_standing.values.states()
+
+
+def shift(character: Character, pool: Pool, change: int) -> Character:
+    """Moves a pool's points, stopping at its floor and its maximum."""
+    if not change:
+        return character
+    values = character.values
+    lost = values.maximum(pool) - max(pool.floor, values.kept(pool) + change)
+    damage = {key: taken for key, taken in (character.sheet.damage | {pool.key: lost}).items() if taken > 0}
+    return character.with_sheet(damage=damage)
+
+
+def settle(character: Character) -> Character:
+    """Records a death that the character's numbers call for."""
+    return (
+        character.with_sheet(fate="wounds") if not character.dead and _fatal_pools(character) else character
+    )
+
+
+def _fatal_pools(character: Character) -> list[str]:
+    values = character.values
+    return [state.watched for state in character.system.states if state.dead and values.holds(state)]

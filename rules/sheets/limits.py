@@ -1,0 +1,56 @@
+"""What a sheet's numbers may be. A player's character keeps to the game's ranges, and an NPC need not."""
+
+from rules.errors import Refusal
+from rules.games.system import LOAD_MAX, MOST_POINTS, Pool, Stat, System
+from rules.sheets.character import Character
+
+LARGEST = 9999  # The most that /character edit takes.
+
+
+def require_score(system: System, stat: Stat, score: int, *, npc: bool) -> int:
+    if not npc:
+        return stat.require(score)
+    lowest = min(stat.lowest, 0)
+    if lowest < 0 and stat.key not in system.pools:  # A pool cannot start below its floor.
+        lowest = min(lowest, -LARGEST)
+    return _within(stat.name, score, lowest, max(stat.highest, LARGEST))
+
+
+def require_maximum(system: System, pool: Pool, maximum: int, *, npc: bool) -> int:
+    if not npc:
+        raise Refusal(
+            f"Only an NPC can have a maximum of its own. For a player's character, {system} works out "
+            f"{pool}, so leave it out or change what it follows from."
+        )
+    return _within(pool.name, maximum, max(0, pool.floor), LARGEST)
+
+
+def require_workable(character: Character) -> None:
+    """A game's formulas were proved only within its ranges, so beyond them they are tried."""
+    system, values = character.system, character.values
+    if not values.exceptional:
+        return
+    formulas = [system.budget, *(state.when for state in system.states)]
+    formulas += [pool.armour for pool in system.pools.values()]
+    formulas += [formula for skill in system.skills.values() for formula in (skill.base, skill.cap)]
+    advice = "Bring the scores nearer to the ranges in /system show."
+    try:
+        for formula in formulas:
+            values.of(formula)
+        for name in (*system.derived, *([LOAD_MAX] if system.carrying else [])):
+            values.value(name)
+        largest = max(map(values.maximum, system.pools.values()))
+    except Refusal:
+        raise Refusal(
+            f"With those numbers, a formula of {system} divides by zero or grows too large. {advice}"
+        ) from None
+    if largest > MOST_POINTS:
+        raise Refusal(f"Those numbers give a maximum of over {MOST_POINTS:,} points. {advice}")
+
+
+def _within(name: str, number: int, lowest: int, highest: int) -> int:
+    if not lowest <= number <= highest:
+        raise Refusal(
+            f"An NPC's {name} runs from {lowest} to {highest}, so {number} does not fit. Correct it."
+        )
+    return number

@@ -1,0 +1,25 @@
+"""What some gear comes to: its load, and its armour."""
+
+from collections.abc import Iterable
+
+from rules.games.system import ArmourRules, Carrying
+from rules.names import number_blind
+from rules.sheets.sheet import Item
+
+
+def load(gear: Iterable[Item], carrying: Carrying) -> int:
+    return sum(slots(item, carrying) for item in gear)
+
+
+def slots(item: Item, carrying: Carrying) -> int:
+    """For the whole stack. What was written on the thing comes before what the game says of such things."""
+    words = [number_blind(word) for word in (*item.note.split(","), item.name, item.name.split()[-1])]
+    size = next((carrying.sizes[word] for word in words if word in carrying.sizes), carrying.slots)
+    bundle = next((carrying.bundles[word] for word in words if word in carrying.bundles), 1)
+    return (size if item.slots is None else item.slots) * -(-item.count // bundle)
+
+
+def worn(gear: Iterable[Item], rules: ArmourRules) -> int:
+    """One of each kind is worn, however many they carry."""
+    pieces = [item.armour for item in gear if not item.stowed]
+    return min(rules.cap, sum(pieces) if rules.stacks else max(pieces, default=0))

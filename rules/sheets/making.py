@@ -1,0 +1,142 @@
+"""From what someone asked for to the effects that do it. Dice are rolled and armour is read here, once."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TypedDict, Unpack
+
+from msgspec.structs import replace
+
+from rules import allowance, amounts
+from rules.dice import NO_NAMES, Dice
+from rules.dice.analysis import fewest_dice
+from rules.errors import Refusal
+from rules.games.named import by_spelling
+from rules.games.system import MOST_RANKS, Pool, Skill, Stat, System, pick_named
+from rules.names import fold, listing
+from rules.sheets import creation, health, limits
+from rules.sheets.character import Character
+from rules.sheets.effects import Damage, Effect, EndRound, Set, Wound, apply, wounding
+from rules.sheets.sheet import LONGEST_NOTES, checked_portrait
+from rules.sheets.standing_effects import Place, Upgrade
+
+
+class Standing(TypedDict, total=False):
+    table: int | None
+    active: bool
+    pending: bool
+    unseen: bool
+    approved_at: int | None
+    fresh: bool
+    weapon: str
+
+
+def placing(character: Character, **wanted: Unpack[Standing]) -> list[Effect]:
+    """An effect for each thing that is not as wanted."""
+    return [Place(key, value) for key, value in wanted.items() if getattr(character, key) != value]  # type: ignore[arg-type]
+
+
+def damage(character: Character, pool: Pool, amount: int, dice: Dice) -> Damage:
+    return Damage(pool.key, amount, min(amount, health.armour(character, pool, dice)))
+
+
+def edit(trait: Stat | Skill, number: int) -> Set:
+    if isinstance(trait, Stat):
+        return Set("scores", trait.key, trait.require(number))
+    if not 0 <= number <= MOST_RANKS:
+        raise Refusal(f"{trait} can have 0 to {MOST_RANKS} ranks, not {number}. Correct it.")
+    return Set("ranks", trait.key, number or None)
+
+
+def edit_named(character: Character, typed: str, number: int) -> Set:
+    """An NPC's score may leave its range, and a pool's name sets the NPC's own maximum."""
+    system, npc = character.system, character.npc
+    pools = by_spelling(
+        pool for key, pool in system.pools.items() if not pool.stat or key in character.sheet.maximums
+    )
+    named: dict[str, Stat | Skill | Pool] = {
+        **system.editable,
+        **(pools if npc or fold(typed) in pools else {}),
+    }
+    match pick_named(typed, named, f"{system} ability"):
+        case Pool() as pool:
+            effect = Set("maximums", pool.key, limits.require_maximum(system, pool, number, npc=npc))
+        case Stat() as stat:
+            effect = Set("scores", stat.key, limits.require_score(system, stat, number, npc=npc))
+        case skill:
+            effect = edit(skill, number)
+    limits.require_workable(effect.applied_to(character))
+    return effect
+
+
+def describe(character: Character, notes: str, portrait: str) -> tuple[list[Effect], Refusal | None]:
+    """A bad address is given back and not raised, so that what they wrote is not lost with it."""
+    wanted, problem = {"description": notes.strip()[:LONGEST_NOTES]}, None
+    try:
+        wanted["portrait"] = checked_portrait(portrait)
+    except Refusal as refusal:
+        problem = refusal
+    changed = {key: text for key, text in wanted.items() if text != getattr(character.sheet, key)}
+    return [Set(key, "", text) for key, text in changed.items()], problem
+
+
+def defence(typed: str) -> Set:
+    if fold(typed) in ("", "none"):
+        return Set("defence", "", None)
+    if not re.fullmatch(r"[-+]?\d{1,4}", fold(typed)):
+        raise Refusal("A defence is a whole number, such as 15. Leave it empty for none.")
+    return Set("defence", "", int(fold(typed)))
+
+
+def end_round(characters: Sequence[Character], dice: Dice, moment: EndRound | None = None) -> list[EndRound]:
+    """`moment` is the effect without its wounds."""
+    moment = moment or EndRound(())
+    due = [wounding(character, moment.reaches) for character in characters]
+    parsed = {
+        damage: amounts.read_amount(damage) for damage in {damage for each in due for _, damage in each}
+    }
+    throws = {damage: fewest_dice(amount) for damage, amount in parsed.items()}
+    allowance.require(allowance.DICE, sum(throws[damage] for each in due for _, damage in each))
+
+    def wound(condition: str, damage: str) -> Wound:
+        try:
+            return Wound(condition, damage, amounts.roll_amount(parsed[damage], dice, NO_NAMES)[0])
+        except Refusal as refusal:
+            raise Refusal(
+                f"{condition} cannot be rolled. {refusal} Take it off with /condition remove."
+            ) from None
+
+    return [replace(moment, wounds=tuple(wound(*each) for each in wounds)) for wounds in due]
+
+
+def upgrade(character: Character, dice: Dice) -> Upgrade:
+    """Rolls whatever their game has and their sheet lacks."""
+    whole = creation.roll_missing(character, "standard", dice)
+    scores = {key: score for key, score in whole.sheet.scores.items() if key not in character.sheet.scores}
+    formulas, faces = (
+        {key: notes[key] for key in scores if key in notes}
+        for notes in (whole.origin.formulas, whole.origin.dice)
+    )
+    return Upgrade(scores, formulas, faces)
+
+
+def upgrades(characters: Sequence[Character], system: System, dice: Dice) -> list[tuple[Character, Upgrade]]:
+    """What each needs under a new version of their game, unless it would cost any of them something."""
+    creation.require_dice_for(system, [character.sheet.scores for character in characters])
+    needed, harmed = [], defaultdict(list)
+    for character in (replace(one, system=system) for one in characters):
+        try:
+            creation.require_nothing_dropped(character, npc=character.npc)
+            effect = upgrade(character, dice)
+            limits.require_workable(effect.applied_to(character))
+            if apply(character, [effect]).dead and not character.dead:
+                raise Refusal("Their wounds would kill them. Heal them first.")
+            needed += [(character, effect)] if effect.scores else []
+        except Refusal as refusal:
+            harmed[str(refusal)].append(character)
+    if harmed:
+        faults = (f"{listing(group, most=len(group))}: {cause}" for cause, group in harmed.items())
+        raise Refusal(
+            "\n".join(["Nothing was changed, because this version does not fit these characters.", *faults])
+        )
+    return needed

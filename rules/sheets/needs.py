@@ -1,0 +1,22 @@
+"""Why a condition in a game's file does not hold, in a player's words."""
+
+from rules.dice.tree import Comparison, Expression, Function, Name
+from rules.games.system import GameCondition
+from rules.names import fold
+from rules.sheets.character import Values
+
+_BOUNDS = {">=": "of {} or more", ">": "above {}", "<=": "of {} or less", "<": "below {}", "=": "of {}"}
+
+
+def unmet(when: Expression, values: Values) -> str:
+    """To follow “It needs”."""
+    if isinstance(when, Function):
+        failing = [unmet(part, values) for part in when.arguments if not values.of(part)]
+        return ", or ".join(dict.fromkeys(failing)) if when.name == "max" else failing[0]
+    if not (isinstance(when, Comparison) and isinstance(when.left, Name)):
+        return str(when).replace("_", " ")
+    key, bound = when.left.name, values.of(when.right)
+    known = values.system.values.get(fold(key))
+    if isinstance(known, GameCondition) or key == "npc":
+        return f"them {'not ' * bool(values.value(key))}to {f'have {known}' if known else 'be an NPC'}"
+    return f"{known or key.replace('_', ' ')} {_BOUNDS[when.operator].format(f'{bound:,}')}"

@@ -1,0 +1,111 @@
+"""Undo: from a checkpoint, the later changes are applied again without the one taken back."""
+
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from rules.errors import Refusal
+from rules.sheets.character import Character
+from rules.sheets.creation import require_nothing_dropped
+from rules.sheets.effects import Effect, apply
+from rules.sheets.sheet import FIELDS, Sheet
+
+_FEWEST_BETWEEN_CHECKPOINTS = 32
+_BYTES_A_CHANGE = 8
+
+
+class Checkpoint(Struct, frozen=True, omit_defaults=True):
+    """The part of a character that Undo restores."""
+
+    name: str
+    sheet: Sheet
+    deleted: bool = False
+    away: bool = False
+
+    @classmethod
+    def of(cls, character: Character) -> "Checkpoint":
+        return cls(**{key: getattr(character, key) for key in cls.__struct_fields__})
+
+    def restored_to(self, character: Character) -> Character:
+        return replace(character, **asdict(self))
+
+
+class Step(NamedTuple):
+    effects: Sequence[Effect]
+    checkpoint: Checkpoint | None  # The character before these effects.
+
+
+class Obstacle(Refusal):
+    """A later step that could not have happened as it did."""
+
+    def __init__(self, step: int) -> None:
+        super().__init__("A later change depends on that one. Undo the later one first.")
+        self.step = step
+
+
+def checkpoint_is_due(character: Character) -> bool:
+    """A larger sheet is saved less often, so that checkpoints add a few bytes to a change at most.
+
+    One is also due under a new edition of the game, where the earlier effects might come out differently.
+    """
+    if character.edition != character.system.edition:
+        return True
+    if character.changes % _FEWEST_BETWEEN_CHECKPOINTS:
+        return False
+    spacing = 1 << (len(msgspec.json.encode(character.sheet)) // _BYTES_A_CHANGE).bit_length()
+    return character.changes % spacing == 0
+
+
+def without(current: Character, steps: Sequence[Step], taken_back: Container[int]) -> list[Checkpoint]:
+    """The character before each step, and lastly now, had some of the steps never been made.
+
+    The first step has a checkpoint, and the last led to `current`.
+    """
+    start = _start(current, steps)
+    try:
+        whole = _replay(start, steps, ())[-1]
+    except Obstacle:
+        whole = None
+    if whole is None or _unordered(whole.sheet) != _unordered(current.sheet):
+        raise Refusal(
+            f"The changes since then no longer add up to {current}'s sheet, as happens after an update of "
+            "the game or the bot. Set it right with /damage, /heal or /character edit."
+        )
+    *earlier, undone = _replay(start, steps, taken_back)
+    # What the change had no part in stays as it is today, even where the history does not hold it.
+    undone = replace(
+        Checkpoint.of(current),
+        **{key: value for key, value in asdict(undone).items() if value != getattr(whole, key)},
+    )
+    if not undone.deleted:
+        require_nothing_dropped(undone.restored_to(current), npc=current.npc)
+    return [*earlier, undone]
+
+
+def _start(current: Character, steps: Sequence[Step]) -> Character:
+    """Any score that the game has gained since is filled in, as it was first known."""
+    checkpoints = [step.checkpoint for step in steps if step.checkpoint]
+    scores = dict(current.sheet.scores)
+    for checkpoint in reversed(checkpoints):
+        scores |= checkpoint.sheet.scores
+    return checkpoints[0].restored_to(current).with_sheet(scores=scores)
+
+
+def _replay(character: Character, steps: Sequence[Step], left_out: Container[int]) -> list[Checkpoint]:
+    passed = [Checkpoint.of(character)]
+    for number, step in enumerate(steps):
+        try:
+            character = character if number in left_out else apply(character, step.effects)
+        except Refusal:
+            raise Obstacle(number) from None
+        passed.append(Checkpoint.of(character))
+    return passed
+
+
+def _unordered(sheet: Sheet) -> list[object]:
+    return [
+        set(field.of(sheet)) if field.shape == "entries" else field.of(sheet) for field in FIELDS.values()
+    ]
