@@ -46,57 +46,50 @@ def name_group_of(player: int | None, table: int | None) -> int:
 
 
 async def search(
-    store: Store, name_groups: NameGroups, columns: str, rest: str, *arguments: object
+    store: Store, groups: NameGroups, columns: str, rest: str, *arguments: object
 ) -> Sequence[Row]:
-    """Runs one query on each group of names. `rest` is its condition, and may go on to an order and a limit."""
+    """Runs one query on each group. `rest` is its condition, and may go on to an order and a limit."""
     select = f"SELECT {columns} FROM characters WHERE server = $1"
-    if name_groups is None:
+    if groups is None:
         return await store.run(f"{select} AND {rest}", *arguments)
     parts = [
-        f"SELECT * FROM ({select} AND {NAME_GROUP} = ${number} {'' if group.with_unseen else 'AND unseen = 0'} "
-        f"AND {rest}) AS name_group"
-        for number, group in enumerate(name_groups, len(arguments) + 2)
+        f"SELECT * FROM ({select} AND {NAME_GROUP} = ${number} "
+        f"{'' if group.with_unseen else 'AND unseen = 0'} "
+        f"AND {rest}) AS found"
+        for number, group in enumerate(groups, len(arguments) + 2)
     ]
-    return await store.run(
-        " UNION ALL ".join(parts), *arguments, *(name_group.key for name_group in name_groups)
-    )
+    return await store.run(" UNION ALL ".join(parts), *arguments, *(group.key for group in groups))
 
 
-async def _listed(store: Store, name_groups: NameGroups, rest: str, *arguments: object) -> list[Listed]:
-    found = map(Listed._make, await search(store, name_groups, LISTED_COLUMNS, rest, *arguments))
+async def _listed(store: Store, groups: NameGroups, rest: str, *arguments: object) -> list[Listed]:
+    found = map(Listed._make, await search(store, groups, LISTED_COLUMNS, rest, *arguments))
     return sorted(found, key=lambda one: (one.key, one.player is not None, one.id))
 
 
-async def named(store: Store, name_groups: NameGroups, keys: Sequence[str]) -> list[Listed]:
-    return (
-        await _listed(store, name_groups, f"deleted = 0 AND name_key IN ({marks(keys)})", *keys)
-        if keys
-        else []
-    )
+async def named(store: Store, groups: NameGroups, keys: Sequence[str]) -> list[Listed]:
+    return await _listed(store, groups, f"deleted = 0 AND name_key IN ({marks(keys)})", *keys) if keys else []
 
 
 async def beginning(
-    store: Store, name_groups: NameGroups, start: str, most: int, *, deleted: bool = False
+    store: Store, groups: NameGroups, start: str, most: int, *, deleted: bool = False
 ) -> list[Listed]:
-    """Up to `most` from each group of names."""
+    """Up to `most` from each group."""
     rest = f"deleted = {deleted:d} AND name_key >= $2 AND name_key < $3 ORDER BY name_key LIMIT {most}"
-    return await _listed(store, name_groups, rest, start, start + _LAST_LETTER)
+    return await _listed(store, groups, rest, start, start + _LAST_LETTER)
 
 
-async def numbered(store: Store, name_groups: NameGroups, stem: str) -> list[Listed]:
+async def numbered(store: Store, groups: NameGroups, stem: str) -> list[Listed]:
     """Those with this name, with or without a number after it. A colon is the character after 9."""
-    return await _listed(
-        store, name_groups, "deleted = 0 AND name_key >= $2 AND name_key < $3", stem, f"{stem}:"
-    )
+    return await _listed(store, groups, "deleted = 0 AND name_key >= $2 AND name_key < $3", stem, f"{stem}:")
 
 
-async def around(store: Store, name_groups: NameGroups, key: str, most: int) -> list[Listed]:
-    """Up to `most` on each side of this name, from each group of names."""
+async def around(store: Store, groups: NameGroups, key: str, most: int) -> list[Listed]:
+    """Up to `most` on each side of this name, from each group."""
     before = await _listed(
-        store, name_groups, f"deleted = 0 AND name_key < $2 ORDER BY name_key DESC LIMIT {most}", key
+        store, groups, f"deleted = 0 AND name_key < $2 ORDER BY name_key DESC LIMIT {most}", key
     )
     return before + await _listed(
-        store, name_groups, f"deleted = 0 AND name_key >= $2 ORDER BY name_key LIMIT {most}", key
+        store, groups, f"deleted = 0 AND name_key >= $2 ORDER BY name_key LIMIT {most}", key
     )
 
 
@@ -115,14 +108,12 @@ async def party(store: Store, table: int | None, most: int) -> list[Listed]:
     return await _listed(store, None, f"{SEATED} LIMIT {most}", table)
 
 
-async def npcs(store: Store, name_groups: NameGroups, most: int) -> list[Listed]:
-    if name_groups is None:
+async def npcs(store: Store, groups: NameGroups, most: int) -> list[Listed]:
+    if groups is None:
         return await _listed(
             store, None, f"deleted = 0 AND {NAME_GROUP} >= 0 ORDER BY {NAME_GROUP}, name_key LIMIT {most}"
         )
-    return await beginning(
-        store, [name_group for name_group in name_groups if name_group.key != PLAYERS], "", most
-    )
+    return await beginning(store, [group for group in groups if group.key != PLAYERS], "", most)
 
 
 async def among(store: Store, identities: Sequence[int]) -> list[Listed]:
