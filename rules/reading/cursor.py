@@ -1,0 +1,164 @@
+"""A place among tokens. Each method takes what it names and steps past it, or gives None and stays put."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from rules.reading.tokens import Kind, Token, tokenize
+from rules.reading.vocabulary import Phrases, vocabulary
+
+T = TypeVar("T")
+
+_END = Token("break", "", 0, 0, joined=False)
+_DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
+_MOST_DIGITS = 18  # Past every limit, so that a reader can refuse it in its own words.
+
+
+class Range(NamedTuple):
+    """An open end is None."""
+
+    lowest: int | None
+    highest: int | None
+
+
+class Cursor:
+    """To try a reading and go back, keep `at` and set it again."""
+
+    def __init__(self, text: str, tokens: Sequence[Token] | None = None) -> None:
+        self.text = text
+        self.tokens = tokenize(text) if tokens is None else tokens
+        self.at = 0
+
+    @property
+    def done(self) -> bool:
+        return self.at >= len(self.tokens)
+
+    def peek(self, ahead: int = 0) -> Token:
+        """Beyond either end, a token whose key is empty."""
+        place = self.at + ahead
+        return self.tokens[place] if 0 <= place < len(self.tokens) else _END
+
+    def typed(self, first: int = 0, end: int | None = None) -> str:
+        """The text of these tokens as it was typed. `typed(cursor.at)` is all that is left."""
+        tokens = self.tokens[first:end]
+        return self.text[tokens[0].start : tokens[-1].end] if tokens else ""
+
+    def part(self, first: int, end: int | None = None) -> "Cursor":
+        return Cursor(self.text, self.tokens[first:end])
+
+    def step(self) -> Token:
+        self.at += 1
+        return self.peek(-1)
+
+    def take(self, *keys: str) -> Token | None:
+        """For marks. Words belong in the vocabulary."""
+        return self.step() if self.peek().key in keys else None
+
+    def kind(self, *kinds: Kind) -> Token | None:
+        return self.step() if not self.done and self.peek().kind in kinds else None
+
+    def phrase(self, phrases: Phrases[T]) -> T | None:
+        """What the longest phrase that starts here stands for."""
+        *_, (found, self.at) = (None, self.at), *phrases.starting(self.tokens, self.at)
+        return found
+
+    def says(self, *meanings: str) -> str | None:
+        """Which of these meanings of the vocabulary is next, such as `common.or_more`."""
+        return self.phrase(vocabulary().phrases(*meanings))
+
+    def digits(self) -> int | None:
+        """A whole number in digits. No part of 1.5 or 1:30 is one."""
+        if self.peek().kind != "number" or len(self.peek().key) > _MOST_DIGITS:
+            return None
+        if self._is_point(1) or self._is_point(-1):
+            return None
+        return int(self.step().key)
+
+    def number(self) -> int | None:
+        """In digits, such as 1,000, or in words, such as twenty-five or two dozen."""
+        short = len(self.peek().key) <= 3
+        if (number := self.digits()) is None:
+            return self._spelt_number()
+        while short and self._is_joined(0, ",") and len(self.peek(1).key) == 3 and number < 10**_MOST_DIGITS:
+            self.at += 1
+            number = number * 1000 + int(self.step().key)
+        return number
+
+    def signed(self) -> int | None:
+        """In digits, with any sign straight before them."""
+        start = self.at
+        sign = self.take("+", "-") if self.peek(1).joined else None
+        if (number := self.digits()) is None:
+            self.at = start
+            return None
+        return -number if sign and sign.key == "-" else number
+
+    def range(self) -> Range | None:
+        """`3`, `1-3`, `-4 to -2`, `10+`, `6 or less` or `<=6`."""
+        start, side = self.at, self.take("<=", ">=")
+        if (first := self.signed()) is None:
+            self.at = start
+            return None
+        if side:
+            return Range(None, first) if side.key == "<=" else Range(first, None)
+        after = self.at
+        if self.says("common.to") and (last := self.signed()) is not None:
+            return Range(first, last)
+        self.at = after
+        if self.says("common.or_more") or (self.peek().joined and self.take("+")):
+            return Range(first, None)
+        return Range(None if self.says("common.or_less") else first, first)
+
+    def bracketed(self) -> "Cursor | None":
+        """What round or square brackets hold, if they close."""
+        depth = 0
+        for place in range(self.at, len(self.tokens)) if self.peek().key in ("(", "[") else ():
+            if not (depth := depth + _DEPTH.get(self.tokens[place].key, 0)):
+                inside, self.at = self.part(self.at + 1, place), place + 1
+                return inside
+        return None
+
+    def quoted(self) -> str | None:
+        """What double quotes hold, as typed, if they close."""
+        for place in range(self.at + 1, len(self.tokens)) if self.peek().key == '"' else ():
+            if self.tokens[place].key == '"':
+                inside, self.at = self.text[self.peek().end : self.tokens[place].start], place + 1
+                return inside.strip()
+        return None
+
+    def split(self, *keys: str) -> Iterator["Cursor"]:
+        """All that is left, parted at these marks, but not within brackets or 1,000. No part is empty."""
+        depth, first = 0, self.at
+        while not self.done:
+            if self.peek().kind == "number" and self.number() is not None:
+                continue
+            key = self.step().key
+            depth = max(0, depth + _DEPTH.get(key, 0))
+            if key in keys and not depth:
+                yield from [self.part(first, self.at - 1)] * (first < self.at - 1)
+                first = self.at
+        yield from [self.part(first)] * (first < self.at)
+
+    def _is_joined(self, ahead: int, *marks: str) -> bool:
+        """Whether one of these marks is there, with digits straight before and after it."""
+        before, mark, after = (self.peek(ahead + step) for step in (-1, 0, 1))
+        return mark.key in marks and mark.joined and after.joined and before.kind == after.kind == "number"
+
+    def _is_point(self, ahead: int) -> bool:
+        return self._is_joined(ahead, ".", ":")
+
+    def _spelt_number(self) -> int | None:
+        numbers = vocabulary().numbers
+        if (number := self.phrase(numbers)) is None:
+            return None
+        while True:
+            start = self.at
+            if self.peek().joined:
+                self.take("-")
+            following = self.phrase(numbers) or 0
+            if following in (12, 100, 1000) and number < following:
+                number *= following
+            elif 0 < following < number and number > 10 and number % 10 ** len(str(following)) == 0:
+                number += following
+            else:
+                self.at = start
+                return number

@@ -1,0 +1,52 @@
+"""What words mean. A language is a file in `languages`, and a game's own words are `Phrases`."""
+
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from importlib.resources import files
+from typing import Any, Generic, TypeVar
+
+from rules.reading.tokens import Token, keys_of
+
+T = TypeVar("T")
+
+
+class Phrases(Generic[T]):
+    """What each phrase of one or more words stands for. Make it once and keep it."""
+
+    def __init__(self, meanings: Mapping[str, T]) -> None:
+        self.meanings = {keys: meaning for text, meaning in meanings.items() if (keys := keys_of(text))}
+        self._beginnings = {keys[:length] for keys in self.meanings for length in range(1, len(keys) + 1)}
+
+    def starting(self, tokens: Sequence[Token], at: int) -> Iterator[tuple[T, int]]:
+        """Each phrase that starts at this token, shortest first, and the place after it."""
+        keys: tuple[str, ...] = ()
+        while at < len(tokens) and (keys := (*keys, tokens[at].key)) in self._beginnings:
+            at += 1
+            if keys in self.meanings:
+                yield self.meanings[keys], at
+
+
+class Vocabulary:
+    """`[common] or_more = […]` in a language's file gives the phrases for the meaning `common.or_more`."""
+
+    def __init__(self, *languages: Mapping[str, Any]) -> None:
+        self.numbers = Phrases[int]({text: n for one in languages for text, n in one["numbers"].items()})
+        self.spellings: dict[str, list[str]] = {}
+        for language in languages:
+            for section in language.keys() - {"numbers"}:
+                for name, phrases in language[section].items():
+                    self.spellings.setdefault(f"{section}.{name}", []).extend(phrases)
+        self._phrases: dict[tuple[str, ...], Phrases[str]] = {}
+
+    def phrases(self, *meanings: str) -> Phrases[str]:
+        """The phrases for any of these meanings. Each stands for its meaning."""
+        if meanings not in self._phrases:
+            found = {text: meaning for meaning in meanings for text in self.spellings[meaning]}
+            self._phrases[meanings] = Phrases(found)
+        return self._phrases[meanings]
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    return Vocabulary(tomllib.loads((files(__package__) / "languages" / "en.toml").read_text("utf-8")))
