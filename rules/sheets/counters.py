@@ -96,13 +96,10 @@ def _new(character: Character, typed: str, surely_new: bool) -> CounterValue:
     if value := fixed.get(fold(name)):
         way = next((way for kind, way in _INSTEAD.items() if isinstance(value, kind)), "another name")
         raise Refusal(f"{value} is part of {system}, and not a counter. Use {way}.")
-    if not surely_new:
-        if any(number_blind(one.name) == number_blind(name) for one in character.sheet.gear):
-            raise Refusal(f"{name} is in {character}'s gear. Use /item add or /item drop.")
-        if hint := suggestion(name, {fold(one.name): one.name for one in known}):
-            raise Refusal(
-                f"{character} has no counter called {quoted(name)}.{hint} To start one, set it to 0."
-            )
+    if any(number_blind(one.name) == number_blind(name) for one in character.sheet.gear):
+        raise Refusal(f"{name} is in {character}'s gear. Use /item add or /item drop.")
+    if not surely_new and (hint := suggestion(name, {fold(one.name): one.name for one in known})):
+        raise Refusal(f"{character} has no counter called {quoted(name)}.{hint} To start one, set it to 0.")
     return CounterValue(name, name, 0)
 
 

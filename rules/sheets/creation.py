@@ -82,7 +82,9 @@ def _middle(formula: Expression, values: Values) -> int:
 
 def entered(name: str, system: System, scores: Mapping[str, int], dice: Dice | None = None) -> Character:
     """With `dice`, a start that has dice is rolled if it was left out."""
-    character = Character(name, system, Sheet(dict(scores)), Origin("entered"))
+    bought = system.creation.dealt if system.creation.points else ()
+    unbought = {key: system.stats[key].lowest for key in bought}  # A paper sheet leaves these blank.
+    character = Character(name, system, Sheet(unbought | dict(scores)), Origin("entered"))
     if dice:
         starts = [key for key, stat in system.abilities.items() if stat.start is not None and stat.rolls]
         character = roll_missing(character, "standard", dice, only=starts)

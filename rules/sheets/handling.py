@@ -31,10 +31,15 @@ def drop(character: Character, typed: str, system: System, dice: Dice) -> Handli
     return _each(character, typed, system, dice, _dropped)
 
 
-def give(giver: Character, typed: str, system: System, dice: Dice) -> tuple[Handling, list[Effect]]:
+def give(
+    giver: Character, receiver: Character, typed: str, system: System, dice: Dice
+) -> tuple[Handling, list[Effect]]:
     """What the giver loses, and the very same for the other to gain."""
     taken = _each(giver, typed, system, dice, _given)
-    return taken, [Gain(effect.item) for effect in taken.effects if isinstance(effect, Lose)]
+    items = [effect.item for effect in taken.effects if isinstance(effect, Lose)]
+    for item in items:
+        _require_no_counter(receiver, item)
+    return taken, [Gain(item) for item in items]
 
 
 def wear(character: Character, typed: str, dice: Dice, *, worn: bool) -> Handling:

@@ -36,6 +36,8 @@ async def test_a_table_invents_a_counter(table, vlobb):
         ("fuel", "-1", "no fuel on"),
         ("agility", "5", "/character edit"),
         ("torch", "-1", "/item"),
+        ("torches", "100", "/item"),
+        ("torch", "12/12", "/item"),
         ("xp", "+1", "only a referee"),
         ("heat", "clear", "no heat on"),
     ],
@@ -44,6 +46,17 @@ async def test_a_slip_makes_no_counter(vlobb, name, change, cause):
     await vlobb("track", name="Ammo", change="12/12")
     await vlobb("item add", item="3 torches")
     (await vlobb("track", name=name, change=change)).refuses(cause)
+
+
+async def test_a_gift_makes_no_second_amount_beside_a_counter(table, vlobb):
+    birch = table.players[1]
+    await birch.create("Birch")
+    await birch("track", name="Ammo", change="12/12")
+    await vlobb("item add", item="rope, 20 ammo")
+    (await vlobb("item give", item="rope, 5 ammo", to="Birch")).refuses("Ammo is a counter on Birch's")
+    await vlobb("item give", item="5 ammo", to="party")
+    (await birch("item give", item="5 ammo", to="Birch", character="party")).refuses("Ammo is a counter")
+    assert "ammo ×15" in await vlobb("sheet") and "rope" not in await birch("sheet")
 
 
 async def test_party_means_each_of_them(table, vlobb):

@@ -137,7 +137,8 @@ def test_gifts_of_part_used_things_keep_their_number_and_their_uses():
         pair[giver], uses = after(pair[giver], handling.drop, "kit"), uses - 1
         before = sum(map(Counter, map(counts, pair)), Counter())
         for held in pair[giver].sheet.gear:
-            taken, gained = handling.give(pair[giver], f"{chance.randint(1, held.count)} kits", ROGUE, None)
+            typed = f"{chance.randint(1, held.count)} kits"
+            taken, gained = handling.give(pair[giver], pair[1 - giver], typed, ROGUE, None)
             pair[giver], pair[1 - giver] = apply(pair[giver], taken.effects), apply(pair[1 - giver], gained)
         stacks = [item for one in pair for item in one.sheet.gear]
         assert sum(map(Counter, map(counts, pair)), Counter()) == before

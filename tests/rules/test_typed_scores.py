@@ -3,7 +3,7 @@ import pytest
 from rules.errors import Refusal
 from rules.files.typed_scores import read_scores
 from rules.sheets.creation import entered
-from tests.rules.game_files import GAMES
+from tests.rules.game_files import GAMES, SHELF
 
 VLOBB = [8, 12, 13, 8, 13, 8, 15, 8]
 NAMES = [ability.name for ability in GAMES["rogue-planet"].abilities.values()]
@@ -110,3 +110,9 @@ def test_what_is_wrong_is_named(text, named):
 def test_what_could_be_read_two_ways_is_refused(game, text, cause):
     with pytest.raises(Refusal, match=cause):
         enter(text, game)
+
+
+def test_a_score_that_no_points_were_spent_on_can_be_left_out():
+    blades = SHELF["blades"]
+    scores = entered("Wren", blades, read_scores("prowl 2, skirmish 2, sway 1, Hunt 2", blades)).sheet.scores
+    assert scores == dict.fromkeys(blades.stats, 0) | {"prowl": 2, "skirmish": 2, "sway": 1, "hunt": 2}
