@@ -68,7 +68,7 @@ def to_ping(view: FightView) -> list[int]:
 
 
 def nudge_card(names: Sequence[str], players: Sequence[int]) -> Card:
-    return Card("", [f"Waiting for {escape(listing(names))}."], pings=list(dict.fromkeys(players)))
+    return Card("", [f"Waiting for {escape(listing(names))}."], pings=players)
 
 
 def _lines(view: FightView, reader: Asker, shown: Page) -> list[str]:

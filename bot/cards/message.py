@@ -15,6 +15,7 @@ from bot.cards.text import bold, clip, escape, mention
 LONGEST_ID = 100
 _MOST_PARTS = 20
 _LONGEST_UNFRAMED = 1800
+_MOST_PINGS = 80  # Discord takes 100 ids, but only so many mentions fit in a message's 2,000 characters.
 _RTL_LETTER = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
 _RIGHT_TO_LEFT = re.compile(f"[{_RTL_LETTER}]+(?:[ '\u200c\u200d-]+[{_RTL_LETTER}]+)*")
 _GAP = "\u200b"  # The practice table would close up an empty line.
@@ -57,6 +58,20 @@ def in_parts(card: Card) -> list[Card]:
     return [*parts[:-1], replace(parts[-1], footer=card.footer, controls=card.controls)]
 
 
+def further_pings(card: Card) -> list[Card]:
+    """Messages for those whom the card's own has no room to ping."""
+    return [
+        Card("", [], private=card.private, pings=users, unframed=True) for users in _ping_groups(card)[1:]
+    ]
+
+
+def _ping_groups(card: Card) -> list[list[int]]:
+    """Discord refuses a message that names a user twice. Pings share a message only with framed text."""
+    users = list(dict.fromkeys(card.pings))
+    groups = [users[start : start + _MOST_PINGS] for start in range(0, len(users), _MOST_PINGS)]
+    return [[], *groups] if _outside_frame(card) or not groups else groups
+
+
 def _isolated(card: Card) -> Card:
     """Sets right-to-left words apart, or they would pull the numbers after them to their other side."""
     texts = (card.heading, card.footer, *card.lines)
@@ -67,11 +82,12 @@ def _isolated(card: Card) -> Card:
 
 
 def as_message(card: Card) -> dict[str, Any]:
-    message: dict[str, Any] = {"content": _unframed(card)} if card.unframed else {"embed": _embed(card)}
-    if card.lead or card.pings:
-        message["content"] = card.lead or " ".join(map(mention, card.pings))
-    if card.pings:
-        users = [discord.Object(user) for user in card.pings]
+    message: dict[str, Any] = {} if card.unframed else {"embed": _embed(card)}
+    pings = _ping_groups(card)[0]
+    if content := _outside_frame(card) or " ".join(map(mention, pings)):
+        message["content"] = content
+    if pings:
+        users = [discord.Object(user) for user in pings]
         message["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
     if card.controls:
         message["view"] = _Controls(card.controls)
@@ -96,9 +112,11 @@ def _embed(card: Card) -> discord.Embed:
     return embed
 
 
-def _unframed(card: Card) -> str:
+def _outside_frame(card: Card) -> str:
+    if not card.unframed:
+        return card.lead
     heading, footer = card.heading and bold(card.heading), card.footer and f"-# {escape(card.footer)}"
-    return "\n".join(filter(None, [heading, *card.lines, footer]))
+    return "\n".join(filter(None, [card.lead, heading, *card.lines, footer]))
 
 
 def as_edit(card: Card) -> dict[str, Any]:

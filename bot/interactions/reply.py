@@ -11,7 +11,7 @@ import aiohttp
 import discord
 
 from bot.cards.card import Card, Form, news
-from bot.cards.message import as_edit, as_message, as_modal, in_parts
+from bot.cards.message import as_edit, as_message, as_modal, further_pings, in_parts
 from bot.cards.system_messages import TOO_SLOW_FOR_FORM, late
 from bot.interactions.deadlines import DEADLINE, PlaceInQueue, patience, waited_for
 from bot.interactions.first_message import send_first
@@ -61,6 +61,8 @@ class Reply:
                 told, self.posted = arrived[0], posted if card.has_undo or not card.replaces else None
             if posted and card.fight_page is not None:
                 self.fight_cards.append((posted, card))
+            for pings in further_pings(card):
+                await self._send_part(pings, saved, needed=True)
         return told
 
     def _place_of(self, card: Card) -> Posted | None:

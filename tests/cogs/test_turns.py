@@ -122,6 +122,13 @@ async def test_by_sides_each_player_presses_done_and_then_the_referee_is_pinged(
     assert "Round 2\nWaiting for Ash, Birch and Cedar" in await next_turn(table, 2)
 
 
+async def test_a_player_with_two_characters_on_a_side_is_pinged_once(table, vlobb):
+    await vlobb.create("Oren")
+    await table.referee("npc create", name="Boss", scores=VLOBB)
+    card = await table.referee("initiative start", target="Vlobb, Oren, Boss", order="sides")
+    assert "Waiting for" in card and card.pinged == [vlobb.id] and card.raw.count(vlobb.mention) == 1
+
+
 async def test_a_referee_moves_someone_in_the_order(table, fight):
     referee = table.referee
     assert turn(await referee("initiative move", target="Cedar", after="Ash")) == (1, "Ash")
