@@ -8,7 +8,7 @@ import pytest
 import simcord
 
 from bot.store.engines import open_database
-from tests.table import Table
+from tests.table import Table, check_limits
 
 
 def pytest_collection_finish():
@@ -48,6 +48,7 @@ async def table(database, caplog):
     yield table.open(env)
     await env.shutdown()
     env.raise_errors()
+    check_limits(env.http_requests)  # With those that no command waited for, such as redrawn cards.
     errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
     assert not errors, errors[0].getMessage()
     assert not table.dice.left, "scripted dice were left over"

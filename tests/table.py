@@ -8,6 +8,7 @@ from simcord import ResponseMessage
 
 from bot.cards.card import Tone
 from bot.host.client import Tablekeeper
+from tests import limits
 from tests.dice import ScriptedDice
 
 VLOBB = "8 12 13 8 13 8 15 8"
@@ -25,10 +26,14 @@ class TableDice(ScriptedDice):
         return super().__call__(sides) if self.left else self._random.randint(1, sides)
 
 
+def check_limits(requests):
+    broken = [fault for each in requests for fault in limits.of_request(each.method, each.path, each.json)]
+    assert not broken, broken
+
+
 def raw_text(message):
     parts = []
     for embed in message.embeds:
-        assert len(embed) <= 6000
         parts += [embed.author.name, embed.description, embed.footer.text]
     return "\n".join(filter(None, [*parts, message.content]))
 
@@ -46,17 +51,18 @@ class Answer:
     """Everything that one interaction brought. A card that is later redrawn reads as it is now."""
 
     def __init__(self, env, result, requests):
+        check_limits(requests)
         assert result.acknowledged
         self.result, self.form, self._env = result, result.modal, env
         self.messages = [message for message in (result.response, *result.followups) if message]
         if result.followups and "**Undone.**" in self.messages[0].content:
             del self.messages[0]  # The card that was pressed, which its own Answer shows.
         assert self.messages or self.form
+        assert not list(limits.of_files(file.size for each in self.messages for file in each.attachments))
         self.pinged = []
         for request in requests:
             body = request.json.get("data", request.json) if isinstance(request.json, dict) else {}
             if body.get("embeds") or body.get("content"):
-                assert not body["allowed_mentions"]["parse"] and not body["allowed_mentions"].get("roles")
                 self.pinged += map(int, body["allowed_mentions"].get("users", []))
 
     def __contains__(self, phrase):
@@ -180,9 +186,9 @@ class Person:
         return await self._act(self.member.context_menu(self.channel, name, other.member))
 
     async def suggest(self, command, option, text="", /, **filled):
+        before = len(self.table.env.http_requests)
         choices = await self.member.autocomplete(self.channel, command, option, text, **filled)
-        assert len(choices) <= 25
-        assert all(1 <= len(choice[part]) <= 100 for choice in choices for part in ("name", "value"))
+        check_limits(self.table.env.http_requests[before:])
         return [choice["value"] for choice in choices]
 
     async def pages(self, answer):

@@ -1,4 +1,4 @@
-"""What is registered with Discord, held to the limits that simcord does not enforce."""
+"""What is registered with Discord."""
 
 import re
 
@@ -6,6 +6,7 @@ import pytest
 from discord import app_commands
 
 from bot.interactions.runner import handles
+from tests import limits
 
 
 @pytest.fixture
@@ -21,12 +22,11 @@ def nested(command):
 
 
 async def test_commands_fit_discords_limits(registered):
+    assert not list(limits.of_request("PUT", "/applications/1/commands", list(registered.values())))
     for command in (command for command in registered.values() if command["type"] == 1):
-        parts = list(nested(command))
-        assert sum(len(part["name"] + part["description"]) for part in parts) <= 8000
-        for part in parts:
-            assert re.fullmatch(r"[a-z_]{1,32}", part["name"]) and len(part.get("options", [])) <= 25
-            assert 1 < len(part["description"]) <= 100 and not part["description"].endswith("…"), part
+        for part in nested(command):
+            assert re.fullmatch(r"[a-z_]{1,32}", part["name"])
+            assert len(part["description"]) > 1 and not part["description"].endswith("…"), part
             assert part["type"] != 3 or "choices" in part or part["max_length"] <= 6000
 
 

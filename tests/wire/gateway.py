@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
+from tests.limits import PRIVILEGED_INTENTS
 from tests.wire import payloads
-from tests.wire.limits import PRIVILEGED_INTENTS
 from tests.wire.waiting import until
 
 _DISPATCH, _HEARTBEAT, _IDENTIFY, _RESUME, _INVALID_SESSION, _HELLO, _HEARTBEAT_ACK = 0, 1, 2, 6, 9, 10, 11

@@ -8,7 +8,8 @@ from email.utils import formatdate
 
 from aiohttp import web
 
-from tests.wire import limits, payloads
+from tests import limits
+from tests.wire import payloads
 from tests.wire.payloads import EPHEMERAL, LOADING
 from tests.wire.waiting import PATIENCE, until
 
@@ -97,6 +98,8 @@ class Rest:
             body, files = await _body(request)
         except ConnectionError:  # The bot was killed in mid-request.
             return web.Response(status=400)
+        self._faults += limits.of_request(request.method, request.match_info["path"], body)
+        self._faults += limits.of_files(map(len, files))
         if path[0] in ("interactions", "webhooks"):
             if (reply := self.replies.get(path[2])) is None:
                 return _error(404, 10062, "Unknown interaction")
@@ -137,7 +140,6 @@ class Rest:
                         return _json(self._show(reply, body, message))
                 return _error(404, 10008, "Unknown Message")
             case "POST", ["channels", channel, "messages"]:
-                self._faults.extend(limits.of_message(body, new=True))
                 self.posts.append(payloads.message(body, channel))
                 return _json(self.posts[-1])
             case "GET", ["users", "@me"]:
@@ -154,7 +156,6 @@ class Rest:
         return _error(404, 0, "404: Not Found")
 
     def _register(self, commands):
-        self._faults.extend(limits.of_commands(commands))
         if any(
             str(kind) not in self.install_types
             for each in commands
@@ -183,7 +184,6 @@ class Rest:
             reply.original = reply.event["message"]
         else:
             reply.choices = data["choices"] if kind == _SUGGESTIONS else []
-            self._faults.extend(limits.of_choices(reply.choices))
             reply.done.set()
         return _json(answer)
 
@@ -197,7 +197,6 @@ class Rest:
         return _json(self._show(reply, body, reply.original) if method == "PATCH" else reply.original)
 
     def _show(self, reply, body, edited):
-        self._faults.extend(limits.of_message(body, new=edited is None))
         message = edited or _new_message(reply, body)
         if edited:
             message.update(body, attachments=[], flags=edited["flags"] & EPHEMERAL)
