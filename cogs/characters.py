@@ -45,7 +45,7 @@ from rules.games.system import System
 from rules.names import PARTY, clean_name, fold, listing
 from rules.sheets import advancement, creation, dealing, making
 from rules.sheets.character import Character
-from rules.sheets.standing_effects import Rename
+from rules.sheets.effects import Rename
 
 Number = app_commands.Range[int, -9999, 9999]
 
@@ -205,7 +205,7 @@ class Characters(commands.Cog):
         before = await finding.by_id(scene, identity)
         scene.asker.require(Right.ALTER, before)
         effects, problem = making.describe(before, notes, portrait)
-        act = Act("notes", Undo.PLAYER, private=True, before_play=True)
+        act = Act("notes", Undo.OWNER, private=True, before_play=True)
         after = await history.commit_one(scene, act, before, effects)
         return cards.notes_saved(after, scene.asker, problem)
 
@@ -262,7 +262,7 @@ async def _rename(scene: Scene, before: Character, name: str) -> Character:
     scene.asker.require(Right.ALTER, before)
     await naming.claim(scene, before, name := clean_name(name))
     effects = [Rename(name), *await naming.after_renaming(scene, before)]
-    return await history.commit_one(scene, Act("rename", Undo.PLAYER, private=True), before, effects)
+    return await history.commit_one(scene, Act("rename", Undo.OWNER, private=True), before, effects)
 
 
 async def _restore(scene: Scene, identity: int) -> Answer:

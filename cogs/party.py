@@ -16,7 +16,7 @@ from bot.rights import Right
 from bot.store import characters, fights, receipts
 from bot.store.events import Undo
 from rules.errors import Refusal
-from rules.sheets.standing_effects import Away
+from rules.sheets.effects import Away
 
 
 class Party(commands.Cog):

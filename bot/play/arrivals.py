@@ -15,8 +15,7 @@ from rules.sheets import choosing, making
 from rules.sheets.change import Change
 from rules.sheets.character import Character
 from rules.sheets.creation import require_nothing_dropped
-from rules.sheets.effects import apply
-from rules.sheets.standing_effects import Arrive, Delete, Rename
+from rules.sheets.effects import Arrive, Delete, Rename, apply
 
 
 def newcomer(scene: Scene, character: Character, *, unseen: bool) -> Character:
@@ -60,7 +59,7 @@ async def admit_npcs(scene: Scene, npcs: Sequence[Character]) -> list[Character]
 
 
 async def delete(scene: Scene, leaving: Sequence[Character], *, private: bool) -> list[Change]:
-    act = Act("delete", Undo.PLAYER, private=private)
+    act = Act("delete", Undo.OWNER, private=private)
     return await history.commit(scene, act, (Plan(one, [Delete()]) for one in leaving))
 
 

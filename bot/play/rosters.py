@@ -13,8 +13,7 @@ from bot.store.events import Undo
 from rules.files.roster import BadRows, Roster
 from rules.names import fold, names_like
 from rules.sheets.character import MOST_NPCS, MOST_PER_PLAYER, Character
-from rules.sheets.effects import Gain, apply
-from rules.sheets.standing_effects import Arrive
+from rules.sheets.effects import Arrive, Gain, apply
 
 
 async def admit(scene: Scene, roster: Roster) -> dict[int, Character]:

@@ -15,9 +15,8 @@ from rules.sheets import fight as order
 from rules.sheets import making
 from rules.sheets.change import Change
 from rules.sheets.character import Character
-from rules.sheets.effects import ComeRound, EndRound
+from rules.sheets.effects import Away, ComeRound, EndRound
 from rules.sheets.fight import Fight
-from rules.sheets.standing_effects import Away
 
 
 async def current(scene: Scene, step: str | None = None) -> tuple[Fight, dict[int, Character]]:

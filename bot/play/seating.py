@@ -10,9 +10,8 @@ from bot.store import characters, fights
 from rules.errors import Refusal
 from rules.names import listing
 from rules.sheets.character import MOST_NPCS, MOST_PER_PLAYER, Character
-from rules.sheets.effects import Effect, apply, wounding
+from rules.sheets.effects import Away, Effect, apply, wounding
 from rules.sheets.making import placing
-from rules.sheets.standing_effects import Away
 
 NO_ROOM_FOR_PLAYER = f"A player can have {MOST_PER_PLAYER} characters here. Make room with /character delete."
 NO_ROOM_FOR_NPCS = f"There can be {MOST_NPCS} NPCs here. Make room with /character delete."

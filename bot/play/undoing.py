@@ -17,13 +17,12 @@ from rules.names import listing
 from rules.sheets import replay
 from rules.sheets.change import Change
 from rules.sheets.character import Character
-from rules.sheets.effects import Effect
+from rules.sheets.effects import Effect, Place
 from rules.sheets.fight import Fight
 from rules.sheets.making import placing
-from rules.sheets.replay import Checkpoint, Obstacle, Step
-from rules.sheets.standing_effects import Place
+from rules.sheets.replay import Checkpoint, Obstacle, PastChange
 
-_MAKERS_RIGHT = {Undo.WOUNDER: Right.WOUND, Undo.PLAYER: Right.RUN}
+_MAKERS_RIGHT = {Undo.WOUNDER: Right.WOUND, Undo.PLAYER: Right.RUN, Undo.OWNER: Right.ALTER}
 
 
 class Rewind(NamedTuple):
@@ -171,7 +170,8 @@ async def _require_unplayed(scene: Scene, made: Sequence[Event], subjects: Seque
 
 def _rewind(scene: Scene, current: Character, own: list[Event], since: Sequence[Event]) -> Rewind:
     steps = [
-        Step(() if event.status is Status.UNDONE else event.effects, event.checkpoint) for event in since
+        PastChange(() if event.status is Status.UNDONE else event.effects, event.checkpoint)
+        for event in since
     ]
     numbers = {event.number for event in own}
     places = {place for place, event in enumerate(since) if event.number in numbers}

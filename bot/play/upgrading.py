@@ -15,7 +15,7 @@ from bot.store.systems import Unloaded
 from rules import allowance
 from rules.sheets import making
 from rules.sheets.character import Character
-from rules.sheets.standing_effects import Upgrade
+from rules.sheets.effects import Upgrade
 
 T = TypeVar("T")
 

@@ -15,7 +15,6 @@ from bot.store.directory import LISTED_COLUMNS, Listed
 from bot.store.servers import Store, to_json
 from rules.errors import Refusal
 from rules.games.system import System
-from rules.sheets import creation_effects, standing_effects  # noqa: F401  The decoder must know every effect.
 from rules.sheets.effects import Effect
 from rules.sheets.facts import Fact, ListChanged
 from rules.sheets.replay import Checkpoint
@@ -27,8 +26,9 @@ class Undo(IntEnum):
     NOBODY = 0
     REFEREE = 1
     WOUNDER = 2  # Also whoever made it, while they may still wound the character.
-    PLAYER = 3  # Also whoever made it, if the character is theirs.
+    PLAYER = 3  # Also whoever made it, while they run the character.
     GIVER = 4  # Also whoever made it, if they could still give from the same character.
+    OWNER = 5  # Also whoever made it, while they own the character.
 
 
 class Status(IntEnum):

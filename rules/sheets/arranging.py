@@ -9,8 +9,7 @@ from rules.errors import Refusal
 from rules.games.system import Stat
 from rules.sheets import advancement, dealing
 from rules.sheets.character import Character
-from rules.sheets.creation_effects import Arrange, Swapped
-from rules.sheets.effects import Effect, apply
+from rules.sheets.effects import Arrange, Effect, Swapped, apply
 
 T = TypeVar("T")
 

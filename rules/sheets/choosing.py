@@ -9,11 +9,9 @@ from rules.games.system import Method, System
 from rules.sheets import choices, counters, creation, dealing, starting_gear
 from rules.sheets.arranging import allowed, require_training_fits, rescored
 from rules.sheets.character import Character, Origin
-from rules.sheets.creation_effects import Arrange, Equip, Swapped
-from rules.sheets.effects import Drop, Effect, Put, SetCount, apply
+from rules.sheets.effects import Arrange, Drop, Effect, Equip, Put, Reroll, SetCount, Swapped, apply
 from rules.sheets.health import settle
 from rules.sheets.sheet import Counter, Pick, Sheet
-from rules.sheets.standing_effects import Reroll
 
 
 def rolled(name: str, system: System, method: Method, dice: Dice) -> Character:

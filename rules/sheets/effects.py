@@ -1,6 +1,7 @@
 """Effects: small values that say what was meant, with their dice already rolled.
 
-They are stored as lists, so a released effect keeps its tag and the order of its fields.
+They are stored as lists, so a released effect keeps its tag and the order of its fields. Every kind is
+declared here, so that whatever imports `Effect` can decode them all.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,7 +13,7 @@ from msgspec.structs import replace
 
 from rules.allowance import STEPS, spend
 from rules.errors import Refusal
-from rules.games.system import Pool
+from rules.games.system import MOST_RANKS, Pool
 from rules.sheets import advancement, counters, entries, health, stacks, triggers
 from rules.sheets.character import Character
 from rules.sheets.sheet import FIELDS, Condition, Item
@@ -263,6 +264,113 @@ class ComeRound(EndRound, frozen=True):
 
     def reaches(self, condition: Condition) -> bool:
         return condition.turn in self.marks
+
+
+class Rename(Effect, frozen=True):
+    name: str
+
+    def applied_to(self, character: Character) -> Character:
+        return replace(character, name=self.name)
+
+
+class Delete(Effect, frozen=True):
+    def applied_to(self, character: Character) -> Character:
+        return replace(character, deleted=True, active=False)
+
+
+class Arrive(Effect, frozen=True):
+    """A character counts as deleted until they arrive, so this both makes and restores."""
+
+    reaches_the_deleted: ClassVar[bool] = True
+
+    def applied_to(self, character: Character) -> Character:
+        if not character.deleted:
+            raise Refusal(f"{character} has already been restored. See their /sheet.")
+        return health.settle(replace(character, deleted=False))
+
+
+class Away(Effect, frozen=True):
+    away: bool
+
+    def applied_to(self, character: Character) -> Character:
+        return replace(character, away=self.away)
+
+
+class Upgrade(Effect, frozen=True):
+    """Gives the scores that a new version of the game has added, with the dice that made them."""
+
+    reaches_the_deleted: ClassVar[bool] = True
+
+    scores: dict[str, int]
+    formulas: dict[str, str]
+    dice: dict[str, str]
+
+    def applied_to(self, character: Character) -> Character:
+        origin = character.origin
+        origin = replace(origin, formulas=origin.formulas | self.formulas, dice=origin.dice | self.dice)
+        return replace(character.with_sheet(scores=character.sheet.scores | self.scores), origin=origin)
+
+
+class Reroll(Upgrade, frozen=True):
+    """Gives every score afresh."""
+
+    def applied_to(self, character: Character) -> Character:
+        origin = replace(character.origin, rerolls=character.origin.rerolls + 1)
+        return super().applied_to(replace(character, origin=origin))
+
+
+class Place(Effect, frozen=True):
+    """Sets where a character stands, such as their `table`. A replay leaves these as they are today."""
+
+    reaches_the_deleted: ClassVar[bool] = True
+
+    attribute: str
+    value: int | bool | str | None
+
+    def applied_to(self, character: Character) -> Character:
+        return replace(character, **{self.attribute: self.value})
+
+
+class Arrange(Effect, frozen=True):
+    """Sets scores and moves ranks by the game's own rules, so that none counts as edited or trained."""
+
+    scores: dict[str, int]
+    ranks: dict[str, int]
+
+    def applied_to(self, character: Character) -> Character:
+        held = character.sheet.ranks
+        moved = {key: min(held.get(key, 0) + more, MOST_RANKS) for key, more in self.ranks.items()}
+        ranks = {key: number for key, number in (held | moved).items() if number > 0}
+        return character.with_sheet(scores=character.sheet.scores | self.scores, ranks=ranks)
+
+
+class Swapped(Effect, frozen=True):
+    """Notes the swaps that stand, and the dice that went with the scores."""
+
+    swaps: tuple[tuple[str, ...], ...]
+    formulas: dict[str, str]
+    dice: dict[str, str]
+
+    def applied_to(self, character: Character) -> Character:
+        origin = replace(character.origin, swaps=self.swaps, formulas=self.formulas, dice=self.dice)
+        return replace(character, origin=origin)
+
+
+class Equip(Effect, frozen=True):
+    """Takes back what is left of one grant of gear, and gives another, whatever they can carry."""
+
+    lost: tuple[Item, ...]
+    gained: tuple[Item, ...]
+    everyones: bool = False  # It is the gear of [creation], and not an option's.
+
+    def applied_to(self, character: Character) -> Character:
+        for item in self.lost:
+            if stack := stacks.held(character, item):
+                character = stacks.lose(character, stacks.part_of(stack, min(item.count, stack.count)))
+        for item in self.gained:
+            character = character.with_sheet(gear=stacks.stacked(character.sheet.gear, item, character.name))
+        origin = replace(character.origin, gear=self.gained) if self.everyones else character.origin
+        return replace(character, origin=origin)
 
 
 def wounding(character: Character, reached: Callable[[Condition], bool] = bool) -> list[tuple[str, str]]:

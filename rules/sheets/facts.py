@@ -11,10 +11,9 @@ from msgspec import Struct
 from rules.games.system import MOST_POINTS
 from rules.sheets import health
 from rules.sheets.character import Character, state_names
-from rules.sheets.effects import Damage, Drop, Effect, Heal, Revive, Say
+from rules.sheets.effects import Damage, Drop, Effect, Heal, Revive, Say, Upgrade
 from rules.sheets.fight import Fight
 from rules.sheets.sheet import FIELDS, SheetField
-from rules.sheets.standing_effects import Upgrade
 
 _TOLD_LAST = ("conditions", "offers")
 

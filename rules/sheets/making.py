@@ -16,9 +16,8 @@ from rules.games.system import MOST_RANKS, Pool, Skill, Stat, System, pick_named
 from rules.names import fold, listing
 from rules.sheets import creation, health, limits
 from rules.sheets.character import Character
-from rules.sheets.effects import Damage, Effect, EndRound, Set, Wound, apply, wounding
+from rules.sheets.effects import Damage, Effect, EndRound, Place, Set, Upgrade, Wound, apply, wounding
 from rules.sheets.sheet import LONGEST_NOTES, checked_portrait
-from rules.sheets.standing_effects import Place, Upgrade
 
 
 class Standing(TypedDict, total=False):

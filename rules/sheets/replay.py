@@ -33,7 +33,7 @@ class Checkpoint(Struct, frozen=True, omit_defaults=True):
         return replace(character, **asdict(self))
 
 
-class Step(NamedTuple):
+class PastChange(NamedTuple):
     effects: Sequence[Effect]
     checkpoint: Checkpoint | None  # The character before these effects.
 
@@ -59,7 +59,7 @@ def checkpoint_is_due(character: Character) -> bool:
     return character.changes % spacing == 0
 
 
-def without(current: Character, steps: Sequence[Step], taken_back: Container[int]) -> list[Checkpoint]:
+def without(current: Character, steps: Sequence[PastChange], taken_back: Container[int]) -> list[Checkpoint]:
     """The character before each step, and lastly now, had some of the steps never been made.
 
     The first step has a checkpoint, and the last led to `current`.
@@ -85,7 +85,7 @@ def without(current: Character, steps: Sequence[Step], taken_back: Container[int
     return [*earlier, undone]
 
 
-def _start(current: Character, steps: Sequence[Step]) -> Character:
+def _start(current: Character, steps: Sequence[PastChange]) -> Character:
     """Any score that the game has gained since is filled in, as it was first known."""
     checkpoints = [step.checkpoint for step in steps if step.checkpoint]
     scores = dict(current.sheet.scores)
@@ -94,7 +94,7 @@ def _start(current: Character, steps: Sequence[Step]) -> Character:
     return checkpoints[0].restored_to(current).with_sheet(scores=scores)
 
 
-def _replay(character: Character, steps: Sequence[Step], left_out: Container[int]) -> list[Checkpoint]:
+def _replay(character: Character, steps: Sequence[PastChange], left_out: Container[int]) -> list[Checkpoint]:
     passed = [Checkpoint.of(character)]
     for number, step in enumerate(steps):
         try:

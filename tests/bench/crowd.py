@@ -18,7 +18,7 @@ from bot.store.engines import open_database
 from bot.store.servers import Table
 from rules.games.file import built_in
 from rules.sheets import creation
-from rules.sheets.standing_effects import Arrive
+from rules.sheets.effects import Arrive
 from tests.bench import moves
 from tests.bench.moves import Move
 from tests.bench.rig import ratio, running

@@ -17,8 +17,7 @@ from bot.store import characters
 from bot.store.engines import open_database
 from bot.store.events import Undo
 from rules.sheets import creation
-from rules.sheets.effects import Damage, Heal
-from rules.sheets.standing_effects import Arrive
+from rules.sheets.effects import Arrive, Damage, Heal
 from tests.bench import moves
 from tests.bench.rig import BURST, ratio, report, running
 from tests.wire.payloads import APPLICATION, snowflake

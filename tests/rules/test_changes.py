@@ -14,12 +14,16 @@ from rules.files.roster_export import write_roster
 from rules.sheets import making, replay
 from rules.sheets.effects import (
     Add,
+    Arrive,
+    Away,
     Damage,
+    Delete,
     Drop,
     Gain,
     Heal,
     Kill,
     Put,
+    Rename,
     Revive,
     Set,
     SetCount,
@@ -27,9 +31,8 @@ from rules.sheets.effects import (
     apply,
 )
 from rules.sheets.facts import outcome
-from rules.sheets.replay import Checkpoint, Obstacle, Step
+from rules.sheets.replay import Checkpoint, Obstacle, PastChange
 from rules.sheets.sheet import FIELDS, Condition, Item, Offer, Pick, Sheet
-from rules.sheets.standing_effects import Arrive, Away, Delete, Rename
 from tests.rules.characters import ROGUE, VLOBB, game, made, points
 
 SKILLED = game("[pools.life]\nmax = 9\n[training]\nbudget = 'might - 8'\n[skills]\nluck = { base = 2 }")
@@ -61,7 +64,7 @@ def undone(start, effects, *taken_back):
     """Each effect is a change of its own."""
     current, steps = start, []
     for effect in effects:
-        steps.append(Step([effect], None if steps else Checkpoint.of(start)))
+        steps.append(PastChange([effect], None if steps else Checkpoint.of(start)))
         current = apply(current, [effect])
     return replay.without(current, steps, taken_back)[-1].restored_to(current)
 
@@ -132,14 +135,14 @@ def test_the_step_that_could_not_have_happened_is_named(start, effects, step):
 
 def test_several_effects_of_one_change_go_together():
     effects = [hit(3), Put("conditions", Condition("Wet")), Rename("Other")]
-    steps = [Step(effects, Checkpoint.of(VLOBB)), Step([hit(2)], None)]
+    steps = [PastChange(effects, Checkpoint.of(VLOBB)), PastChange([hit(2)], None)]
     current = apply(VLOBB, [*effects, hit(2)])
     assert replay.without(current, steps, [0])[-1].restored_to(current) == apply(VLOBB, [hit(2)])
 
 
 def test_a_history_that_does_not_give_the_sheet_is_refused():
     with pytest.raises(Refusal, match="no longer add up"):
-        replay.without(apply(VLOBB, [hit(4)]), [Step([hit(3)], Checkpoint.of(VLOBB))], [0])
+        replay.without(apply(VLOBB, [hit(4)]), [PastChange([hit(3)], Checkpoint.of(VLOBB))], [0])
 
 
 def test_a_sheet_field_and_an_ability_may_share_a_name_in_a_roster():
