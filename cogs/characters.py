@@ -1,9 +1,6 @@
 """A player's characters: entering, showing, naming, changing and deleting them."""
 
-import zlib
-from collections.abc import Sequence
 from functools import partial
-from urllib.parse import unquote
 
 import discord
 from discord import app_commands
@@ -37,11 +34,13 @@ from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
 from bot.store import characters, systems
 from bot.store.events import Undo
+from rules.doubts import ask
 from rules.errors import Refusal
 from rules.files import character_file
 from rules.files.typed_scores import read_scores
 from rules.games.named import Named
 from rules.games.system import System
+from rules.messages import say
 from rules.names import PARTY, clean_name, fold, listing
 from rules.sheets import advancement, creation, dealing, making
 from rules.sheets.character import Character
@@ -114,20 +113,18 @@ class Characters(commands.Cog):
     @handles(private=True)
     async def delete(self, scene: Scene, character: Text) -> Card:
         """Delete a character, after asking"""
-        found, *others = await _to_delete(scene, character)
-        if others:
-            return cards.confirm_deletions([found, *others], character, _fingerprint([found, *others]))
-        scene.asker.require(Right.ALTER, found)
-        await seating.require_free_to_leave(scene, found)
-        return cards.confirm_deletion(found)
-
-    @handles(Right.REFEREE, writes=True, button="delete-all")
-    async def confirm_delete_all(self, scene: Scene, fingerprint: str, typed: str) -> Card:
-        found = await _to_delete(scene, unquote(typed))
-        if _fingerprint(found) != fingerprint:
-            raise Refusal(
-                "Those names now mean other NPCs, so none was deleted. Use /character delete again."
-            )
+        found = await _to_delete(scene, character)
+        if len(found) == 1:
+            scene.asker.require(Right.ALTER, found[0])
+            await seating.require_free_to_leave(scene, found[0])
+            return cards.confirm_deletion(found[0])
+        await scene.begin()
+        found = await _to_delete(scene, character)
+        names = listing(found, most=len(found))
+        ask(
+            say("Delete {count} NPCs: {names}? Undo can bring them back.", count=len(found), names=names),
+            {say("Delete"): True},
+        )
         await arrivals.delete(scene, found, private=True)
         return cards.deleted_npcs(found, scene.id)
 
@@ -224,7 +221,7 @@ class Characters(commands.Cog):
     @handles(Right.MEMBER, heavy=True)
     async def import_(self, scene: Scene, file: discord.Attachment, name: Text | None = None) -> Answer:
         """Bring a character in from a file"""
-        return await uploads.receive(scene, file, Right.MEMBER, partial(_import, name=name))
+        return await _import(scene, await uploads.text_of(scene, file), name=name)
 
 
 async def _to_delete(scene: Scene, typed: str) -> list[Character]:
@@ -238,11 +235,6 @@ async def _to_delete(scene: Scene, typed: str) -> list[Character]:
             raise Refusal(f"Players' characters are deleted one at a time. Leave out {listing(played)}.")
         scene.asker.require(Right.REFEREE, *found)
     return found
-
-
-def _fingerprint(found: Sequence[Character]) -> str:
-    """A button has no room for their ids, so it holds what was typed, and this to tell who was meant."""
-    return f"{zlib.crc32(str(sorted(one.id for one in found)).encode()):08x}"
 
 
 async def _import(scene: Scene, text: str, *, name: str | None) -> Card:

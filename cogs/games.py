@@ -7,7 +7,7 @@ from discord.ext import commands
 from bot.cards.card import Answer, Card, File, in_place
 from bot.cards.game_list import game_list
 from bot.cards.games import rules_card
-from bot.cards.system_messages import confirmation, note
+from bot.cards.system_messages import note
 from bot.interactions import suggestions, uploads
 from bot.interactions.options import Option, Text, options
 from bot.interactions.runner import handles
@@ -15,10 +15,12 @@ from bot.play import finding, upgrading
 from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import characters, systems
+from rules.doubts import ask
 from rules.errors import Refusal
 from rules.files.game_file import load_game
 from rules.games.shelf import catalogue
 from rules.games.system import System
+from rules.messages import say
 from rules.names import fold, listing
 from rules.sheets.making import upgrades
 
@@ -67,7 +69,7 @@ class Games(commands.Cog):
     @handles(Right.SERVER_REFEREE, heavy=True)
     async def add(self, scene: Scene, file: discord.Attachment) -> Answer:
         """Server referee: add a game, or a new version of one"""
-        return await uploads.receive(scene, file, Right.SERVER_REFEREE, _add)
+        return await _add(scene, await uploads.text_of(scene, file))
 
     @system.command()
     @options(system=_GAME)
@@ -76,10 +78,6 @@ class Games(commands.Cog):
         """Server referee: remove a game that nobody uses"""
         game = await finding.system(scene, system)
         return await _remove(scene, game, sure=fold(system) in game.spellings)
-
-    @handles(Right.SERVER_REFEREE, writes=True, button="system-remove")
-    async def confirm_removal(self, scene: Scene, key: str) -> Card:
-        return await _remove(scene, await systems.get(scene.store, key), sure=True)
 
 
 async def _add(scene: Scene, source: str) -> Card:
@@ -125,7 +123,7 @@ async def _remove(scene: Scene, game: System, *, sure: bool) -> Card:
             f"{game} is in use by this server or a table. Pick another with /settings or /table open."
         )
     if not sure:
-        return confirmation(f"Remove {game}?", "Remove", "system-remove", game.key)
+        ask(say("Remove {game}?", game=game), {say("Remove"): True})
     await systems.remove(scene.store, game.key)
     kept = File(f"{game.key}.toml", game.source.encode())
     return note(f"Removed {game}. Here is its file, should you want it back.", file=kept)

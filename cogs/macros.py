@@ -5,7 +5,7 @@ from discord.ext import commands
 
 from bot.cards.card import Card, in_place
 from bot.cards.rolls import macro_list
-from bot.cards.system_messages import confirmation, note
+from bot.cards.system_messages import note
 from bot.interactions import suggestions
 from bot.interactions.options import LongText, Option, Text, options
 from bot.interactions.runner import handles
@@ -14,8 +14,9 @@ from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import macros, systems
 from rules.dice import parse_command
-from rules.errors import Refusal
+from rules.doubts import ask
 from rules.macros import checked_macro, find_macro, macro_key, macro_name
+from rules.messages import say
 
 
 class Macros(commands.Cog):
@@ -52,19 +53,10 @@ class Macros(commands.Cog):
         """Delete a saved roll"""
         saved = await macros.of_player(scene.store, scene.user)
         if (meant := find_macro(name, saved)) != macro_key(name):
-            return confirmation(f"Delete {meant}, which is {saved[meant]}?", "Delete", "macro-delete", meant)
-        return await _delete(scene, meant)
-
-    @handles(Right.MEMBER, writes=True, button="macro-delete")
-    async def confirm_deletion(self, scene: Scene, name: str) -> Card:
-        return in_place(await _delete(scene, name))
-
-
-async def _delete(scene: Scene, name: str) -> Card:
-    if name not in (saved := await macros.of_player(scene.store, scene.user)):
-        raise Refusal(f"You no longer have a saved roll called {name}. See /macro list.")
-    await macros.delete(scene.store, scene.user, name)
-    return note(f"Deleted {name}, which was {saved[name]}.", private=True)
+            question = say("Delete {name}, which is {roll}?", name=meant, roll=saved[meant])
+            ask(question, {say("Delete"): True})
+        await macros.delete(scene.store, scene.user, meant)
+        return note(say("Deleted {name}, which was {roll}.", name=meant, roll=saved[meant]), private=True)
 
 
 async def setup(bot: commands.Bot) -> None:

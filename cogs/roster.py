@@ -1,7 +1,5 @@
 """Many characters at once, to and from a spreadsheet."""
 
-from functools import partial
-
 import discord
 from discord import app_commands
 from discord.ext import commands
@@ -41,7 +39,7 @@ class Rosters(commands.Cog):
     @handles(Right.REFEREE, private=True, heavy=True)
     async def import_(self, scene: Scene, file: discord.Attachment, system: Text | None = None) -> Answer:
         """Referee: add characters from a CSV file; rows without a player become NPCs"""
-        return await uploads.receive(scene, file, Right.REFEREE, partial(_import, system=system))
+        return await _import(scene, await uploads.text_of(scene, file), system=system)
 
 
 async def _export(scene: Scene, after: int) -> Card:

@@ -6,35 +6,61 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 from rules.errors import Refusal
+from rules.messages import say
 
 T = TypeVar("T")
 
-_answers: ContextVar[Mapping[str, str] | None] = ContextVar("answers", default=None)
+_MOST_NAMED = 10
+
+# None while there is nobody to ask.
+_answers: ContextVar[Sequence[Mapping[str, str]] | None] = ContextVar("answers", default=())
 
 
-class Doubt(Refusal):
-    """A private question, with a button for each label."""
+class Doubt(Exception):
+    """A private question, with a button for each label.
+
+    Not a Refusal, so that code which tries one reading after another cannot swallow it.
+    """
 
     def __init__(self, question: str, labels: Sequence[str]) -> None:
         super().__init__(question)
         self.question, self.labels = question, labels
 
 
-def ask(question: str, meanings: Mapping[str, T]) -> T:
+def ask(question: str, meanings: Mapping[str, T], *, as_written: str | None = None) -> T:
     """The meaning whose label was pressed. Each label shows what would be rolled or saved.
 
-    A single meaning is asked about too, which is how to have something confirmed.
+    A single meaning is asked about too, which is how to have something confirmed. Where there is nobody to
+    ask, the label `as_written` is taken, and without one this refuses.
     """
-    label = (_answers.get() or {}).get(question)
-    if label is not None and label in meanings:
-        return meanings[label]
+    if (answers := _answers.get()) is None:
+        if as_written is not None:
+            return meanings[as_written]
+        labels = " / ".join(list(meanings)[:_MOST_NAMED])
+        raise Refusal(say("{question} Write just what you mean: {labels}.", question=question, labels=labels))
+    for answer in answers:
+        if (label := answer.get(question)) is not None and label in meanings:
+            return meanings[label]
     raise Doubt(question, list(meanings))
 
 
 @contextmanager
-def answered(answers: Mapping[str, str]) -> Iterator[None]:
-    """The labels pressed so far, by question."""
+def answered(*answers: Mapping[str, str]) -> Iterator[None]:
+    """The labels pressed so far, by question. One question may have come twice, about different things."""
     token = _answers.set(answers)
+    try:
+        yield
+    finally:
+        _answers.reset(token)
+
+
+@contextmanager
+def unasked() -> Iterator[None]:
+    """For text whose author is not there to ask: a file, a game's steps, whatever was stored.
+
+    Also for trying whether some words can be read at all. It can decorate a function that is not async.
+    """
+    token = _answers.set(None)
     try:
         yield
     finally:

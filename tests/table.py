@@ -99,6 +99,14 @@ class Answer:
     def choices(self):
         return [option["label"] for control in self.controls for option in control.get("options", ())]
 
+    @property
+    def meanings(self):
+        """What a private question offers, in full. Empty if this is no question."""
+        if not (self.private and self.controls and self.controls[0]["custom_id"].startswith("answer:")):
+            return []
+        written_out = [plain(label) for label in re.findall(r"^\*\*\d+\.\*\* (.*)", self.raw, re.MULTILINE)]
+        return written_out or self.choices or [label for label in self.buttons if label != "Cancel"]
+
     async def file(self):
         with self._env.time_context():
             return await self.messages[0].attachments[0].read()
@@ -139,12 +147,26 @@ class Person:
         assert not answer.private, answer
         return answer
 
-    async def press(self, answer, label):
+    async def press(self, answer, label, *, whole=False):
         for message in answer.messages:
             for control in controls(message):
-                if control.get("label", "").startswith(label):
+                if control.get("label") == label or (
+                    not whole and control.get("label", "").startswith(label)
+                ):
                     return await self._act(self.member.click(message, custom_id=control["custom_id"]))
         raise AssertionError(f"no {label} button on {answer}")
+
+    async def answer(self, question, meaning):
+        """Picks the meaning that begins so, and gives what the command then did."""
+        labels = question.meanings
+        fitting = [label for label in labels if label.startswith(meaning)]
+        assert meaning in labels or len(fitting) == 1, f"no one meaning {meaning} among {labels}"
+        place = labels.index(meaning if meaning in labels else fitting[0])
+        pick, shown = (self.choose, question.choices) if question.choices else (self.press, question.buttons)
+        done = await pick(question, shown[place], **({} if question.choices else {"whole": True}))
+        if done.result.followups and done.messages[0].id == question.messages[0].id:
+            del done.messages[0]
+        return done
 
     async def press_twice(self, answer, label):
         """The second tap is sent before the reader's app has redrawn the card."""

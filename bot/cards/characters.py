@@ -14,7 +14,6 @@ from bot.cards.card import (
     paged,
     private,
 )
-from bot.cards.message import LONGEST_ID, control_id
 from bot.cards.sheet import sheet_card
 from bot.cards.status import status_line
 from bot.cards.system_messages import confirmation, note, refusal
@@ -22,7 +21,7 @@ from bot.cards.text import bold, clip, dotted, escape, plural
 from bot.cards.things import counted
 from bot.rights import EVERYONE, Asker
 from rules.errors import Refusal
-from rules.names import listing, one_line
+from rules.names import listing
 from rules.sheets.character import Character
 from rules.sheets.listing import MOST_LISTED, PAGE, Listing
 from rules.sheets.sheet import LONGEST_ADDRESS, LONGEST_NOTES
@@ -77,14 +76,6 @@ def restored_cards(before: Character, after: Character, reader: Asker) -> list[C
 def confirm_deletion(character: Character) -> Card:
     question = f"Delete {character}? /character restore can bring them back."
     return confirmation(question, "Delete", "delete", character.id)
-
-
-def confirm_deletions(npcs: Sequence[Character], typed: str, fingerprint: str) -> Card:
-    arguments = fingerprint, one_line(typed).replace(", ", ",").replace("%", "%25").replace(":", "%3A")
-    if len(control_id(Button("", "delete-all", arguments)).encode("utf-16-le")) > 2 * LONGEST_ID:
-        raise Refusal("That list is too long for one button. Use a range, such as Raider 1-9, or name fewer.")
-    question = f"Delete {len(npcs)} NPCs: {listing(npcs, most=len(npcs))}? Undo can bring them back."
-    return confirmation(question, "Delete", "delete-all", *arguments)
 
 
 def deleted_npcs(npcs: Sequence[Character], undo: int) -> Card:

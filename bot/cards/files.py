@@ -2,24 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.cards.card import Button, Card, File, Tone
-from bot.cards.text import bold, clip, escape, plural
+from bot.cards.card import Button, Card, File
+from bot.cards.text import escape, plural
 from rules.files.roster import Roster
 from rules.names import listing, quoted
 from rules.sheets.character import Character
-
-_MOST_SHOWN = 30
-
-
-def confirm_spelling(doubtful: Sequence[str], upload: int) -> Card:
-    lines = ["That file is not in UTF-8, so I had to guess some letters. Nothing is saved yet."]
-    lines += [bold(clip(words, 60)) for words in doubtful[:_MOST_SHOWN]]
-    lines += [f"…and {len(doubtful) - _MOST_SHOWN:,} more"] if len(doubtful) > _MOST_SHOWN else []
-    controls = [
-        Button("Yes, import it", "spelling", (upload, "right"), main=True),
-        Button("No", "spelling", (upload, "wrong")),
-    ]
-    return Card("Do these read right?", lines, Tone.NOTICE, controls=controls, private=True)
 
 
 def exported_roster(data: bytes, count: int, *, later: bool, more_after: int | None) -> Card:

@@ -10,6 +10,7 @@ from bot.cards.text import escape
 from rules.allowance import OverLimit
 from rules.dice import NotationError
 from rules.errors import Refusal
+from rules.messages import say
 from rules.names import listing
 from rules.sheets.character import Character
 
@@ -69,5 +70,7 @@ BUG = problem(
     "**Nothing was saved.** Something went wrong on my side. If it happens again, tell the bot's host."
 )
 ALREADY_DONE = problem("**Already saved.** Discord sent that twice, and it counted once. /log shows it.")
-OUT_OF_DATE = problem("That is from another version of the bot. Reload Discord and type the command again.")
+OUT_OF_DATE = problem(
+    say("That is from another version of the bot, and did nothing. Reload Discord and type it again.")
+)
 TOO_SLOW_FOR_FORM = problem("I was too slow to open the form. Please try again.")

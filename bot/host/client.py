@@ -13,18 +13,15 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.cards import system_messages
-from bot.cards.card import Card
 from bot.cards.message import read_control
+from bot.cards.questions import ANSWER
 from bot.host.gateway import mend_events
 from bot.host.logins import Logins
 from bot.host.registering import register
 from bot.host.upkeep import Upkeep
 from bot.interactions import redraws
-from bot.interactions.runner import handles, run
+from bot.interactions.runner import out_of_date, take_answer
 from bot.interactions.shared_client import Interaction, SharedClient
-from bot.play.scene import Scene
-from bot.rights import Right
 from bot.store.database import Database
 from rules.dice import Dice
 
@@ -51,16 +48,12 @@ def fair_die(sides: int) -> int:
             return word % sides + 1
 
 
-async def _out_of_date(scene: Scene) -> Card:
-    return system_messages.OUT_OF_DATE
-
-
 class Tree(app_commands.CommandTree[SharedClient]):
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         """Handlers answer their own errors, so this is a command that Discord knows and we do not."""
         log.warning("Could not run a command: %r", error, exc_info=error.__cause__)
         if interaction.type is discord.InteractionType.application_command:
-            await run(interaction, handles(Right.ANYONE), _out_of_date, private=True)
+            await out_of_date(interaction)
 
 
 class Tablekeeper(SharedClient):
@@ -92,7 +85,7 @@ class Tablekeeper(SharedClient):
         mend_events(self)
         self.logins = Logins()
         self._registering: asyncio.Task[None] | None = None
-        self._buttons: dict[str, Callable[..., Awaitable[None]]] = {}
+        self._buttons: dict[str, Callable[..., Awaitable[None]]] = {ANSWER: take_answer}
 
     async def setup_hook(self) -> None:
         await self.load_commands()
@@ -109,6 +102,9 @@ class Tablekeeper(SharedClient):
         package = find_spec("cogs")
         for module in pkgutil.iter_modules(package.submodule_search_locations if package else ()):
             await import_module(f"cogs.{module.name}").setup(self)
+        self.route_presses()
+
+    def route_presses(self) -> None:
         for cog in self.cogs.values():
             for name, function in vars(type(cog)).items():
                 if (how := getattr(function, "handles", None)) and how.button:
@@ -127,7 +123,7 @@ class Tablekeeper(SharedClient):
         if handler := self._buttons.get(action):
             await handler(interaction, *arguments, **fields)
         else:
-            await run(interaction, handles(Right.ANYONE), _out_of_date, private=True)
+            await out_of_date(interaction)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         await self.logins.wait(self)

@@ -16,6 +16,7 @@ from bot.cards import system_messages
 from bot.cards.card import Answer, Card, Form, news, summary
 from bot.cards.fights import fight_card
 from bot.cards.undoing import UNDONE
+from bot.interactions.asking import AnsweredBefore, Answering, Handler, Unanswered, to_run_again
 from bot.interactions.deadlines import PlaceInQueue
 from bot.interactions.finishing import finished
 from bot.interactions.reply import Reply
@@ -28,12 +29,15 @@ from bot.store import fights, receipts, retention
 from bot.store.database import Unavailable, Unconfirmed
 from bot.store.servers import Store
 from rules.allowance import OverLimit
+from rules.doubts import Doubt
 from rules.errors import Refusal
 
 log = logging.getLogger(__name__)
 
 Cog = TypeVar("Cog")
 P = ParamSpec("P")
+
+_handlers: dict[str, tuple["handles", Handler]] = {}  # By the name that a question's buttons hold.
 
 
 @dataclass(frozen=True)
@@ -50,6 +54,8 @@ class handles:
     def __call__(
         self, method: Callable[Concatenate[Cog, Scene, P], Awaitable[Answer]]
     ) -> Callable[Concatenate[Cog, discord.Interaction[Any], P], Coroutine[Any, Any, None]]:
+        _handlers[method.__qualname__] = self, method
+
         @functools.wraps(method)
         async def callback(
             cog: Cog, interaction: discord.Interaction[Any], /, *args: P.args, **options: P.kwargs
@@ -57,7 +63,12 @@ class handles:
             private = self.private or bool(options.get("secret"))
 
             async def handler(scene: Scene) -> Answer:
-                return await method(cog, scene, *args, **await tidied(scene, interaction, options))
+                tidy = await tidied(scene, interaction, options)
+                try:
+                    return await method(cog, scene, *args, **tidy)
+                except Doubt as doubt:
+                    waiting = to_run_again(interaction, scene, method.__qualname__, args, tidy)
+                    raise Unanswered(scene.id, waiting, doubt) from None
 
             await run(interaction, self, handler, private=private)
 
@@ -65,8 +76,31 @@ class handles:
         return callback
 
 
+async def take_answer(interaction: Interaction, name: str, identity: str, answers: str, *chosen: str) -> None:
+    """Runs the handler that asked, just as if it had been called now."""
+    if name not in _handlers:
+        await out_of_date(interaction)
+        return
+    how, method = _handlers[name]
+    handler = functools.partial(method, interaction.client.get_cog(name.partition(".")[0]))
+    answering = Answering(interaction, int(identity), int(answers), int(chosen[-1]))
+    await run(interaction, how, lambda scene: answering.run_again(scene, handler), answering, private=True)
+
+
+async def out_of_date(interaction: Interaction) -> None:
+    async def handler(scene: Scene) -> Card:
+        return system_messages.OUT_OF_DATE
+
+    await run(interaction, handles(Right.ANYONE), handler, private=True)
+
+
 async def run(
-    interaction: Interaction, how: handles, handler: Callable[[Scene], Awaitable[Answer]], *, private: bool
+    interaction: Interaction,
+    how: handles,
+    handler: Callable[[Scene], Awaitable[Answer]],
+    answering: Answering | None = None,
+    *,
+    private: bool,
 ) -> None:
     bot = interaction.client
     if not bot.traffic.arrive(interaction.id):
@@ -74,16 +108,20 @@ async def run(
     turn = PlaceInQueue(bot.traffic.turn_on(interaction.message.id)) if interaction.message else None
     reply, scene = Reply(interaction, turn, private=private), Scene(bot, caller_of(interaction), how.right)
     async with turn or nullcontext():
-        answer, saved = await _decide(interaction, scene, how, handler)
+        answer, saved = await _decide(interaction, scene, how, handler, answering)
         if isinstance(answer, Form):
             await reply.ask(answer)
             return
-        told, kept = False, None
+        told, kept, is_public = False, None, not news(answer).private
         try:
+            if answering and saved:
+                answer = await answering.placed(answer)
             told = await reply.send(answer, saved=saved)
+            if answering and answering.redrawn:
+                reply.posted = answering.redrawn
             if saved and scene.trail.undoable and reply.posted:
                 bot.posted.remember(scene.id, interaction.token, reply.posted)
-                kept = None if news(answer).private else reply.posted
+                kept = reply.posted if is_public else None
         finally:
             bot.notices.finished(scene.id, told=told and saved, card=kept)
             _keep_fights_true(interaction, scene, reply, saved)
@@ -97,7 +135,11 @@ async def run(
 
 
 async def _decide(
-    interaction: Interaction, scene: Scene, how: handles, handler: Callable[[Scene], Awaitable[Answer]]
+    interaction: Interaction,
+    scene: Scene,
+    how: handles,
+    handler: Callable[[Scene], Awaitable[Answer]],
+    answering: Answering | None,
 ) -> tuple[Sequence[Card] | Form, bool]:
     """The answer, and whether a change was saved."""
     bot = interaction.client
@@ -108,15 +150,27 @@ async def _decide(
             return answer
         answer = await finished(scene, [answer] if isinstance(answer, Card) else answer)
         if scene.writing:
-            if how.is_act and not scene.trail.acted and (command := interaction.command):
-                await history.note(scene, history.Act(f"/{command.qualified_name}"))
+            command = (
+                answering.waiting.command
+                if answering
+                else interaction.command and interaction.command.qualified_name
+            )
+            if how.is_act and not scene.trail.acted and command:
+                await history.note(scene, history.Act(f"/{command}"))
             bot.notices.telling(scene.id)
             await receipts.add(scene.store, scene.id, scene.user, scene.now, summary(answer))
+        if answering:
+            await answering.use_up(scene)
         return answer
 
     try:
         async with bot.traffic.admit(scene.user, heavy=how.heavy):
-            return await upgrading.play(scene, work, writes=how.writes), scene.writing
+            try:
+                return await upgrading.play(scene, work, writes=how.writes), scene.writing
+            except Unanswered as unanswered:
+                return [await unanswered.asked(scene)], False
+    except AnsweredBefore as before:
+        failure = before.card
     except (Refusal, OverLimit) as refusal:
         failure = system_messages.refusal(refusal)
     except AlreadyDone:

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 import discord
@@ -39,7 +40,7 @@ class SharedClient(commands.AutoShardedBot):
             with allowance.granted(off_loop=True):
                 return work()
 
-        return await asyncio.get_running_loop().run_in_executor(self._worker, counted)
+        return await asyncio.get_running_loop().run_in_executor(self._worker, copy_context().run, counted)
 
     def channel_name(self, channel: int) -> str | None:
         name: str | None = getattr(self.get_channel(channel), "name", None)

@@ -22,6 +22,7 @@ from bot.store.directory import Listed
 from rules import namesakes
 from rules.allowance import OverLimit
 from rules.dice import roll_on_one_line
+from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.named import Named, by_spelling
 from rules.games.system import System
@@ -59,7 +60,8 @@ def autocomplete(
 
         try:
             async with asyncio.timeout(_PATIENCE):
-                found = await upgrading.play(scene, find, writes=False)
+                with unasked():
+                    found = await upgrading.play(scene, find, writes=False)
         except (Refusal, OverLimit, Unavailable, Unconfirmed, TimeoutError):
             return []
         return [choice for choice in found if len(choice.value) <= _LONGEST][:MOST]

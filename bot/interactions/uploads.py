@@ -1,56 +1,32 @@
 """Files that users attach. One whose encoding had to be guessed is used only once its sender has read it."""
 
 import asyncio
-from collections import OrderedDict
-from collections.abc import Awaitable, Callable
-from typing import NamedTuple
 
 import aiohttp
 import discord
 
-from bot.cards.card import Answer
-from bot.cards.files import confirm_spelling
+from bot.cards.text import clip
 from bot.play.scene import Scene
-from bot.rights import Right
 from rules.documents import LARGEST_FILE, SAVE_AS_UTF_8, decoded
+from rules.doubts import ask
 from rules.errors import Refusal
+from rules.messages import say
 
 _PATIENCE = 20
-_MOST_WAITING = 20
-
-Use = Callable[[Scene, str], Awaitable[Answer]]
+_MOST_SHOWN = 30
 
 
-class _Waiting(NamedTuple):
-    data: bytes
-    right: Right
-    use: Use
-
-
-# In memory, so that a file which is never confirmed is never stored. By the interaction that sent it.
-_waiting: OrderedDict[int, _Waiting] = OrderedDict()
-
-
-async def receive(scene: Scene, file: discord.Attachment, right: Right, use: Use) -> Answer:
-    """`right` is the one that the command needed, which is required again if there is a question first."""
+async def text_of(scene: Scene, file: discord.Attachment) -> str:
     data = await _download(file)
     text, doubtful = await scene.services.off_loop(lambda: decoded(data))
-    if not doubtful:
-        return await use(scene, text)
-    _waiting[scene.id] = _Waiting(data, right, use)
-    if len(_waiting) > _MOST_WAITING:
-        _waiting.popitem(last=False)
-    return confirm_spelling(doubtful, scene.id)
-
-
-async def confirm(scene: Scene, upload: int, *, accepted: bool) -> Answer:
-    waiting = _waiting.pop(upload, None)
-    if not accepted:
-        raise Refusal(f"Nothing was saved. {SAVE_AS_UTF_8}")
-    if waiting is None:
-        raise Refusal("I no longer have that file, or have used it already. Send it again if you need to.")
-    scene.asker.require(waiting.right)
-    return await waiting.use(scene, decoded(waiting.data)[0])
+    if doubtful:
+        lines = [say("That file is not in UTF-8, so I had to guess some letters. Do these read right?")]
+        lines += [clip(words, 60) for words in doubtful[:_MOST_SHOWN]]
+        if len(doubtful) > _MOST_SHOWN:
+            lines.append(say("…and {count:,} more", count=len(doubtful) - _MOST_SHOWN))
+        if not ask("\n".join(lines), {say("Yes, import it"): True, say("No"): False}):
+            raise Refusal(say("Nothing was saved. {advice}", advice=SAVE_AS_UTF_8))
+    return text
 
 
 async def _download(file: discord.Attachment) -> bytes:

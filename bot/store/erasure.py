@@ -65,6 +65,7 @@ async def erase(steps: Pacer, user: int) -> None:
     for server in await personal.servers_of(steps.database.reader, user):
         await _erase_in(steps, server, user)
     await steps.delete(NO_SERVER, personal.secret_rolls_of(user))
+    await steps.delete(NO_SERVER, Walk("questions", asker=user))
     await steps.delete(NO_SERVER, Walk("receipts", actor=user))
 
 
@@ -134,6 +135,7 @@ async def _erase_from_others(steps: Pacer, server: int, traces: _Traces) -> None
     secrets = Walk("secret_rolls", f"CASE WHEN server = {server:d} THEN card END")
     await steps.update(server, secrets, "card = $1", traces.from_card)
 
+    await steps.delete(server, Walk("questions", "command", server=server), traces.from_summary)
     untold = Walk("receipts", "untold", ("actor", "interaction"), "untold IS NOT NULL", server=server)
     await steps.update(server, untold, "untold = $1", traces.from_summary)
     await steps.update(server, Walk("events", "reason", server=server), "reason = $1", traces.from_reason)

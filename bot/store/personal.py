@@ -15,7 +15,7 @@ Entries = AsyncIterator[Any]
 InWords = Callable[[Sequence[Effect], Sequence[Fact]], str]
 
 _READERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(("sheet", "origin"), msgspec.json.decode),
+    **dict.fromkeys(("sheet", "origin", "command"), msgspec.json.decode),
     **dict.fromkeys(("server", "id"), str),  # JSON readers round large numbers.
     "effects": events.decode_effects,
     "facts": events.decode_facts,
@@ -68,6 +68,7 @@ def _sections(db: Queries, user: int, places: Sequence[int], in_words: InWords) 
         "changes_to_your_characters": _changes(db, user, in_words),
         # An NPC's numbers and a blind result stay hidden here too, so these come without their detail.
         "changes_you_made": _entries(db, Walk("events", "server, at, action, reason", actor=user)),
+        "open_questions": _entries(db, Walk("questions", "server, at, command", asker=user)),
         "recent_commands": _entries(db, Walk("receipts", "server, at", actor=user)),
         "referee_in": _refereeing(db, user, places),
         "called_checks": _called_checks(db, user, places),

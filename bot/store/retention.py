@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bot.store import servers
+from bot.store import questions, servers
 from bot.store.database import Database, Row
 from bot.store.pacing import Pacer, Walk
 from bot.store.schema import TABLES
@@ -13,6 +13,7 @@ KEPT_AFTER_REMOVAL = 30 * DAY
 _LIFETIMES = {
     "receipts": f"CASE WHEN untold IS NULL AND message IS NULL THEN {DAY} ELSE {30 * DAY} END",
     "secret_rolls": DAY,
+    "questions": questions.LIFETIME,
     "calls": 30 * DAY,
     "attacks": 30 * DAY,
 }

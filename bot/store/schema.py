@@ -131,6 +131,7 @@ TABLES = {
     "attacks": ("server", "id"),
     "calls": ("server", "id"),
     "secret_rolls": ("id",),
+    "questions": ("server", "id"),
     "deletions": ("id",),
 }
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rules.dice import Dice
 from rules.dice.limits import MAX_CHARACTERS
 from rules.documents import at, require_text, shaped
+from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.file.schema import ID
 from rules.games.system import System
@@ -61,6 +62,7 @@ def read_character_file(text: str) -> CharacterFile:
     return file
 
 
+@unasked()
 def imported(
     file: CharacterFile,
     system: System,

@@ -1,11 +1,13 @@
 """An uploaded game. Its gear is proved here, since `games` cannot import what reads gear."""
 
 from rules.documents import at
+from rules.doubts import unasked
 from rules.games.file import load_system
 from rules.games.system import System
 from rules.sheets import starting_gear
 
 
+@unasked()
 def load_game(source: str) -> System:
     system = load_system(source)
     texts = {"creation.gear": system.creation.gear}

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from rules.dice import Dice
 from rules.documents import require_text
+from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.files.roster_row import character_of, stash_of
 from rules.games.named import Named, by_spelling
@@ -72,6 +73,7 @@ def games_named(text: str, games: Sequence[Named]) -> list[Named]:
     ]
 
 
+@unasked()
 def read_roster(
     text: str, systems: Sequence[System], default: System, dice: Dice, shelf: Sequence[Named] = ()
 ) -> Roster:

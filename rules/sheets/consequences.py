@@ -6,6 +6,7 @@ from typing import Protocol
 from rules.allowance import STEPS, spend
 from rules.dice import Dice, Expression, has_dice, plain_dice, roll
 from rules.dice.scope import Scope
+from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.steps import Step
 from rules.games.system import MOST_POINTS
@@ -89,6 +90,7 @@ class Run:
         }
         return self.aliases | wholes
 
+    @unasked()
     def take(self, steps: Sequence[Step], *, forgiving: bool = False) -> "Run":
         """If `forgiving`, a step that cannot be done is told of, and does not stop what caused it."""
         for step in steps:

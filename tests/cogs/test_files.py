@@ -158,7 +158,6 @@ async def test_a_file_in_another_code_page_is_never_garbled_in_silence(table, na
     asked = await table.referee("roster import", file=roster_of(name, encoding=encoding))
     assert asked.private and "Do these read right?" in asked
     (await table.referee.press(asked, "No")).refuses("CSV UTF-8")
-    (await table.referee.press(asked, "Yes")).refuses("Send it again")
     assert "None yet" in await table.referee("npc list")
     for unicode in ("utf-8", "utf-16"):
         imported = await table.referee("roster import", file=roster_of(name, encoding=unicode))

@@ -3,6 +3,6 @@
 It writes the stored forms directly, so that no later change to the rules can alter what it does.
 """
 
-from bot.store.version_3 import history, rolls, undo
+from bot.store.version_3 import history, questions, rolls, undo
 
-STEPS = (*undo.STEPS, *history.STEPS, *rolls.STEPS)
+STEPS = (*undo.STEPS, *history.STEPS, *rolls.STEPS, *questions.STEPS)
