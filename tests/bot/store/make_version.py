@@ -20,6 +20,7 @@ async def play(discord):
     await discord.slash(player, "r", expression="pistol", secret=True)
     await discord.slash(player, "item add", item="3 torches, Pistol (2d6, ballistic pistol)")
     await discord.slash(player, "item give", item="torch", to="party")
+    await discord.slash(player, "macro delete", name="pis")
     await discord.slash(referee, "track", name="xp", change="+1", target="Vlobb")
     await discord.slash(referee, "list save", name="Weather", entries="rain; fog; sun")
     await discord.slash(referee, "npc create", name="Räuber", count=2)
@@ -36,6 +37,7 @@ async def play(discord):
 
 async def main():
     file = Path(__file__).with_name("versions") / f"v{len(MIGRATIONS)}.db"
+    file.unlink(missing_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         async with Discord() as discord, Bot(discord, folder) as bot:
             await bot.start()
