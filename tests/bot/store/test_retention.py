@@ -81,6 +81,8 @@ async def test_short_lived_rows_go_in_their_time_and_an_untold_change_waits(play
     with_cards = {receipt for receipt in before["receipts"] if receipt[-1]}
     assert with_cards and len(with_cards) < len(before["receipts"]) - 1
     before |= {"receipts": {(1, 1, 1, now, "unheard", None, None), *with_cards}, "secret_rolls": set()}
+    assert before["questions"]
+    before["questions"] = set()
     assert await contents(played) == before
     await retention.prune(played, now + 31 * DAY)
     assert await contents(played) == before | {table: set() for table in ("receipts", "calls", "attacks")}
