@@ -1,11 +1,12 @@
 """What one whole command may spend, so that no server keeps another waiting.
 
-Whatever throws a die, works out a formula, reads a row or stores a byte pays here, so the limits hold for any
-command without its asking. Outside `granted`, as in a test or an upkeep job, nothing is counted.
+Whatever throws a die, works out a formula, reads or compares text, reads a row or stores a byte pays here, so
+the limits hold for any command without its asking. A step is about a quarter of a microsecond of work.
+Outside `granted`, as in a test or an upkeep job, nothing is counted.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, replace
 
@@ -18,7 +19,7 @@ class Limit:
 
 
 DICE = Limit(30_000, "dice", "Use fewer dice or characters, or remove conditions that roll them.")
-STEPS = Limit(600_000, "steps of arithmetic", "Use shorter formulas, or fewer characters at once.")
+STEPS = Limit(600_000, "steps of work", "Name fewer characters at once, or simplify the formulas or steps.")
 ROWS = Limit(6_000, "records read", "Name fewer characters, or split the server with /table open.")
 BYTES = Limit(4_000_000, "bytes stored", "Do it for fewer characters at once.")
 
@@ -57,10 +58,22 @@ def granted(*, counted: bool = True, off_loop: bool = False) -> Iterator[None]:
         _account.reset(token)
 
 
+@contextmanager
+def optional(steps: int) -> Iterator[None]:
+    """For work that a command can do without. Past this many steps it stops, and the command goes on."""
+    token = _account.set(account := _Account(steps, {}))
+    try:
+        with suppress(OverLimit):
+            yield
+    finally:
+        _account.reset(token)
+    spend(STEPS, min(steps, account.spent.get(STEPS, 0)))
+
+
 def spend(limit: Limit, amount: int) -> None:
     if account := _account.get():
         account.spent[limit] = total = account.spent.get(limit, 0) + amount
-        if total > limit.most and total > account.most(limit):
+        if total > account.most(limit):
             raise OverLimit(replace(limit, most=account.most(limit)))
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
+from rules.allowance import STEPS, spend
 from rules.errors import Refusal
 
 T = TypeVar("T")
@@ -16,6 +17,7 @@ LONGEST_NAME = 32
 PARTY = "party"
 MENTION = re.compile(r"<@!?([0-9]{1,19})>")
 _MOST_LISTED = 10
+_STEPS_A_NAME = 10
 _PHONE_PUNCTUATION = str.maketrans("‘’‚‛ʼ`´“”„‐‑‒–—−", "'''''''\"\"\"------")
 # Spaces, control codes, zero-width and direction marks, and emoji variation selectors.
 _UNSEEN = re.compile(
@@ -132,6 +134,7 @@ def listing(names: Iterable[object], joiner: str = "and", most: int = _MOST_LIST
 def suggestion(typed: str, names: Mapping[str, object]) -> str:
     """A sentence that offers what `typed` nearly was, or nothing. The keys are folded."""
     key = fold(typed)
+    spend(STEPS, sum(_STEPS_A_NAME + len(known) * min(len(key), len(known)) for known in names))
     inside, close = [known for known in names if key and key in known], difflib.get_close_matches(key, names)
     likeness = {known: difflib.SequenceMatcher(None, key, known).ratio() for known in close}
     close = [known for known in close if likeness[known] > max(likeness.values()) - 0.15]
@@ -161,6 +164,7 @@ def pick(
     key = fold(typed)
     if key in names:
         return names[key]
+    spend(STEPS, _STEPS_A_NAME * len(names))
     plain = bare(key)
     searches: tuple[Callable[[str], bool], ...] = (
         lambda known: bare(known) == plain,
@@ -175,8 +179,12 @@ def pick(
         return begun.popitem()[1]
     if begun:
         raise Refusal(f"{quoted(typed)} could be {listing(begun, 'or')}. Type more of the name.")
-    advice = advice or f"Choose {listing(dict.fromkeys(map(str, names.values())), 'or')}."
-    raise Refusal(f"There is no {what} called {quoted(typed)}.{suggestion(typed, names) or ' ' + advice}")
+
+    def refusal() -> str:
+        choices = advice or f"Choose {listing(dict.fromkeys(map(str, names.values())), 'or')}."
+        return f"There is no {what} called {quoted(typed)}.{suggestion(typed, names) or ' ' + choices}"
+
+    raise Refusal(refusal)
 
 
 def natural_order(name: str) -> tuple[str, int, str]:

@@ -2,6 +2,7 @@
 
 import re
 
+from rules.allowance import STEPS, spend
 from rules.dice.analysis import has_dice, names, with_advantage
 from rules.dice.arithmetic import BUILT_IN
 from rules.dice.leftovers import NO_COMMENT, unreadable
@@ -53,6 +54,7 @@ ONE_ROLL = "Only one roll fits here, with no repeat. Write something like 2d6+3.
 
 def parse_formula(text: str) -> Expression:
     """Exactly one expression, in notation alone."""
+    spend(STEPS, 40 + 8 * len(text))
     parser = Parser(text)
     parser.require_no_repeat()
     return parser.only(parser.test())

@@ -15,7 +15,7 @@ _TEST, _ADVANTAGE, _SUM, _PRODUCT, _NEGATION, _LABEL, _ATOM = range(7)
 class Expression:
     """Any piece of notation. `str()` of a parsed one parses back to an equal tree."""
 
-    __slots__ = ("compiled",)  # Filled in by formula.py.
+    __slots__ = ()
 
     def __str__(self) -> str:
         spaced = self.write(Style())

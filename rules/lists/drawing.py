@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from rules.allowance import STEPS, spend
 from rules.dice import Dice, Expression, has_dice, parse_formula, roll
 from rules.dice.die import DIGIT_DICE
 from rules.errors import Refusal
@@ -23,6 +24,7 @@ _BRACKETS = re.compile(_BRACKETED)
 _PART = re.compile(rf"{_BRACKETED}|(?P<dice>{_DICE})|[()]", re.IGNORECASE)
 _TIMES = re.compile(r"x(?= ?[0-9d])")
 _THOUSANDS = re.compile(r",(?=[0-9]{3})")
+_STEPS_A_LETTER, _STEPS_A_PART = 2, 20
 
 
 class Draw(NamedTuple):
@@ -61,6 +63,7 @@ def _name(bracket: re.Match[str]) -> str:
 def roll_on(one: RandomList, dice: Dice) -> tuple[int, str]:
     die = named_die(one.die)
     assert die
+    spend(STEPS, _STEPS_A_PART + len(one.entries) // 4)
     number = die.starting_at(one.entries[0].lowest).roll(dice)
     return number, next(entry.text for entry in one.entries if number <= entry.highest)
 
@@ -82,10 +85,12 @@ class _Result:
         self._draws_left, self._dice_left = MOST_DRAWS - 1, MOST_DICE
 
     def filled(self, text: str, depth: int) -> str:
+        spend(STEPS, _STEPS_A_LETTER * len(text))
         open_brackets, last_closing = 0, text.rfind(")")
 
         def replacement(part: re.Match[str]) -> str:
             nonlocal open_brackets
+            spend(STEPS, _STEPS_A_PART)
             if part[0] in "()":
                 opens = part[0] == "(" and part.start() < last_closing
                 open_brackets = open_brackets + 1 if opens else max(0, open_brackets - 1)

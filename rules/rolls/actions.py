@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rules import allowance
 from rules.dice import Dice
 from rules.errors import Refusal
 from rules.games.named import by_spelling
@@ -17,6 +18,8 @@ from rules.sheets.consequences import Run, can_spend
 from rules.sheets.effects import Drop, Effect, Put
 from rules.sheets.needs import unmet
 from rules.sheets.sheet import Offer
+
+_STEPS_TO_SORT_OUT = 100_000
 
 
 def nameable(system: System) -> list[Action]:
@@ -69,9 +72,9 @@ def is_referees(character: Character, action: Action) -> bool:
 
 def possible(character: Character) -> list[Action]:
     """Those on offer come first."""
-    found = [
-        one for one in nameable(character.system) if is_possible(character, one) and _can_pay(character, one)
-    ]
+    found = [one for one in nameable(character.system) if is_possible(character, one)]
+    with allowance.optional(_STEPS_TO_SORT_OUT):  # An action that is left in says what it lacks when taken.
+        found = [one for one in found if _can_pay(character, one)]
     return sorted(found, key=lambda one: offer_of(character, one) is None)
 
 

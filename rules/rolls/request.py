@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import lru_cache
 from itertools import pairwise
 
 from msgspec import Struct
@@ -14,7 +13,7 @@ from rules.games.checks import CheckKind
 from rules.games.named import by_spelling
 from rules.games.system import Skill, Stat, System, gives_way, pick_named
 from rules.names import fold, listing, pick, quoted
-from rules.rolls.abilities import USUAL_LINE, Ability, find_ability
+from rules.rolls.abilities import Ability, find_ability
 from rules.rolls.advantage import Advantage
 from rules.rolls.parts import DICE, Part, Wording
 from rules.rolls.reasons import Doubt, UnknownDifficulty, sort_out
@@ -50,8 +49,7 @@ class Reading(Struct, frozen=True):
 
 
 def read_request(system: System, request: Request, modifier: int | None = None) -> Reading:
-    read = _read_again if USUAL_LINE.fullmatch(request.ability) else _read
-    reading = read(system, request)
+    reading = _read(system, request)
     if modifier is None:
         return reading
     if reading.modifier not in (None, modifier):
@@ -84,9 +82,6 @@ def _is_sure(system: System, found: Ability) -> bool:
     if not found.fits or fold(found.name) in system.traits:
         return found.fits
     return any(key.startswith(fold(found.name)) for key, one in system.traits.items() if not gives_way(one))
-
-
-_read_again = lru_cache(maxsize=512)(_read)  # A table asks for the same few checks all evening.
 
 
 def _read_rest(system: System, trait: Stat | Skill, rest: str, request: Request) -> Reading:

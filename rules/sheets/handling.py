@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from rules.allowance import STEPS, spend
 from rules.dice import NO_NAMES, Dice, Roll, roll
 from rules.errors import Refusal
 from rules.games.system import System
@@ -16,6 +17,8 @@ from rules.sheets.character import Character
 from rules.sheets.effects import Effect, Gain, Lose, Use, Wear, apply
 from rules.sheets.sheet import MOST_OF_A_THING, Item
 from rules.sheets.typed_things import Thing, read_things, written
+
+_STEPS_A_THING, _STEPS_A_LETTER, _STEPS_A_STACK = 300, 6, 16  # To read one, and to look for it in the gear.
 
 
 class Handling(NamedTuple):
@@ -71,9 +74,11 @@ def _each(
     effect_for: Callable[[Character, Thing, int | None], Effect],
 ) -> Handling:
     """Each thing sees what the ones before it did."""
+    spend(STEPS, _STEPS_A_LETTER * len(typed))
     whole_name = any(fold(one.name) == fold(typed) for one in character.sheet.gear)
     handling = Handling([], [])
     for thing in [Thing(Item(typed))] if whole_name else read_things(typed, system):
+        spend(STEPS, _STEPS_A_THING + _STEPS_A_STACK * len(character.sheet.gear))
         count = thing.quantity
         if not isinstance(count, int | None):
             handling.rolls.append((thing.item.name, result := roll(count, dice, NO_NAMES)))
@@ -130,8 +135,8 @@ def _meant(character: Character, thing: Thing, *, by_start: bool) -> Item:
     known = {fold(one.name): one.name for one in gear}
     if not _named(gear, name):
         if not (by_start and any(key.startswith(fold(name)) for key in known)):
-            hint = suggestion(name, known) or " Pick one of the suggestions as you type."
-            raise Refusal(f"{character} has no {quoted(name)}.{hint}")
+            otherwise = " Pick one of the suggestions as you type."
+            raise Refusal(lambda: f"{character} has no {quoted(name)}.{suggestion(name, known) or otherwise}")
         name = pick(name, known, "thing")
     named = _named(gear, name)
     if not (fitting := [one for one in named if _fits(one, thing.item)]):
@@ -140,7 +145,8 @@ def _meant(character: Character, thing: Thing, *, by_start: bool) -> Item:
 
 
 def _named(gear: Sequence[Item], name: str) -> list[Item]:
-    return [one for one in gear if number_blind(one.name) == number_blind(name)]
+    key = number_blind(name)
+    return [one for one in gear if number_blind(one.name) == key]
 
 
 def _fits(stack: Item, typed: Item) -> bool:

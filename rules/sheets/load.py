@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from rules.allowance import STEPS, spend
 from rules.games.system import ArmourRules, Carrying
 from rules.names import number_blind
 from rules.sheets.sheet import Item
@@ -13,6 +14,7 @@ def load(gear: Iterable[Item], carrying: Carrying) -> int:
 
 def slots(item: Item, carrying: Carrying) -> int:
     """For the whole stack. What was written on the thing comes before what the game says of such things."""
+    spend(STEPS, 8)
     words = [number_blind(word) for word in (*item.note.split(","), item.name, item.name.split()[-1])]
     size = next((carrying.sizes[word] for word in words if word in carrying.sizes), carrying.slots)
     bundle = next((carrying.bundles[word] for word in words if word in carrying.bundles), 1)

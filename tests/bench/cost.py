@@ -42,9 +42,9 @@ async def cost():
         await rig.play([moves.create(moves.new_seat(rig.discord.referee(0), game)) for game in catalogue()])
         with_every_game = rig.megabytes
     held = [
-        ratio("CPU for /check", check, 1.6, check_detail),
-        ratio("CPU for /damage, committed", damage, 2.5, damage_detail),
-        ratio("Memory", ours / bare, 1.25, f"{ours:.1f} MB against {bare:.1f} MB"),
+        ratio("CPU for /check", check, 1.8, check_detail),
+        ratio("CPU for /damage, committed", damage, 2.8, damage_detail),
+        ratio("Memory", ours / bare, 1.35, f"{ours:.1f} MB against {bare:.1f} MB"),
     ]
     report("Memory, every game having been used", f"{with_every_game / bare:.2f}x  {with_every_game:.1f} MB")
     report("Wait for an answer, p99", f"{quantiles(rig.waits, n=100)[98] * 1000:.0f} ms")

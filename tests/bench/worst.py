@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import replace
 from functools import partial
 
+from tests import greedy
 from tests.bench.crowd import TABLE, fill
 from tests.bot.test_any_game import largest
 from tests.wire import bulk
@@ -207,6 +208,32 @@ async def long_chains_of_steps(ask):
     await ask("undo")
 
 
+async def _greedy_game(ask, game, count, lots=()):
+    await ask("system add", file=game)
+    await ask("npc create", name="Imp", system="sturdy", count=count)
+    for number in range(1, count + 1):
+        for lot in lots:
+            await ask("item add", item=lot, character=f"Imp {number}")
+
+
+async def steps_that_spend_a_missing_thing(ask):
+    await _greedy_game(ask, greedy.SPENDS_WHAT_IS_MISSING, 6, greedy.RELICS)
+    for target in ("Imp 1", "Imp 1-6"):
+        await ask("damage", target=target, amount=1)
+
+
+async def steps_that_draw_and_roll_nothing(ask):
+    await _greedy_game(ask, greedy.DRAWS_WHAT_IS_NO_ROLL, 10)
+    for target in ("Imp 1", "Imp 1-10"):
+        await ask("damage", target=target, amount=1)
+
+
+async def a_sheet_of_actions_that_spend(ask):
+    await _greedy_game(ask, greedy.SPENDS_IN_EVERY_ACTION, 2, greedy.TRINKETS)
+    assert "Hull" in (await ask("sheet", character="Imp 1")).text
+    await ask("do", action="feast0", target="Imp 1-2")
+
+
 async def _long_history(ask, events):
     await ask("system add", file=STURDY)
     await ask("roll character", name="Golem", system="sturdy")
@@ -248,6 +275,9 @@ CASES = [
     a_crowded_server,
     full_sheets_lists_and_attacks,
     long_chains_of_steps,
+    steps_that_spend_a_missing_thing,
+    steps_that_draw_and_roll_nothing,
+    a_sheet_of_actions_that_spend,
     a_purge_of_a_million_events,
     erasing_a_hundred_thousand,
 ]

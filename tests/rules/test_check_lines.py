@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from rules.errors import Refusal
-from rules.rolls import calls, request, rolling
+from rules.rolls import calls, rolling
 from rules.rolls.abilities import reads_as_check, split_ability
 from rules.rolls.odds import compare_kinds
 from rules.rolls.request import Request, read_request
@@ -204,13 +204,6 @@ def test_a_suggestion_completes_only_the_name():
     assert split_ability(SKILLS, "drill, 15") == ("drill", "15")
     assert split_ability(SKILLS, "make a mig check") == ("mig", "check")
     assert [split_ability(ROGUE, text) for text in ("", "15")] == [("", ""), ("15", "")]
-
-
-def test_no_reason_is_kept_in_the_cache():
-    request._read_again.cache_clear()
-    for line in ("agility 15", "agility 15 leap", "agility leap"):
-        read_request(ROGUE, Request(line))
-    assert request._read_again.cache_info().currsize == 1
 
 
 def generated_lines(character, chance):
