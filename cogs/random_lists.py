@@ -12,8 +12,10 @@ from bot.interactions.secrecy import keep_secret
 from bot.play import random_lists
 from bot.play.scene import Scene
 from bot.rights import Right
+from rules.doubts import ask
 from rules.errors import Refusal
 from rules.lists import RandomList, read_list, references
+from rules.messages import say
 from rules.names import clean_label, fold
 
 _LIST = Option("The list", suggestions.lists)
@@ -69,7 +71,7 @@ class RandomLists(commands.Cog):
         """Referee: delete a list"""
         meant = (await random_lists.find(scene, name)).name
         if fold(meant) != fold(name):
-            raise Refusal(f"Did you mean {meant}? Type its whole name to delete it.")
+            ask(say("Delete the list {name}?", name=meant), {say("Delete"): True})
         return cards.deleted_card(await random_lists.delete(scene, meant), scene.id)
 
     @app_commands.command()

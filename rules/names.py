@@ -9,7 +9,9 @@ from functools import lru_cache
 from typing import TypeVar
 
 from rules.allowance import STEPS, spend
+from rules.doubts import ask
 from rules.errors import Refusal
+from rules.messages import say
 
 T = TypeVar("T")
 
@@ -131,16 +133,40 @@ def listing(names: Iterable[object], joiner: str = "and", most: int = _MOST_LIST
     return f"{', '.join(rest)} {joiner} {last}" if rest else last
 
 
-def suggestion(typed: str, names: Mapping[str, object]) -> str:
-    """A sentence that offers what `typed` nearly was, or nothing. The keys are folded."""
+def near(typed: str, names: Collection[str], likeness: float = 0.6) -> list[str]:
+    """Up to three of these names that `typed` may be a slip for, likeliest first.
+
+    This is the one matcher of typing slips. It is slow, so use it only for what will be shown.
+    """
+    spend(STEPS, sum(_STEPS_A_NAME + len(known) * min(len(typed), len(known)) for known in names))
+    close = difflib.get_close_matches(typed, names, cutoff=likeness)
+    ratios = {known: difflib.SequenceMatcher(None, typed, known).ratio() for known in close}
+    return [known for known in close if ratios[known] > max(ratios.values()) - 0.15]
+
+
+def nearly(typed: str, names: Mapping[str, object]) -> list[str]:
+    """The names that `typed` is a slip for, or a part of. The keys are folded."""
     key = fold(typed)
-    spend(STEPS, sum(_STEPS_A_NAME + len(known) * min(len(key), len(known)) for known in names))
-    inside, close = [known for known in names if key and key in known], difflib.get_close_matches(key, names)
-    likeness = {known: difflib.SequenceMatcher(None, key, known).ratio() for known in close}
-    close = [known for known in close if likeness[known] > max(likeness.values()) - 0.15]
-    close = inside if len(key) > 4 and inside else close or inside
-    offered = dict.fromkeys(str(names[known]) for known in close[:3])
-    return f" Did you mean {listing(offered, 'or')}?" if offered else ""
+    inside = [known for known in names if key and key in known]
+    close = inside if len(key) > 4 and inside else near(key, names) or inside
+    return list(dict.fromkeys(str(names[known]) for known in close[:3]))
+
+
+def suggestion(typed: str, names: Mapping[str, object]) -> str:
+    """A sentence that offers what `typed` nearly was, after a space, or nothing."""
+    offered = nearly(typed, names)
+    return " " + say("Did you mean {names}?", names=listing(offered, "or")) if offered else ""
+
+
+def which(typed: str, meanings: Mapping[str, T]) -> T:
+    """The only one, or else the one that the user says they meant."""
+    if len(meanings) == 1:
+        return next(iter(meanings.values()))
+    return ask(_which_question(typed), meanings)
+
+
+def _which_question(typed: str) -> str:
+    return say("Which do you mean by {typed}?", typed=quoted(typed))
 
 
 def quoted(typed: str) -> str:
@@ -157,9 +183,10 @@ def _begins(name: str, start: str) -> bool:
 def pick(
     typed: str, names: Mapping[str, T], what: str, advice: str = "", yields: Callable[[T], bool] | None = None
 ) -> T:
-    """What `typed` names exactly, or else begins. The keys are folded; `str` of a value is its name.
+    """What `typed` names exactly, or else begins. If that could be several, the user is asked.
 
-    A thing that `yields` is meant by its beginning only if no other thing begins so.
+    The keys are folded, and `str` of a value is its name. A thing that `yields` is meant by its beginning
+    only if no other thing fits.
     """
     key = fold(typed)
     if key in names:
@@ -173,16 +200,20 @@ def pick(
     )
     found = ({str(value): value for known, value in names.items() if fits(known)} for fits in searches)
     begun = next(filter(None, found), {})
+    # “rest” begins Restore, but is a whole word of Long rest.
+    worded = {str(value): value for value in names.values() if plain in map(bare, str(value).split())}
+    if len(worded) > (0 if begun else 1) and not (worded.keys() & begun.keys() or plain in map(bare, names)):
+        kept = {name: thing for name, thing in begun.items() if not (yields and yields(thing))}
+        return ask(_which_question(typed), worded | kept)
     if yields:
         begun = {name: thing for name, thing in begun.items() if not yields(thing)} or begun
-    if len(begun) == 1:
-        return begun.popitem()[1]
     if begun:
-        raise Refusal(f"{quoted(typed)} could be {listing(begun, 'or')}. Type more of the name.")
+        return which(typed, begun)
 
     def refusal() -> str:
-        choices = advice or f"Choose {listing(dict.fromkeys(map(str, names.values())), 'or')}."
-        return f"There is no {what} called {quoted(typed)}.{suggestion(typed, names) or ' ' + choices}"
+        choices = advice or say("Choose {names}.", names=listing(dict.fromkeys(map(str, names.values())), "or"))
+        hint = suggestion(typed, names).lstrip() or choices
+        return say("There is no {what} called {typed}. {hint}", what=what, typed=quoted(typed), hint=hint)
 
     raise Refusal(refusal)
 

@@ -5,11 +5,10 @@ A mark after the name tells them apart: `Guard (NPC)`, `Guard (player)`, or fail
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol, TypeVar
 
-from rules.errors import Refusal
-from rules.names import fold, listing
+from rules.names import fold, which
 
 _MARKED = re.compile(r"(.+)\( ?(npc|player|#[0-9a-f]{4}) ?\)", re.IGNORECASE)
 
@@ -66,18 +65,14 @@ def labels(bearers: Sequence[Bearer]) -> dict[int, str]:
     return found
 
 
-def only(bearers: Sequence[B]) -> B:
-    if len(bearers) > 1:
-        bearers = sorted(bearers, key=kind)
-        alike = len(by_name(bearers)) == 1  # They differ if one's name ends in what looks like a mark.
-        forms = list(labels(bearers).values()) if alike else [f"{one.name} ({_tag(one)})" for one in bearers]
-        advice = " /npc list shows which is which." if alike and any("(#" in form for form in forms) else ""
-        raise Refusal(f"Which {bearers[0].name} do you mean? Type {choices(forms)}.{advice}")
-    return bearers[0]
-
-
-def choices(forms: Iterable[str]) -> str:
-    return listing((f"“{form}”" for form in forms), "or")
+def only(typed: str, bearers: Sequence[B], place: Callable[[int | None], str]) -> B:
+    """Asks, if there are several. `place` names a table, which tells one table's NPC from another's."""
+    bearers = sorted(bearers, key=kind)
+    alike = len(by_name(bearers)) == 1  # They differ if one's name ends in what looks like a mark.
+    marked = labels(bearers) if alike else {one.id: f"{one.name} ({_tag(one)})" for one in bearers}
+    if len({one.table for one in bearers if one.player is None}) > 1:
+        marked = {one.id: f"{marked[one.id]} · {place(one.table)}" for one in bearers}
+    return which(typed, {marked[one.id]: one for one in bearers})
 
 
 def _tag(bearer: Bearer) -> str:

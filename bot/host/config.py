@@ -5,13 +5,13 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from pathlib import Path
 
 from dotenv.parser import parse_stream
 
 from bot.errors import HostError
 from rules.documents import decode
+from rules.names import near
 
 ENV_FILE = Path(".env")
 _KEYS = ("DISCORD_TOKEN", "DATABASE_URL", "SHARD_COUNT", "SHARD_IDS", "HEALTH_PORT", "HEALTH_HOST")
@@ -91,7 +91,7 @@ def _read(file: Path) -> dict[str, str]:
         if key in _KEYS and value:
             if values.setdefault(key, value) != value:
                 raise HostError(f"Line {line} of {file} sets {key} a second time. Keep one.")
-        elif key not in _KEYS and (meant := get_close_matches(key, _KEYS, 1, cutoff=0.85)):
+        elif key not in _KEYS and (meant := near(key, _KEYS, 0.85)):
             raise HostError(
                 f"Line {line} of {file} sets {key}, which is not a setting. Did you mean {meant[0]}?"
             )

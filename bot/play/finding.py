@@ -1,6 +1,7 @@
 """From what someone typed to the characters and games they mean."""
 
 import re
+from collections.abc import Sequence
 
 from bot.play import search
 from bot.play.scene import Scene
@@ -12,7 +13,8 @@ from rules.errors import Refusal
 from rules.games.named import by_spelling
 from rules.games.system import System, gives_way
 from rules.macros import PlayerScope, macro_key, require_no_name_meant, saved_command
-from rules.names import MENTION, PARTY, fold, listing, one_line, pick
+from rules.messages import say
+from rules.names import MENTION, PARTY, fold, listing, pick, which
 from rules.sheets.character import Character, require_approved
 
 MOST_TARGETS = 80
@@ -28,7 +30,9 @@ async def character(scene: Scene, typed: str | None, *, own: bool = False) -> Ch
     if mention := MENTION.fullmatch(typed.strip()):
         return await of_player(scene, int(mention[1]))
     if exact := await search.exactly(scene, typed):
-        return namesakes.only([one for one in exact if own and one.player == scene.user] or exact)
+        return search.one_of(
+            scene, typed, [one for one in exact if own and one.player == scene.user] or exact
+        )
     if fold(typed) == PARTY or "," in typed:
         raise Refusal("This works on one character at a time. Name just one.")
     if typed.lstrip().startswith("@"):
@@ -127,12 +131,13 @@ async def require_plain_comment(scene: Scene, typed: Command) -> None:
 
 async def _of_person_called(scene: Scene, name: str, *, own: bool) -> Character:
     """A phone may send a mention as plain text."""
-    match await people.called(scene.store, name):
-        case []:
-            return await character(scene, name, own=own)
-        case [person]:
-            return await of_player(scene, person)
-    raise Refusal(f"More than one player is called {name}. Name the character instead.")
+    persons = await people.called(scene.store, name)
+    if len(persons) < 2:
+        return await (of_player(scene, persons[0]) if persons else character(scene, name, own=own))
+    playing = [await characters.playing(scene.store, person, scene.table) for person in persons]
+    if found := [one for one in playing if one and scene.asker.knows_of(one)]:
+        return which(f"@{name}", {one.name: one for one in found})
+    return await of_player(scene, persons[0])  # It refuses.
 
 
 async def _in_range(scene: Scene, typed: str) -> list[Character]:
@@ -143,20 +148,22 @@ async def _in_range(scene: Scene, typed: str) -> list[Character]:
     keys = [f"{span[1]}{number}" for number in range(int(span[2]), int(span[3]) + 1)]
     found = await search.called(scene, keys)
     members = namesakes.meant([one for one in found if fold(one.name) in keys] or found, mark, scene.table)
-    if len({fold(one.name).rstrip("0123456789") for one in members}) > 1:
-        raise Refusal(
-            f"That range could be {listing(members, 'or')}. Type the accents, or pick a suggestion."
+    groups: dict[tuple[object, ...], list[Character]] = {}
+    for one in members:
+        groups.setdefault((fold(one.name).rstrip("0123456789"), one.npc, one.npc and one.table), []).append(
+            one
         )
-    if len({one.npc for one in members}) > 1:
-        forms = namesakes.choices(f"{one_line(typed)} ({kind})" for kind in ("NPC", "player"))
-        raise Refusal(
-            f"That range holds both NPCs and a player's character. Which do you mean? Type {forms}."
-        )
-    if len({one.table for one in members if one.npc}) > 1:
-        raise Refusal(
-            "That range holds the NPCs of several tables. Type it in the channel of the one you mean."
-        )
-    return [namesakes.only(group) for group in namesakes.by_name(members).values()]
+    meanings = {_range_label(scene, group): group for group in groups.values()}
+    chosen = which(typed, meanings) if meanings else []
+    return [search.one_of(scene, group[0].name, group) for group in namesakes.by_name(chosen).values()]
+
+
+def _range_label(scene: Scene, group: Sequence[Character]) -> str:
+    if not group[0].npc:
+        return say("{names} (player)", names=listing(group))
+    return say(
+        "{names} (NPC) · {place}", names=listing(group), place=search.table_name(scene, group[0].table)
+    )
 
 
 async def _group(scene: Scene, typed: str, dead: bool | None) -> list[Character]:

@@ -1,6 +1,7 @@
 """Looks for characters by name, among those that the asker knows of."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 
 from bot.play.scene import Scene
 from bot.rights import Right
@@ -8,6 +9,7 @@ from bot.store import characters, directory
 from bot.store.directory import Listed
 from rules import namesakes
 from rules.errors import Refusal
+from rules.messages import say
 from rules.names import bare, fold, pick, quoted
 from rules.sheets.character import Character
 
@@ -17,6 +19,16 @@ _NEARBY = 100
 
 def known(scene: Scene, listed: Iterable[Listed]) -> list[Listed]:
     return [one for one in listed if scene.asker.knows_of(one)]
+
+
+def one_of(scene: Scene, typed: str, bearers: Sequence[namesakes.B]) -> namesakes.B:
+    return namesakes.only(typed, bearers, partial(table_name, scene))
+
+
+def table_name(scene: Scene, table: int | None) -> str:
+    if table is None:
+        return say("at no table")
+    return say("in #{channel}", channel=scene.services.channel_name(table) or table)
 
 
 async def called(scene: Scene, names: Sequence[str]) -> list[Character]:
@@ -41,10 +53,9 @@ async def by_start(scene: Scene, typed: str, *, own: bool) -> Listed:
         return _pick(scene, typed, mine, "character", "See /character list.")
     start, advice = bare(namesakes.split_mark(typed)[0]), "Pick a suggestion as you type, or see /party."
     begun = known(scene, await directory.beginning(scene.store, scene.asker.name_groups, start, _NEARBY))
-    picked = _pick(scene, typed, begun or await _nearby(scene, start), "character", advice)
-    if len(begun) >= _NEARBY and picked.key != start:  # There may be others beyond those that were read.
-        raise Refusal(f"{quoted(typed)} begins too many names. Type more of it.")
-    return picked
+    if len(begun) >= _NEARBY and all(one.key != start for one in begun):  # More may follow those read.
+        raise Refusal(say("{typed} begins too many names. Type more of it.", typed=quoted(typed)))
+    return _pick(scene, typed, begun or await _nearby(scene, start), "character", advice)
 
 
 async def suggested(scene: Scene, typed: str, most: int, *, own: bool) -> list[Listed]:
@@ -110,4 +121,4 @@ def _pick(scene: Scene, typed: str, among: Sequence[Listed], what: str, advice: 
         key: meant for key, group in groups.items() if (meant := namesakes.meant(group, mark, scene.table))
     }
     name = pick(start, {key: group[0].name for key, group in fitting.items()}, what, advice)
-    return namesakes.only(fitting[fold(name)])
+    return one_of(scene, name, fitting[fold(name)])

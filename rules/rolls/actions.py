@@ -36,7 +36,12 @@ def find(character: Character, typed: str) -> Action:
     known = by_spelling(nameable(system := character.system))
     if not known:
         raise Refusal(f"{character}'s game, {system}, has no actions. Use /heal, /track and /item instead.")
-    return pick(typed, known, f"{system} action")
+    return pick(
+        typed,
+        known,
+        f"{system} action",
+        yields=lambda one: one.who == "offer" and not offer_of(character, one),
+    )
 
 
 def offer_of(character: Character, action: Action) -> Offer | None:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rules.doubts import ask
 from rules.errors import Refusal
 from rules.games.system import GameCondition, GameCounter, Pool, Skill, Stat, System
-from rules.names import clean_label, fold, number_blind, one_line, quoted, suggestion
+from rules.messages import say
+from rules.names import clean_label, fold, nearly, number_blind, one_line, quoted
 from rules.sheets import entries
 from rules.sheets.character import Character
 from rules.sheets.sheet import Counter
@@ -71,13 +73,17 @@ def worth_showing(character: Character) -> list[CounterValue]:
 
 
 def find(characters: Sequence[Character], typed: str, *, surely_new: bool) -> list[CounterValue]:
-    """A name that is on none of their sheets is a new counter, unless it looks like a slip."""
-    found = [called(one, typed) for one in characters]
-    known = next((one.name for one in found if one), None)
-    return [
-        counter or _new(character, known or typed, surely_new or known is not None)
-        for character, counter in zip(characters, found, strict=True)
-    ]
+    """A name that is on none of their sheets is a new counter. If it looks like a slip, the user is asked."""
+    name = next((found.name for one in characters if (found := called(one, typed))), None)
+    if name is None:
+        name = _new(characters[0], typed).name
+        known = {fold(counter.name): counter.name for one in characters for counter in every(one)}
+        if not surely_new and (alike := nearly(name, known)):
+            meanings = {one: one for one in alike} | {say("Start a new counter: {name}", name=name): name}
+            name = ask(
+                say("There is no counter called {name}. Which do you mean?", name=quoted(name)), meanings
+            )
+    return [called(one, typed) or called(one, name) or _new(one, name) for one in characters]
 
 
 def called(character: Character, typed: str) -> CounterValue | None:
@@ -88,8 +94,8 @@ def called(character: Character, typed: str) -> CounterValue | None:
     return None
 
 
-def _new(character: Character, typed: str, surely_new: bool) -> CounterValue:
-    known, system = every(character), character.system
+def _new(character: Character, typed: str) -> CounterValue:
+    system = character.system
     name = clean_label(typed, "counter's name")
     fixed = {**{name: system.main_pool for name in _HEALTH if system.pools}, **system.values}
     fixed |= {fold(system.carrying.name): system.carrying} if system.carrying else {}
@@ -98,8 +104,6 @@ def _new(character: Character, typed: str, surely_new: bool) -> CounterValue:
         raise Refusal(f"{value} is part of {system}, and not a counter. Use {way}.")
     if any(number_blind(one.name) == number_blind(name) for one in character.sheet.gear):
         raise Refusal(f"{name} is in {character}'s gear. Use /item add or /item drop.")
-    if not surely_new and (hint := suggestion(name, {fold(one.name): one.name for one in known})):
-        raise Refusal(f"{character} has no counter called {quoted(name)}.{hint} To start one, set it to 0.")
     return CounterValue(name, name, 0)
 
 

@@ -10,8 +10,7 @@ from rules.allowance import STEPS, spend
 from rules.dice import NO_NAMES, Dice, Roll, roll
 from rules.errors import Refusal
 from rules.games.system import System
-from rules.names import fold, number_blind, pick, quoted, suggestion
-from rules.namesakes import choices
+from rules.names import fold, listing, number_blind, pick, quoted, suggestion, which
 from rules.sheets import counters, stacks
 from rules.sheets.character import Character
 from rules.sheets.effects import Effect, Gain, Lose, Use, Wear, apply
@@ -140,7 +139,8 @@ def _meant(character: Character, thing: Thing, *, by_start: bool) -> Item:
         name = pick(name, known, "thing")
     named = _named(gear, name)
     if not (fitting := [one for one in named if _fits(one, thing.item)]):
-        raise Refusal(f"{character} has no such {name}. Type {choices(map(written, named))}.")
+        forms = listing((f"“{written(one)}”" for one in named), "or")
+        raise Refusal(f"{character} has no such {name}. Type {forms}.")
     return _one_of(fitting, replace(thing.item, name=name))
 
 
@@ -158,6 +158,4 @@ def _fits(stack: Item, typed: Item) -> bool:
 
 def _one_of(alike: Sequence[Item], typed: Item) -> Item:
     exact = [one for one in alike if one.key == typed.key] or alike
-    if len(exact) > 1:
-        raise Refusal(f"Which {typed} do you mean? Type {choices(map(written, exact))}.")
-    return exact[0]
+    return which(typed.name, {written(one): one for one in exact})

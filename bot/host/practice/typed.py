@@ -1,6 +1,5 @@
 """Reads a command that was typed whole. All that it knows of commands comes from their registered form."""
 
-import difflib
 import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +8,8 @@ from math import comb
 from typing import Any
 
 from discord import AppCommandOptionType as Kind
+
+from rules.names import near
 
 Option = Mapping[str, Any]
 Suggest = Callable[[str, str], Awaitable[Sequence[str]]]  # An option's suggestions for some text.
@@ -52,12 +53,12 @@ def find(line: str, commands: Sequence[Command]) -> tuple[Command, str]:
             return command, line[named.end() :]
     words, names = line[1:].lower().split(), [command.name for command in commands]
     begun = " ".join(words[:2])
-    near = (
-        difflib.get_close_matches(begun, names, 1, 0.85)
+    meant = (
+        near(begun, names, 0.85)[:1]
         or [name for name in names if words and words[0] in name.split()]
-        or difflib.get_close_matches("".join(words[:1]), names, 3, 0.7)
+        or near("".join(words[:1]), names, 0.7)
     )
-    offer = f"Try {', '.join(f'`/{name}`' for name in near)}." if near else "Try `/help`."
+    offer = f"Try {', '.join(f'`/{name}`' for name in meant)}." if meant else "Try `/help`."
     raise Unreadable(f"That is not a command. {offer} Type `/` alone for the list.")
 
 
