@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from rules.errors import Refusal
 from rules.messages import say
@@ -12,8 +12,15 @@ T = TypeVar("T")
 
 _MOST_NAMED = 10
 
+
+class _Answers(NamedTuple):
+    given: Sequence[Mapping[str, str]]
+    used: set[int]  # The places of those whose questions have come up.
+
+
+_NONE_YET = _Answers((), set())
 # None while there is nobody to ask.
-_answers: ContextVar[Sequence[Mapping[str, str]] | None] = ContextVar("answers", default=())
+_answers: ContextVar[_Answers | None] = ContextVar("answers", default=_NONE_YET)
 
 
 class Doubt(Exception):
@@ -38,18 +45,23 @@ def ask(question: str, meanings: Mapping[str, T], *, as_written: str | None = No
             return meanings[as_written]
         labels = " / ".join(list(meanings)[:_MOST_NAMED])
         raise Refusal(say("{question} Write just what you mean: {labels}.", question=question, labels=labels))
-    for answer in answers:
+    for place, answer in enumerate(answers.given):
         if (label := answer.get(question)) is not None and label in meanings:
+            answers.used.add(place)
             return meanings[label]
     raise Doubt(question, list(meanings))
 
 
 @contextmanager
-def answered(*answers: Mapping[str, str]) -> Iterator[None]:
-    """The labels pressed so far, by question. One question may have come twice, about different things."""
-    token = _answers.set(answers)
+def answered(*answers: Mapping[str, str]) -> Iterator[set[int]]:
+    """The labels pressed so far, by question. One question may have come twice, about different things.
+
+    Gives a set that fills with the places of the answers that are used.
+    """
+    used: set[int] = set()
+    token = _answers.set(_Answers(answers, used))
     try:
-        yield
+        yield used
     finally:
         _answers.reset(token)
 

@@ -211,7 +211,9 @@ def pick(
         return which(typed, begun)
 
     def refusal() -> str:
-        choices = advice or say("Choose {names}.", names=listing(dict.fromkeys(map(str, names.values())), "or"))
+        choices = advice or say(
+            "Choose {names}.", names=listing(dict.fromkeys(map(str, names.values())), "or")
+        )
         hint = suggestion(typed, names).lstrip() or choices
         return say("There is no {what} called {typed}. {hint}", what=what, typed=quoted(typed), hint=hint)
 

@@ -18,6 +18,8 @@ from bot.store import questions
 from bot.store.questions import Waiting
 from bot.store.receipts import Posted
 from rules.doubts import Doubt, answered
+from rules.errors import Refusal
+from rules.messages import say
 
 Handler = Callable[..., Awaitable[Answer]]
 
@@ -63,26 +65,31 @@ class Answering:
 
     waiting: Waiting
 
-    def __init__(self, interaction: Interaction, identity: int, answers_before: int, place: int) -> None:
+    def __init__(self, interaction: Interaction, identity: int, presses: int, place: int) -> None:
         self._interaction, self._identity = interaction, identity
-        self._answers_before, self._place = answers_before, place
+        self._presses, self._place = presses, place
         self.redrawn: Posted | None = None
 
     async def run_again(self, scene: Scene, handler: Handler) -> Answer:
         if not (waiting := await questions.read(scene.store, self._identity, scene.user, scene.now)):
             raise AnsweredBefore(over_card())
-        if len(waiting.answers) != self._answers_before:  # A second tap, after the first led to a question.
+        if waiting.presses != self._presses:  # A second tap, after the first led to a question.
             raise AnsweredBefore(_card(self._identity, waiting))
         self._label = waiting.labels[self._place]
-        self.waiting = waiting = replace(waiting, answers=(*waiting.answers, {waiting.question: self._label}))
+        self.waiting, answers = waiting, (*waiting.answers, {waiting.question: self._label})
         scene.caller = replace(scene.caller, pressed_footer=waiting.pressed_footer)
         options = {name: _restored(self._interaction, value) for name, value in waiting.options.items()}
         arguments = [_restored(self._interaction, value) for value in waiting.arguments]
-        try:
-            with answered(*waiting.answers):
-                return await handler(scene, *arguments, **options)
-        except Doubt as doubt:
-            raise Unanswered(self._identity, waiting, doubt) from None
+        with answered(*answers) as used:
+            try:
+                result = await handler(scene, *arguments, **options)
+            except Doubt as doubt:
+                standing = tuple(answers[place] for place in sorted(used))
+                waiting = replace(waiting, answers=standing, presses=waiting.presses + 1)
+                raise Unanswered(self._identity, waiting, doubt) from None
+        if len(used) < len(answers):  # If the one who was chosen has gone, the name now means another.
+            raise Refusal(say("Things have changed since I asked, so nothing was done. Type it again."))
+        return result
 
     async def use_up(self, scene: Scene) -> None:
         """In the command's own transaction, so that the two are saved together or not at all."""
@@ -109,8 +116,8 @@ class Answering:
 
 
 def _card(identity: int, waiting: Waiting) -> Card:
-    card = question_card(waiting.question, waiting.labels, waiting.handler, identity, len(waiting.answers))
-    return in_place(card) if waiting.answers else card
+    card = question_card(waiting.question, waiting.labels, waiting.handler, identity, waiting.presses)
+    return in_place(card) if waiting.presses else card
 
 
 def _kept(value: Any) -> Any:

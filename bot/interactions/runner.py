@@ -76,14 +76,14 @@ class handles:
         return callback
 
 
-async def take_answer(interaction: Interaction, name: str, identity: str, answers: str, *chosen: str) -> None:
+async def take_answer(interaction: Interaction, name: str, identity: str, presses: str, *chosen: str) -> None:
     """Runs the handler that asked, just as if it had been called now."""
     if name not in _handlers:
         await out_of_date(interaction)
         return
     how, method = _handlers[name]
     handler = functools.partial(method, interaction.client.get_cog(name.partition(".")[0]))
-    answering = Answering(interaction, int(identity), int(answers), int(chosen[-1]))
+    answering = Answering(interaction, int(identity), int(presses), int(chosen[-1]))
     await run(interaction, how, lambda scene: answering.run_again(scene, handler), answering, private=True)
 
 

@@ -22,6 +22,7 @@ class Waiting(Struct, frozen=True):
     pressed: Posted | None = None  # The card that was pressed, if it is public.
     pressed_footer: str = ""
     answers: tuple[dict[str, str], ...] = ()
+    presses: int = 0  # A button holds this, so that a second tap cannot answer the next question.
     question: str = ""
     labels: tuple[str, ...] = ()
 

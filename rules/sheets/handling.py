@@ -8,8 +8,10 @@ from msgspec.structs import replace
 
 from rules.allowance import STEPS, spend
 from rules.dice import NO_NAMES, Dice, Roll, roll
+from rules.doubts import ask
 from rules.errors import Refusal
 from rules.games.system import System
+from rules.messages import say
 from rules.names import fold, listing, number_blind, pick, quoted, suggestion, which
 from rules.sheets import counters, stacks
 from rules.sheets.character import Character
@@ -109,8 +111,9 @@ def _dropped(character: Character, thing: Thing, count: int | None) -> Effect:
     stack = _meant(character, thing, by_start=False)
     if stack.uses and not (thing.everything or thing.item.uses):
         if (count or 1) > 1 and not thing.of_uses:
-            forms = choices([f"{count} uses of {stack}", f"{count} {stack} ({stack.uses} uses)"])
-            raise Refusal(f"Is that {count} uses, or {count} whole ones? Type {forms}.")
+            meanings = {say("{count} uses", count=count): False, say("{count} whole ones", count=count): True}
+            if ask(say("How much of {thing} goes?", thing=stack), meanings):
+                return _lost(character, stack, thing, count)
         return Use(stacks.part_of(stack, 1), count or 1)
     return _lost(character, stack, thing, count)
 

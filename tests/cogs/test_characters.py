@@ -79,7 +79,7 @@ async def test_names_match_however_a_phone_types_them(table):
         await first.create(name)
     for typed, found in (("d’ arro", "D'Arro"), ("MARA", "Mara"), ("marab", "Marabel"), ("Zoe\u0308", "Zoë")):
         assert (await second("sheet", character=typed)).text.startswith(f"{found}\n")
-    (await second("sheet", character="mar")).refuses("Mara or Marabel")
+    assert (await second("sheet", character="mar")).meanings == ["Mara", "Marabel"]
     (await second("sheet", character="Marable")).refuses("Did you mean Marabel")
     (await second("character create", name="d’arro", scores=VLOBB)).refuses("taken")
     await table.referee("damage", target="Mara", amount="1")

@@ -17,10 +17,15 @@ async def test_every_way_of_typing_a_difficulty(table, vlobb):
         assert "❌ Failure by 1\n1d20 (1) + 13 = 14 against 15" in await vlobb("check", **options)
 
 
+async def test_the_start_of_two_abilities_asks_which(vlobb):
+    asked = await vlobb("check", ability="st 15")
+    assert asked.meanings == ["Strength", "Stamina"]
+    assert "Stamina" in (await vlobb.answer(asked, "Stamina")).public_text
+
+
 async def test_bad_checks_are_refused_privately(table, vlobb):
     for options, cause in (
         ({"ability": "agility 15", "difficulty": "20"}, "two difficulties, 15 and 20"),
-        ({"ability": "st"}, "Stamina"),
         ({"ability": "agilty 15"}, "Did you mean Agility?"),
         ({"ability": "agility 101"}, "1 to 100"),
         ({"ability": "agility +2", "modifier": 0}, "two modifiers, +2 and +0"),

@@ -27,7 +27,6 @@ async def test_a_table_invents_a_counter(table, vlobb):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        ("amo", "-1", "Did you mean Ammo"),
         ("ammo", "13", "13/13 for a new maximum"),
         ("ammo", "lots", "Type +2"),
         ("ammo", "+1/2", "does not fit"),
@@ -46,6 +45,15 @@ async def test_a_slip_makes_no_counter(vlobb, name, change, cause):
     await vlobb("track", name="Ammo", change="12/12")
     await vlobb("item add", item="3 torches")
     (await vlobb("track", name=name, change=change)).refuses(cause)
+
+
+async def test_a_name_near_a_counters_asks_which(vlobb):
+    await vlobb("track", name="Ammo", change="12/12")
+    asked = await vlobb("track", name="amo", change="-1")
+    assert asked.meanings == ["Ammo", "Start a new counter: amo"]
+    assert "11/12" in await vlobb.answer(asked, "Ammo")
+    await vlobb.answer(await vlobb("track", name="amo", change="+2"), "Start")
+    assert "amo 2" in await vlobb("sheet")
 
 
 async def test_a_gift_makes_no_second_amount_beside_a_counter(table, vlobb):

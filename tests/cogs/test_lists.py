@@ -38,8 +38,7 @@ async def test_saving_and_deleting_can_be_undone(table):
     first = await referee("list save", name="Weather", entries="rain; fog")
     assert "Replaced" in await referee("list save", name="weather", entries="sun; snow")
     (await referee.press(first, "Undo")).refuses("changed since")
-    (await referee("list delete", name="wea")).refuses("whole name")
-    await referee("list delete", name="weather")
+    await referee.answer(await referee("list delete", name="wea"), "Delete")
     for left in ("snow", "fog"):
         assert (await referee("undo")).private and left in await referee("list show", name="weather")
     await referee("undo")

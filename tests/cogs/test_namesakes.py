@@ -34,13 +34,14 @@ async def test_the_player_learns_nothing_and_both_keep_their_names(table, guards
 
 
 @pytest.mark.parametrize("typed", ["Guard 1-3", "Guard 2", "Guard 1, guard2"])
-async def test_the_referee_is_asked_which_in_forms_that_work(table, guards, typed):
+async def test_the_referee_is_asked_which(table, guards, typed):
     asked = await table.referee("kill", target=typed)
-    asked.refuses("Which")
-    npc, player = re.findall("“(.*?)”", asked.text)
-    await table.referee("kill", target=npc)
+    npc, player = asked.meanings
+    await table.referee.answer(asked, npc)
     assert "Healthy" in await guards("sheet") and "Guard 2 · Dead" in await table.referee("npc list")
-    await table.referee("damage", target=player, amount="1")
+    await table.referee.answer(
+        await table.referee("damage", target=typed.removeprefix("Guard 1, "), amount="1"), player
+    )
     assert "15/16" in await guards("sheet")
 
 
@@ -51,7 +52,33 @@ async def test_a_call_tells_namesakes_apart(table, guards):
 
 async def test_a_range_never_slips_in_a_players_character(table, guards):
     await table.referee.press(await table.referee("character delete", character="Guard 2 (npc)"), "Delete")
-    (await table.referee("kill", target="Guard 1-3")).refuses("Guard 1-3 (NPC)")
+    asked = await table.referee("kill", target="Guard 1-3")
+    assert asked.meanings == ["Guard 1 and Guard 3 (NPC) · at no table", "Guard 2 (player)"]
+
+
+async def test_no_hidden_npc_is_among_a_players_meanings(table, guards):
+    await table.players[1].create("Gustav")
+    assert (await guards("sheet", character="gu")).meanings == ["Guard 2", "Gustav"]
+    assert "Guard 1" in (await table.referee("sheet", character="gu")).meanings
+
+
+async def test_if_the_one_who_was_chosen_has_gone_no_other_takes_the_blow(table):
+    referee = table.referee
+    for name in ("Mara", "Marl"):
+        await referee("npc create", name=name, scores=VLOBB)
+    asked = await referee("damage", target="mar", amount="3")
+    await referee("character rename", character="Mara", name="Ida")
+    (await referee.answer(asked, "Mara")).refuses("Things have changed")
+    assert "16/16" in await table.stands("Marl")
+
+
+async def test_rest_asks_which_rest(table):
+    player = table.players[0]
+    await player("roll character", name="Pip", system="mausritter")
+    asked = await player("do", action="rest")
+    assert [label.lower() for label in asked.meanings] == ["short rest", "long rest", "full rest"]
+    await table.referee("damage", target="Pip", amount="1")
+    assert "HP" in (await player.answer(asked, asked.meanings[0])).public_text.replace("Hit protection", "HP")
 
 
 async def test_suggestions_cards_and_forms_tell_namesakes_apart(table, guards):
@@ -67,8 +94,8 @@ async def test_suggestions_cards_and_forms_tell_namesakes_apart(table, guards):
 
 async def test_a_name_that_looks_like_a_mark_does_not_catch_the_blow(table, guards):
     await table.players[1].create("Guard 1 (NPC)")
-    (asked := await table.referee("kill", target="Guard 1 (NPC)")).refuses("Which")
-    await table.referee("kill", target=re.findall("“(.*?)”", asked.text)[1])
+    asked = await table.referee("kill", target="Guard 1 (NPC)")
+    await table.referee.answer(asked, "Guard 1 (NPC) (#")
     assert "Dead" in await table.players[1]("sheet")
     assert "Dead" not in await table.referee("npc list")
 
@@ -78,8 +105,8 @@ async def test_restoring_asks_which_too(table, guards):
         await table.referee.press(
             await table.referee("character delete", character=f"Guard 2 ({mark})"), "Delete"
         )
-    (await table.referee("character restore", character="Guard 2")).refuses("Which")
-    assert "Played by" in await table.referee("character restore", character="Guard 2 (player)")
+    asked = await table.referee("character restore", character="Guard 2")
+    assert "Played by" in await table.referee.answer(asked, "Guard 2 (player)")
     renamed = await table.referee("character restore", character="Guard 2")
     assert "has been taken, so they are back as Guard 2 (2)" in renamed
 
@@ -95,12 +122,12 @@ async def test_each_table_reaches_its_own_goblin(table, two_tables):
 
 async def test_a_server_referee_at_no_table_is_asked_which_goblin(table, two_tables):
     asked = await table.referee("damage", target="Goblin", amount="1")
-    asked.refuses("Which Goblin", "/npc list")
-    form = re.findall("“(.*?)”", asked.text)[0]
-    await table.referee("damage", target=form, amount="3")
-    assert re.search(
-        rf"{re.escape(form)} · (7/10|9/12) · Healthy · at <#", (await table.referee("npc list")).text
-    )
+    labels = dict(reversed(label.split(" · ")) for label in asked.meanings)
+    assert labels.keys() == {"in #a", "in #b"}
+    form = labels["in #a"]
+    await table.referee.answer(asked, form)
+    await table.referee("damage", target=form, amount="2")
+    assert re.search(rf"{re.escape(form)} · 7/10 · Healthy · at <#", (await table.referee("npc list")).text)
     await table.referee("npc create", name="Goblin", scores=VLOBB)
     assert "16/16" in await table.stands("Goblin")
 

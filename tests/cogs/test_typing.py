@@ -61,7 +61,7 @@ async def test_a_plain_at_sign_reaches_that_players_character(table, vlobb):
     await table.players[1].create("Ann")
     assert "damage to Birch and Vlobb" in await table.referee("damage", target="@ann\n@Vlobb", amount="1")
     await table.person("ann").create("Cedar")
-    (await table.referee("damage", target="@Ann", amount="1")).refuses("More than one player")
+    assert sorted((await table.referee("damage", target="@Ann", amount="1")).meanings) == ["Birch", "Cedar"]
 
 
 async def test_suggestions_offer_what_was_typed_when_it_is_in_no_list(table, vlobb):
@@ -77,7 +77,7 @@ async def test_accents_hide_no_name_and_an_exact_spelling_wins(table):
     for name in ("Šakal", "Sakura", "Éowyn", "Bjørn", "Zoë", "Zoe"):
         await referee("npc create", name=name)
     await referee("npc create", name="Räuber", count=2)
-    (await referee("damage", target="Sak", amount="1")).refuses("Šakal or Sakura")
+    assert (await referee("damage", target="Sak", amount="1")).meanings == ["Šakal", "Sakura"]
     assert await referee.suggest("sheet", "character", "eo") == ["Éowyn"]
     for typed, meant in (
         ("Šak", "Šakal"),

@@ -6,6 +6,7 @@ import re
 import msgspec
 import pytest
 
+from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.rolls import calls, rolling
 from rules.rolls.abilities import reads_as_check, split_ability
@@ -145,7 +146,7 @@ REFUSALS = {
     SEVEN: {"“Agility d100 5”": ["agility d100 >=5", "agility d100 <=5"], "1 to 10": ["agility 15 d100"]},
     CAIRN: {"has no difficulty": ["str 15", "str hard"], "Not sure": ["str lift the gate 15"]},
     SIX: {"one ability": ["dex (stealth)", "dex stealth 15"], "very hard": ["stealth really hard"]},
-    SKILLS: {"Type more": ["ballistic 15"], "“Might study, the map”": ["might study the map"]},
+    SKILLS: {"Which do you mean": ["ballistic 15"], "“Might study, the map”": ["might study the map"]},
 }
 
 
@@ -170,6 +171,7 @@ def meaning(system, line):
     return " ".join(str(part) for part in parts if part) + (f": {asked.reason}" if asked.reason else "")
 
 
+@unasked()
 def outcome(action, *arguments):
     try:
         return action(*arguments)
@@ -192,7 +194,7 @@ def test_a_plain_reason_stays_a_reason(reason):
 
 @pytest.mark.parametrize(("system", "line", "cause"), cases(REFUSALS))
 def test_a_doubtful_line_is_refused_and_any_form_that_is_named_works(system, line, cause):
-    with pytest.raises(Refusal, match=re.escape(cause)) as refused:
+    with pytest.raises(Refusal, match=re.escape(cause)) as refused, unasked():
         meaning(system, line)
     forms = re.findall(r"(?:[Tt]ype|as in|, or) “(.*?)”", str(refused.value))
     assert all(meaning(system, form) for form in forms)

@@ -12,6 +12,7 @@ from rules.sheets.effects import apply
 from rules.sheets.sheet import Item
 from rules.sheets.typed_things import completions, read_things, written
 from tests.dice import ScriptedDice
+from tests.doubts import meanings
 from tests.rules.characters import ROGUE, VLOBB, game, made
 
 CARRIER = """[pools.life]\nmax = 9\n[carrying]\nlimit = "might"\nsizes = { bulky = 2, petty = 0, map = 0 }
@@ -107,10 +108,8 @@ def test_like_things_stack_and_unlike_do_not():
         ("4 torches", "only 3 torches"),
         ("torches", "How many"),
         ("tor", "Did you mean torches"),
-        ("pistol", "Which pistol do you mean. Type “Pistol .2d6.” or “Pistol .2d8.”"),
         ("pistol (d4)", "no such pistol"),
         ("7 uses of medkit", "only 6 uses"),
-        ("2 medkits", "2 uses, or 2 whole"),
         ("rope, rope", "no “rope”"),
     ],
 )
@@ -118,6 +117,21 @@ def test_a_drop_never_guesses(typed, cause):
     laden = having("3 torches, Pistol (2d6), Pistol (2d8), 2 medkits (3 uses), rope")
     with pytest.raises(Refusal, match=cause):
         after(laden, handling.drop, typed)
+
+
+def test_a_drop_that_could_mean_two_asks():
+    def left(typed):
+        laden = having("Pistol (2d6), Pistol (2d8), 2 medkits (3 uses)")
+        return [(one.damage, one.used) for one in after(laden, handling.drop, typed).sheet.gear]
+
+    assert meanings(left, "pistol") == {
+        "Pistol (2d6)": [("2d8", 0), ("", 0)],
+        "Pistol (2d8)": [("2d6", 0), ("", 0)],
+    }
+    assert meanings(left, "2 medkits") == {
+        "2 uses": [("2d6", 0), ("2d8", 0), ("", 2)],
+        "2 whole ones": [("2d6", 0), ("2d8", 0)],
+    }
 
 
 def test_uses_go_before_the_thing_does():

@@ -4,6 +4,7 @@ import pytest
 
 from rules.errors import Refusal
 from rules.names import batch_names, clean_name, fold, listing, names_like, pick
+from tests.doubts import meanings
 
 
 @pytest.mark.parametrize(
@@ -48,9 +49,22 @@ def test_picking_never_guesses():
         "Marabel",
         "Strength",
     ]
-    for typed, advice in (("mar", "Mara or Marabel"), ("strenght", "Did you mean Strength"), (" ", "Choose")):
+    for typed, advice in (("strenght", "Did you mean Strength"), (" ", "Choose")):
         with pytest.raises(Refusal, match=advice):
             pick(typed, names, "thing")
+    assert meanings(pick, "mar", names, "thing") == {"Mara": "Mara", "Marabel": "Marabel"}
+
+
+def test_a_whole_word_of_one_name_is_not_taken_for_the_start_of_another():
+    names = {fold(name): name for name in ("Restore", "Long rest", "Long", "Very long", "Rested", "Old map")}
+    assert list(meanings(pick, "rest", names, "thing")) == ["Long rest", "Restore", "Rested"]
+    assert [pick(typed, names, "thing") for typed in ("long", "resto", "very")] == [
+        "Long",
+        "Restore",
+        "Very long",
+    ]
+    with pytest.raises(Refusal, match="Did you mean Old map"):
+        pick("map", names, "thing")
 
 
 def test_a_long_listing_counts_the_rest():

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.files.stat_line import read_stat_line
 from rules.sheets import making
@@ -125,7 +126,7 @@ def test_a_games_own_score_comes_first_and_armour_counts_once():
     ids=lambda value: str(value)[:30],
 )
 def test_what_is_wrong_is_named(system, text, named):
-    with pytest.raises(Refusal, match=named):
+    with pytest.raises(Refusal, match=named), unasked():
         npc(text, system)
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.files.typed_scores import read_scores
 from rules.sheets.creation import entered
@@ -84,7 +85,7 @@ def test_other_games(game, text, scores):
         ("8 12 agi 13", "8 has no ability before it"),
         ("str 8 12 agi 13", "Strength is followed by 8 and 12"),
         ("str 8/16", "Strength is followed by 8 and 16"),
-        ("st 8", "could be Strength or Stamina"),
+        ("st 8", "Strength / Stamina"),
         ("agilty 13", "Did you mean Agility"),
         ("8.5 12", "8.5 is not a score"),
         ("9" * 5000, "is not a score"),
@@ -95,7 +96,7 @@ def test_other_games(game, text, scores):
     ids=lambda text: text[:30],
 )
 def test_what_is_wrong_is_named(text, named):
-    with pytest.raises(Refusal, match=named):
+    with pytest.raises(Refusal, match=named), unasked():
         enter(text)
 
 
