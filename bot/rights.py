@@ -10,7 +10,8 @@ from rules.errors import Refusal
 from rules.games.steps import Action
 from rules.messages import say
 from rules.rolls.actions import is_referees
-from rules.sheets.character import THE_PARTY, Character
+from rules.sheets.character import Character
+from rules.sheets.subject import Table
 
 
 class Right(Enum):
@@ -20,7 +21,7 @@ class Right(Enum):
     SERVER_REFEREE = auto()
     MANAGER = auto()
     WOUND_SOMEONE = auto()
-    # Over a character:
+    # Over a subject:
     READ = auto()
     RUN = auto()  # Roll, take turns and use gear: whoever runs them, or their referee.
     ALTER = auto()  # Rename, train or delete: their owner, or their referee.
@@ -28,7 +29,9 @@ class Right(Enum):
     WOUND = auto()
 
 
-class Subject(Protocol):
+class Guarded(Protocol):
+    """What a right is held over: a subject, or a character's line in the directory."""
+
     @property
     def name(self) -> str: ...
     @property
@@ -39,7 +42,7 @@ class Subject(Protocol):
     def table(self) -> int | None: ...
 
 
-class Figure(Subject, Protocol):
+class Figure(Guarded, Protocol):
     @property
     def unseen(self) -> bool: ...
 
@@ -80,9 +83,9 @@ class Asker:
     def referees(self, table: int | None) -> bool:
         return self.server_referee or (table is not None and table == self.own_table)
 
-    def runs(self, subject: Subject) -> bool:
+    def runs(self, subject: Guarded) -> bool:
         """Whether they are the one who plays this character. Being their referee does not count."""
-        return subject.table == self.table if subject.player == THE_PARTY else subject.runner == self.user
+        return subject.table == self.table if isinstance(subject, Table) else subject.runner == self.user
 
     def reaches(self, table: int | None) -> bool:
         """Whether that table's NPCs exist for them here. Only a server referee, at no table, reaches all."""
@@ -103,7 +106,7 @@ class Asker:
             return True
         return self.reaches(character.table) and (not character.unseen or self.referees(character.table))
 
-    def may(self, right: Right, subject: Subject | None = None) -> bool:
+    def may(self, right: Right, subject: Guarded | None = None) -> bool:
         referee = self.referees(subject.table if subject else self.own_table)
         runner = subject is not None and self.runs(subject)
         owner = subject is not None and subject.player == self.user
@@ -121,7 +124,11 @@ class Asker:
             case Right.WOUND_SOMEONE:
                 return referee or self.self_service
             case Right.READ:
-                return referee or (subject is not None and subject.player is not None)
+                return (
+                    referee
+                    or isinstance(subject, Table)
+                    or (subject is not None and subject.player is not None)
+                )
             case Right.OWN:
                 return owner
             case Right.ALTER:
@@ -131,7 +138,7 @@ class Asker:
             case Right.WOUND:
                 return referee or (runner and self.self_service)
 
-    def require(self, right: Right, *subjects: Subject) -> None:
+    def require(self, right: Right, *subjects: Guarded) -> None:
         self.checked = True
         if not subjects and not self.may(right):
             if self.referees_another and right is Right.WOUND_SOMEONE:
@@ -153,7 +160,7 @@ class Asker:
         if not self.referees(table):
             raise Refusal(_REFUSALS[Right.SERVER_REFEREE if self.own_table else Right.REFEREE])
 
-    def require_turn(self, table: int | None, acting: Iterable[Subject]) -> None:
+    def require_turn(self, table: int | None, acting: Iterable[Guarded]) -> None:
         self.checked = True
         if not (self.referees(table) or any(map(self.runs, acting))):
             raise Refusal("Only the referee or the player whose turn it is can move on. Wait for your turn.")

@@ -17,6 +17,7 @@ from bot.rights import Right
 from rules.sheets import handling as handle
 from rules.sheets.character import Character
 from rules.sheets.handling import Handling
+from rules.sheets.subject import Subject
 
 _WHOSE = Option(
     "Whose, if not yours; party is the shared stash", suggestions.or_party(suggestions.playable_characters)
@@ -34,8 +35,7 @@ class Gear(commands.Cog):
     async def add(self, scene: Scene, item: LongText, character: Text | None = None) -> Answer:
         """Add things to a sheet"""
         found = await holders.own_holder(scene, character)
-        game = await holders.game_for(scene, found)
-        return await _commit(scene, "item-add", found, handle.add(found, item, game, scene.dice))
+        return await _commit(scene, "item-add", found, handle.add(found, item, scene.dice))
 
     @item.command()
     @options(item=Option("Such as torch, 40 credits or all arrows", suggestions.gear), character=_WHOSE)
@@ -43,8 +43,7 @@ class Gear(commands.Cog):
     async def drop(self, scene: Scene, item: LongText, character: Text | None = None) -> Answer:
         """Spend, use or discard things"""
         found = await holders.own_holder(scene, character)
-        game = await holders.game_for(scene, found)
-        return await _commit(scene, "item-drop", found, handle.drop(found, item, game, scene.dice))
+        return await _commit(scene, "item-drop", found, handle.drop(found, item, scene.dice))
 
     @item.command()
     @options(
@@ -59,7 +58,7 @@ class Gear(commands.Cog):
         """Hand things to someone, or to the party's stash"""
         giver = await holders.own_holder(scene, character)
         receiver = await holders.receiver(scene, giver, to)
-        taken, gained = handle.give(giver, receiver, item, await holders.game_for(scene, giver), scene.dice)
+        taken, gained = handle.give(giver, receiver, item, scene.dice)
         if not (changes := await holders.give(scene, giver, taken, receiver, gained)):
             return private(nothing_rolled(taken))
         draw = partial(gift_card, giver=giver, to=receiver, taken=taken, undo=scene.id)
@@ -86,9 +85,13 @@ async def _wear(scene: Scene, item: str, character: str | None, *, worn: bool) -
     return await _commit(scene, "item-wear", found, handle.wear(found, item, scene.dice, worn=worn))
 
 
-async def _commit(scene: Scene, action: str, character: Character, handling: Handling) -> Answer:
+async def _commit(scene: Scene, action: str, character: Subject, handling: Handling) -> Answer:
     if not (changes := await holders.commit(scene, action, character, handling)):
-        return private(nothing_rolled(handling)) if character.npc else nothing_rolled(handling)
+        return (
+            private(nothing_rolled(handling))
+            if isinstance(character, Character) and character.npc
+            else nothing_rolled(handling)
+        )
     return told(partial(gear_card, handling=handling, undo=scene.id), scene.asker, changes)
 
 

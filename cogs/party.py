@@ -13,7 +13,7 @@ from bot.play import finding, history, lists, rounds, seating
 from bot.play.history import Act
 from bot.play.scene import Scene
 from bot.rights import Right
-from bot.store import characters, fights, receipts
+from bot.store import fights, receipts, tables
 from bot.store.events import Undo
 from rules.errors import Refusal
 from rules.sheets.effects import Away
@@ -59,7 +59,7 @@ class Party(commands.Cog):
 
 async def _card(scene: Scene, page: str) -> Card:
     return party_card(
-        await lists.party(scene, int(page)), await characters.stash(scene.store, scene.table), scene.id
+        await lists.party(scene, int(page)), await tables.get(scene.store, scene.table), scene.id
     )
 
 

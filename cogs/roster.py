@@ -12,7 +12,7 @@ from bot.interactions.runner import handles
 from bot.play import finding, rosters
 from bot.play.scene import Scene
 from bot.rights import Right
-from bot.store import characters, systems
+from bot.store import characters, systems, tables
 from rules.errors import Refusal
 from rules.files.roster import MOST_ROWS, games_named, read_roster
 from rules.files.roster_export import importable_part
@@ -47,7 +47,7 @@ async def _export(scene: Scene, after: int) -> Card:
     found = await characters.following(scene.store, scene.table, after, MOST_ROWS + 1)
     if not found:
         raise Refusal("There are no characters to export. Make some with /roll character or /npc create.")
-    stashes = [] if after else await characters.stashes(scene.store)
+    stashes = [] if after else await tables.every(scene.store)
     stashes = [one for one in stashes if one.sheet.gear and scene.table in (None, one.table)]
     data, count = await scene.services.off_loop(lambda: importable_part(found, stashes))
     return exported_roster(

@@ -6,7 +6,7 @@ from discord.ext import commands
 
 from bot.cards import log
 from bot.cards.card import Card, in_place, private
-from bot.cards.sheet import section_card, sheet_card
+from bot.cards.sheet import section_card, sheet_card, stash_card
 from bot.interactions.options import ANY_CHARACTER, Text, options
 from bot.interactions.runner import handles
 from bot.play import finding, holders
@@ -14,6 +14,7 @@ from bot.play import log as history_log
 from bot.play.scene import Scene
 from bot.rights import Right
 from rules.sheets.character import Character
+from rules.sheets.subject import Subject
 
 
 class Sheets(commands.Cog):
@@ -24,17 +25,19 @@ class Sheets(commands.Cog):
         """Show a character's sheet"""
         found = await holders.holder(scene, character)
         scene.asker.require(Right.READ, found)
-        return sheet_card(found, scene.asker)
+        return sheet_card(found, scene.asker) if isinstance(found, Character) else stash_card(found, 0)
 
     @handles(button="sheet-part")
     async def unfold(self, scene: Scene, identity: str, section: str, page: str) -> Card:
-        found = await finding.by_id(scene, identity)
+        found = await holders.by_id(scene, identity)
         scene.asker.require(Right.READ, found)
-        return (
-            section_card(found, section, 0)
-            if page == "open"
-            else in_place(section_card(found, section, int(page)))
+        number = 0 if page == "open" else int(page)
+        card = (
+            section_card(found, section, number)
+            if isinstance(found, Character)
+            else stash_card(found, number)
         )
+        return card if page == "open" else in_place(card)
 
     @handles(private=True)
     async def member_sheet(self, scene: Scene, member: discord.User) -> Card:
@@ -50,14 +53,13 @@ class Sheets(commands.Cog):
     @handles(button="log")
     async def turn_page(self, scene: Scene, subject: str, page: str) -> Card:
         return in_place(
-            await _log(scene, await finding.by_id(scene, subject) if int(subject) else None, int(page))
+            await _log(scene, await holders.by_id(scene, subject) if int(subject) else None, int(page))
         )
 
 
-async def _log(scene: Scene, character: Character | None, page: int) -> Card:
-    subject = character.id if character else 0
+async def _log(scene: Scene, subject: Subject | None, page: int) -> Card:
     found = await history_log.read(scene, subject, page * log.LINES, log.LINES + 1)
-    return log.log_card(found, character.name if character else None, subject, page)
+    return log.log_card(found, subject, page)
 
 
 async def setup(bot: commands.Bot) -> None:

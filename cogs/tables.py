@@ -19,7 +19,7 @@ from bot.play.history import Act
 from bot.play.scene import Scene, Services
 from bot.rights import Right
 from bot.store import characters, fights, people
-from bot.store.servers import Table
+from bot.store.servers import TableSettings
 from rules.errors import Refusal
 from rules.sheets.character import Character
 from rules.sheets.making import placing
@@ -49,7 +49,7 @@ class Tables(commands.Cog):
             raise Refusal("A bot cannot referee. Name a person.")
         game, known = await finding.system(scene, system), opened.get(scene.channel)
         runner = referee.id if referee else (known and known.referee) or scene.user
-        await scene.store.change_settings(tables=opened | {scene.channel: Table(runner, game.key)})
+        await scene.store.change_settings(tables=opened | {scene.channel: TableSettings(runner, game.key)})
         if referee:
             await people.remember(scene.store, referee.id, referee.display_name)
         return table_card(runner, game)

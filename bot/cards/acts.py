@@ -54,6 +54,7 @@ _ACTS = {
     "close": Words("Table closed", "closing a table", instead="Use /table open, and have its players join."),
     "undo": Words("Undo", "an Undo"),
     "upgrade": Words("Game updated", "updating a game"),
+    "appear": Words("Appeared", "bringing {} into play"),
     "turn": Words("", "ending a turn", "Undid the end of the turn"),
     "back": Words("", "going back a turn", instead="Press Next to go on."),
     "fight-start": Words("", "starting a fight", "Undid the start of the fight"),
@@ -66,4 +67,4 @@ _ACTS = {
 
 def words(action: str) -> Words:
     """An act with no words of its own is recorded as its command, such as /settings."""
-    return _ACTS.get(action) or Words(action, action, "Undid the change to {}")
+    return Words(action, action, "Undid the change to {}") if action.startswith("/") else _ACTS[action]

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.cards.text import clip, dotted, escape
-from bot.rights import EVERYONE, Asker, Right, Subject
+from bot.rights import EVERYONE, Asker, Guarded, Right
 from rules.sheets.listing import PAGE
 
 LONGEST_BODY = 4000
@@ -113,7 +113,7 @@ def in_place(card: Card) -> Card:
 
 
 def with_aside(
-    draw: Callable[[Asker], Card], asker: Asker, shown: Iterable[Subject], *, urgent: bool = False
+    draw: Callable[[Asker], Card], asker: Asker, shown: Iterable[Guarded], *, urgent: bool = False
 ) -> list[Card]:
     """A public card, and for a referee a private one with the NPC numbers that it leaves out."""
     public = draw(EVERYONE)

@@ -1,4 +1,4 @@
-"""The cards of changes to characters."""
+"""The cards of changes to characters and tables."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -14,6 +14,7 @@ from rules.namesakes import labels
 from rules.sheets.change import Change
 from rules.sheets.character import Character
 from rules.sheets.facts import aimed_pool
+from rules.sheets.subject import S, Subject
 from rules.wounding import FULL, Amount
 
 _MOST_ON_A_LINE = 3
@@ -26,7 +27,7 @@ def who(names: Sequence[str]) -> str:
 
 
 def told(
-    draw: Callable[[Sequence[Change], Asker], Card], asker: Asker, changes: Sequence[Change]
+    draw: Callable[[Sequence[Change[S]], Asker], Card], asker: Asker, changes: Sequence[Change[S]]
 ) -> list[Card]:
     """The table is shown what it may know, and the asker is shown the rest in private."""
     public = [change for change in changes if not change.secret]
@@ -38,7 +39,7 @@ def told(
 
 def change_card(
     heading: str,
-    changes: Sequence[Change],
+    changes: Sequence[Change[Subject]],
     reader: Asker,
     *,
     undo: int | None = None,
@@ -48,14 +49,15 @@ def change_card(
 ) -> Card:
     """`{}` in the heading stands for who was changed."""
     lines, names = [], labels([change.after for change in changes])
-    for _, after, effects, facts, _ in changes:
-        readable = reader.may(Right.READ, after)
+    for _, after, effects, facts, secret in changes:
+        readable = reader.may(Right.REFEREE if secret else Right.READ, after)
         parts = each_in_words(effects, facts, after.system, readable=readable)
         if len(changes) > 1 or "{}" not in heading:
             lines.append(dotted(bold(names[after.id]), *parts))
         else:
             lines += parts if one_a_line or len(parts) > _MOST_ON_A_LINE else [dotted(*parts)]
-        if readable and len(lines) == len(changes) == 1 and (pool := aimed_pool(after, effects)):
+        alone = len(lines) == len(changes) == 1
+        if readable and alone and isinstance(after, Character) and (pool := aimed_pool(after, effects)):
             lines.append(bar(after.values, after.system.pools[pool]))
     return Card(
         heading.format(who([names[change.after.id] for change in changes])),

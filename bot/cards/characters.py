@@ -25,6 +25,7 @@ from rules.names import listing
 from rules.sheets.character import Character
 from rules.sheets.listing import MOST_LISTED, PAGE, Listing
 from rules.sheets.sheet import LONGEST_ADDRESS, LONGEST_NOTES
+from rules.sheets.subject import Table
 
 _STASH_LINE = 300
 _LONGEST_LINE = (LONGEST_BODY - _STASH_LINE) // PAGE - 2
@@ -146,7 +147,7 @@ def new_npcs(npcs: Sequence[Character], reader: Asker, undo: int, notes: Sequenc
     return Card(f"Made {plural(len(npcs), 'NPC')}", lines, footer=footer, controls=controls, private=True)
 
 
-def party_card(party: Listing, stash: Character, token: int) -> Card:
+def party_card(party: Listing, stash: Table, token: int) -> Card:
     """`token` lets this drawing's Next round count once."""
     held = ", ".join(map(counted, stash.sheet.gear))
     shared = ["", clip(f"**Stash** · {held}", _STASH_LINE)] if held else []

@@ -9,6 +9,7 @@ from bot.cards.text import bold, dotted, escape, faces
 from bot.cards.things import counted, counter_number, counter_text, item_text, offer_text
 from rules.games.named import Named
 from rules.games.system import System
+from rules.messages import say
 from rules.names import listing
 from rules.sheets import choices
 from rules.sheets.counters import CounterValue, value_of
@@ -17,7 +18,6 @@ from rules.sheets.facts import (
     Became,
     Fact,
     Held,
-    ListChanged,
     Moved,
     NewState,
     Overflow,
@@ -31,7 +31,7 @@ from rules.sheets.facts import (
     Told,
     Unhealed,
 )
-from rules.sheets.sheet import FIELDS, Condition, Counter, Entry, Item, Offer, Pick
+from rules.sheets.sheet import EVERY_FIELD, Condition, Counter, Entry, Item, Offer, Pick, SavedList
 
 NO_CHANGE, NOTHING_TO_SEE = "no change", "no change to be seen"
 _LONGEST_QUOTED = 20
@@ -91,14 +91,15 @@ def _fact(fact: Fact, system: System | None) -> str:
         case State(names):
             return escape(names)
         case Moved(field, "", str(before), str(after)) if max(len(before), len(after)) > _LONGEST_QUOTED:
-            return (
-                f"{FIELDS[field].title} {'changed' if before and after else 'added' if after else 'removed'}"
-            )
+            title = EVERY_FIELD[field].title
+            if before and after:
+                return say("{field} changed", field=title)
+            return say("{field} added", field=title) if after else say("{field} removed", field=title)
         case Moved(field, key, before, after):
-            name = _name(key, system) if key else FIELDS[field].title
+            name = _name(key, system) if key else EVERY_FIELD[field].title
             return f"{name} {_moved(before, after)}"
         case Held(field, how, entry, was):
-            kind = FIELDS[field].entry
+            kind = EVERY_FIELD[field].entry
             return _held(how, msgspec.convert(entry, kind), msgspec.convert(was or entry, kind), system)
         case Overflow(points):
             return f"{points} more than there was to lose"
@@ -108,8 +109,6 @@ def _fact(fact: Fact, system: System | None) -> str:
             return f"*{escape(text)}*"
         case Rerolled(times):
             return f"reroll {times}"
-        case ListChanged(_, before, fingerprint):
-            return "list " + ("deleted" if fingerprint is None else "saved" if before is None else "replaced")
         case Scores(scores):
             return ", ".join(_short_scores(scores, system))
         case Renamed(was):
@@ -118,7 +117,7 @@ def _fact(fact: Fact, system: System | None) -> str:
             return escape(system.name) if system else ""
         case Became(what):
             return _BECAME[what]
-    return ""
+    raise NotImplementedError(f"There are no words for {fact}.")
 
 
 def _moved(before: object, after: object) -> str:
@@ -146,6 +145,10 @@ def _short_scores(scores: dict[str, int], system: System | None) -> Iterator[str
 def _held(how: str, entry: Entry, was: Entry, system: System | None) -> str:
     if isinstance(entry, Item) and isinstance(was, Item):
         return _stack(how, entry, was)
+    if isinstance(entry, SavedList):
+        return {"gained": say("list saved"), "changed": say("list replaced"), "lost": say("list deleted")}[
+            how
+        ]
     if isinstance(entry, Offer):
         return "" if how == "lost" else f"next: {offer_text(entry, system)}"
     if isinstance(entry, Counter) and isinstance(was, Counter):

@@ -10,39 +10,42 @@ from bot.cards.roll_text import working
 from bot.cards.text import dotted, escape
 from bot.cards.things import load_text
 from bot.rights import Asker, Right
+from rules.messages import say
 from rules.sheets import counters
 from rules.sheets.change import Change
 from rules.sheets.character import Character
 from rules.sheets.effects import Count
 from rules.sheets.handling import Handling
+from rules.sheets.subject import Subject
 from rules.wounding import Amount
 
 
-def gear_card(changes: Sequence[Change], reader: Asker, handling: Handling, undo: int) -> Card:
+def gear_card(changes: Sequence[Change[Subject]], reader: Asker, handling: Handling, undo: int) -> Card:
     (change,) = changes
     notes = [*_rolls(handling), *filter(None, [escape(load_text(change.after))])]
     return change_card("{}", changes, reader, undo=undo, notes=notes, one_a_line=True)
 
 
 def gift_card(
-    changes: Sequence[Change], reader: Asker, giver: Character, to: Character, taken: Handling, undo: int
+    changes: Sequence[Change[Subject]], reader: Asker, giver: Subject, to: Subject, taken: Handling, undo: int
 ) -> Card:
-    """An NPC whom players have not met goes unnamed."""
-    names = [
-        "someone"
-        if one.hidden and not reader.may(Right.READ, one)
-        else "the stash"
-        if one.is_stash
-        else one.name
-        for one in (giver, to)
-    ]
     loads = [
         dotted(escape(change.after.name), escape(load))
         for change in changes
         if reader.may(Right.READ, change.after) and (load := load_text(change.after))
     ]
     card = change_card("", changes, reader, undo=undo, notes=[*_rolls(taken), *loads])
-    return replace(card, heading=f"From {names[0]} to {names[1]}")
+    return replace(
+        card,
+        heading=say("From {giver} to {receiver}", giver=_named(giver, reader), receiver=_named(to, reader)),
+    )
+
+
+def _named(holder: Subject, reader: Asker) -> str:
+    """An NPC whom players have not met goes unnamed."""
+    if not isinstance(holder, Character):
+        return say("the stash")
+    return say("someone") if holder.hidden and not reader.may(Right.READ, holder) else holder.name
 
 
 def nothing_rolled(handling: Handling) -> Card:

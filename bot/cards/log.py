@@ -7,17 +7,20 @@ from bot.cards.card import Button, Card
 from bot.cards.facts import in_words
 from bot.cards.text import bold, clip, dotted, escape, mention
 from bot.store.events import LogLine, Status
+from rules.messages import say
+from rules.sheets.subject import Subject
 
 LINES = 8
 _ROOM = 300
 
 
-def log_card(found: Sequence[LogLine], name: str | None, subject: int, page: int) -> Card:
+def log_card(found: Sequence[LogLine], subject: Subject | None, page: int) -> Card:
     """`found` holds one line more than a page if there are older ones."""
-    lines = [entry(line) for line in found[:LINES]] or ["Nothing has happened yet."]
-    controls = [Button("Newer", "log", (subject, page - 1))] if page else []
-    controls += [Button("Older", "log", (subject, page + 1))] if len(found) > LINES else []
-    return Card(f"Log of {name}" if name else "Log", lines, controls=controls, private=True, unframed=True)
+    lines = [entry(line) for line in found[:LINES]] or [say("Nothing has happened yet.")]
+    identity, heading = (subject.id, say("Log of {name}", name=subject)) if subject else (0, say("Log"))
+    controls = [Button("Newer", "log", (identity, page - 1))] if page else []
+    controls += [Button("Older", "log", (identity, page + 1))] if len(found) > LINES else []
+    return Card(heading, lines, controls=controls, private=True, unframed=True)
 
 
 def entry(line: LogLine, *, signed: bool = True) -> str:

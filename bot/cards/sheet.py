@@ -15,6 +15,7 @@ from rules.rolls import actions, strikes
 from rules.sheets import advancement, choices, counters
 from rules.sheets.arranging import can_arrange
 from rules.sheets.character import Character
+from rules.sheets.subject import Subject
 
 _HOW = {"rolled": "Rolled", "entered": "Entered"}
 _SHOWN_LINES, _SHOWN_LETTERS = 6, 400
@@ -28,8 +29,6 @@ class _Section(NamedTuple):
 
 def sheet_card(character: Character, reader: Asker, *, new: bool = False) -> Card:
     """An NPC's is private. The caller has checked that the reader may see it."""
-    if character.is_stash:
-        return section_card(character, "gear", 0)
     lines, folded = [*_pools(character, new), "", *_choices(character), *_abilities(character, new)], []
     for key, section in _SECTIONS.items():
         shown = _start_of(whole := section.lines(character))
@@ -60,9 +59,15 @@ def sheet_card(character: Character, reader: Asker, *, new: bool = False) -> Car
 def section_card(character: Character, key: str, page: int) -> Card:
     section = _SECTIONS.get(key) or _Section("Dice", _all_dice)
     shown = paged(section.lines(character) or ["Nothing."], page, "sheet-part", character.id, key)
-    heading = character.name if character.is_stash else f"{character} · {section.title}"
+    heading = f"{character} · {section.title}"
     footer = dotted(load_text(character) if key == "gear" else "", shown.footer)
     return Card(heading, shown.lines, footer=footer, controls=shown.buttons, private=True)
+
+
+def stash_card(table: Subject, page: int) -> Card:
+    lines = [item_text(item, wearable=False) for item in table.sheet.gear]
+    shown = paged(lines or ["Nothing."], page, "sheet-part", table.id, "gear")
+    return Card(table.name, shown.lines, footer=shown.footer, controls=shown.buttons, private=True)
 
 
 def _heading(character: Character, key: str) -> str:
@@ -210,8 +215,6 @@ def skill_lines(character: Character, *, untrained: bool = True) -> list[str]:
 _SECTIONS = {
     "skills": _Section("Skills", skill_lines),
     "counters": _Section("Counters", lambda one: list(map(counter_text, counters.worth_showing(one)))),
-    "gear": _Section(
-        "Gear", lambda one: [item_text(item, wearable=not one.is_stash) for item in one.sheet.gear]
-    ),
+    "gear": _Section("Gear", lambda one: list(map(item_text, one.sheet.gear))),
     "notes": _Section("Notes", lambda one: list(map(escape, one.sheet.description.splitlines()))),
 }

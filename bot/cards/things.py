@@ -7,6 +7,7 @@ from rules.games.system import LOAD, LOAD_MAX, System
 from rules.sheets.character import Character
 from rules.sheets.counters import CounterValue
 from rules.sheets.sheet import Item, Offer
+from rules.sheets.subject import Subject
 
 
 def item_text(item: Item, *, wearable: bool = True) -> str:
@@ -35,9 +36,9 @@ def uses_text(item: Item) -> str:
     return f"{item.uses_left:,} of {whole}" if item.used else whole + (" in all" if item.count > 1 else "")
 
 
-def load_text(character: Character) -> str:
+def load_text(character: Subject) -> str:
     """Plain text, and empty in a game that does not count it."""
-    if not (carrying := character.system.carrying):
+    if not (isinstance(character, Character) and (carrying := character.system.carrying)):
         return ""
     return f"{carrying} {character.values.value(LOAD)}/{character.values.value(LOAD_MAX)}"
 

@@ -14,6 +14,7 @@ from bot.rights import Asker
 from bot.store.events import Event, Overtaken, Undo
 from rules.errors import Refusal
 from rules.sheets.change import Change
+from rules.sheets.subject import Subject
 
 # Set above the card that it marks, whose own words stay as they were.
 UNDONE = Card("", ["↩️ **Undone.** This no longer counts."], replaces=True, unframed=True)
@@ -21,7 +22,7 @@ ALREADY_UNDONE = problem("That has already been undone. /log shows what happened
 
 
 def undo_cards(
-    act: Event, changes: Sequence[Change], asker: Asker, here: int, fights: Sequence[int]
+    act: Event, changes: Sequence[Change[Subject]], asker: Asker, here: int, fights: Sequence[int]
 ) -> list[Card]:
     """`here` and `fights` are channels. What was done in another channel is not announced in this one."""
     notes = [f"Its reason was: {escape(act.reason)}"] if act.reason else []
@@ -31,10 +32,10 @@ def undo_cards(
         f"To go on with the fight in <#{one}>, use /initiative show there." for one in fights if one != here
     ]
 
-    def draw(shown: Sequence[Change], reader: Asker) -> Card:
+    def draw(shown: Sequence[Change[Subject]], reader: Asker) -> Card:
         return change_card(words(act.action).undone, shown, reader, notes=notes)
 
-    if act.action in ("import", "list-save", "list-delete") or act.channel not in (None, here):
+    if act.action == "import" or act.channel not in (None, here):
         return [private(draw(changes, asker))]
     return told(draw, asker, changes)
 

@@ -38,6 +38,8 @@ async def fallen_at(scene: Scene, end: int) -> Sequence[int]:
 
 async def before(scene: Scene, made: Sequence[Event]) -> dict[int, Fight | None]:
     """Each fight that these events changed, as it was, if the asker may put it back."""
+    for event in (event for event in made if not event.subject):
+        _require_known(event)
     changed = [fact for event in made for fact in event.facts if isinstance(fact, FightChanged)]
     actions = {event.action for event in made}
     if not (changed or actions & {"turn", "round"}):
@@ -53,6 +55,13 @@ async def before(scene: Scene, made: Sequence[Event]) -> dict[int, Fight | None]
         raise Refusal("That fight is over, or the turn is too long ago. Nothing is left to take back.")
     scene.asker.require(Right.REFEREE)
     return {}
+
+
+def _require_known(event: Event) -> None:
+    """Whatever else has no subject has no Undo, which would announce success and change nothing."""
+    kinds = set(map(type, event.facts))
+    if kinds - {FightChanged, Fallen} or not (FightChanged in kinds or event.action in ("turn", "round")):
+        raise NotImplementedError(f"Undo cannot take back {event.action}, which changed no subject or fight.")
 
 
 async def restore(scene: Scene, earlier: Mapping[int, Fight | None]) -> None:

@@ -1,23 +1,27 @@
-"""The one way in which a character is written: effects are applied, and saved with what came of them."""
+"""The one way in which a subject is written: effects are applied, and saved with what came of them."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple
 
 from msgspec.structs import replace
 
 from bot.play.scene import Scene
-from bot.store import characters, writing
+from bot.store import characters, tables, writing
 from bot.store.events import Event, Status, Undo
 from rules import allowance
-from rules.names import one_line
+from rules.errors import Refusal
+from rules.messages import say
+from rules.names import fold, one_line
 from rules.rolls import actions
 from rules.sheets import consequences, facts
-from rules.sheets.change import Change
+from rules.sheets.change import Change, Changed_co
 from rules.sheets.character import Character
-from rules.sheets.effects import Effect, Rolled, apply
-from rules.sheets.facts import Fact
+from rules.sheets.effects import Drop, Effect, Put, Rolled, apply
+from rules.sheets.facts import Fact, Held
 from rules.sheets.making import placing
 from rules.sheets.replay import Checkpoint, checkpoint_is_due
+from rules.sheets.sheet import TABLE_FIELDS
+from rules.sheets.subject import S, Subject, Table
 
 _STEPS_A_CHANGE = 250
 
@@ -31,49 +35,102 @@ class Act(NamedTuple):
     before_play: bool = False  # A fresh character stays so, though their sheet changes.
 
 
-class Plan(NamedTuple):
-    character: Character
+class Plan(NamedTuple, Generic[Changed_co]):
+    subject: Changed_co
     effects: Sequence[Effect]
     rewound: Checkpoint | None = None  # Where an Undo has left them, before the effects.
 
 
-async def commit(scene: Scene, act: Act, plans: Iterable[Plan]) -> list[Change]:
-    changes = []
-    for character, effects, rewound in plans:
+async def commit(scene: Scene, act: Act, plans: Iterable[Plan[S]]) -> list[Change[S]]:
+    changes: list[Change[Any]] = []
+    for subject, effects, rewound in plans:
         if not (effects or rewound):
             continue
-        allowance.spend(allowance.STEPS, _STEPS_A_CHANGE)
-        before = scene.trail.latest.get(character.id, character)
-        start = rewound.restored_to(before) if rewound else before
-        if before.system.triggers and not rewound:
-            effects = consequences.with_consequences(start, effects, scene.dice)
-        after = apply(start, effects)
-        conditioned = before.conditioned or bool(after.sheet.conditions)
-        fresh = after.fresh and (act.before_play or after.sheet == before.sheet)
-        after = replace(
-            after,
-            conditioned=conditioned,
-            fresh=fresh,
-            changes=before.changes + 1,
-            edition=before.system.edition,
-        )
-        secret = after.npc and (act.private or (before.hidden and after.hidden))
-        change = Change(before, after, effects, facts.outcome(before, effects, after), secret)
-        await writing.save_character(scene.store, after, before)
-        rolled = any(isinstance(effect, Rolled) for effect in effects)
-        await _record(
-            scene,
-            act._replace(undo=Undo.REFEREE) if rolled and act.undo else act,
-            change.facts,
-            change,
-            Checkpoint.of(start) if checkpoint_is_due(start) else None,
-        )
-        scene.trail.latest[after.id] = after
-        scene.trail.offered += (
-            [(after, one) for one in actions.newly_offered(after, effects)] if after.sheet.offers else []
-        )
-        changes.append(change)
+        if isinstance(subject, Character):
+            changes.append(await _change_character(scene, act, Plan(subject, effects, rewound)))
+        elif isinstance(subject, Table):
+            for plan in await _by_row(scene, Plan(subject, effects, rewound)):
+                changes.append(await _change_table(scene, act, plan))
+        else:
+            raise TypeError(f"{subject} is neither a character nor a table.")
     return changes
+
+
+async def _change_character(scene: Scene, act: Act, plan: Plan) -> Change:
+    character, effects, rewound = plan
+    before = scene.trail.latest.get(character.id, character)
+    start = rewound.restored_to(before) if rewound else before
+    if before.system.triggers and not rewound:
+        effects = consequences.with_consequences(start, effects, scene.dice)
+    after = _applied(start, effects)
+    conditioned = before.conditioned or bool(after.sheet.conditions)
+    fresh = after.fresh and (act.before_play or after.sheet == before.sheet)
+    after = replace(after, conditioned=conditioned, fresh=fresh)
+    secret = after.npc and (act.private or (before.hidden and after.hidden))
+    change = Change(before, after, effects, facts.outcome(before, effects, after), secret)
+    await writing.save_character(scene.store, after, before)
+    await _record_change(scene, act, change, start)
+    scene.trail.latest[after.id] = after
+    scene.trail.offered += (
+        [(after, one) for one in actions.newly_offered(after, effects)] if after.sheet.offers else []
+    )
+    return change
+
+
+async def _by_row(scene: Scene, plan: Plan[Table]) -> list[Plan[Table]]:
+    """The effects on each entry that is kept apart go to its own row, and the rest to the table's."""
+    if plan.rewound:
+        return [plan]
+    shares: dict[tuple[str, str], tuple[Table, list[Effect]]] = {}
+    for effect in plan.effects:
+        field = name = ""
+        if isinstance(effect, Put | Drop) and TABLE_FIELDS[effect.field].entry.kept_apart:
+            field, name = effect.field, effect.entry.name if isinstance(effect, Put) else effect.name
+        if (key := (field, fold(name))) not in shares:
+            table = plan.subject.table
+            row = (
+                tables.for_entry(scene.store, table, field, name) if field else tables.get(scene.store, table)
+            )
+            shares[key] = await row, []
+        shares[key][1].append(effect)
+    return [Plan(*share) for share in shares.values()]
+
+
+async def _change_table(scene: Scene, act: Act, plan: Plan[Table]) -> Change[Table]:
+    before, effects, rewound = plan
+    start = rewound.restored_to(before) if rewound else before
+    after = _applied(start, effects)
+    if after.entry and not before.entry:
+        await require_room_at_table(scene, after)
+    known = facts.outcome_at_table(before, after)
+    touched = [one.entry for one in (*effects, *known) if isinstance(one, Put | Held)]
+    secret = any(entry.secret for entry in touched) or bool(rewound and act.private)
+    change = Change(before, after, effects, known, secret)
+    await writing.save_table(scene.store, after, before)
+    await _record_change(scene, act, change, start)
+    return change
+
+
+async def require_room_at_table(scene: Scene, row: Table) -> None:
+    """For one more entry that is kept apart, since no sheet that is loaded holds them all."""
+    most = TABLE_FIELDS[row.apart].entry.most
+    if await tables.count_entries(scene.store, row.table, row.apart) >= most:
+        raise Refusal(
+            say("There can be {most} {things} here. Delete one first.", most=most, things=row.apart)
+        )
+
+
+def _applied(start: S, effects: Sequence[Effect]) -> S:
+    allowance.spend(allowance.STEPS, _STEPS_A_CHANGE)
+    return replace(apply(start, effects), changes=start.changes + 1, edition=start.system.edition)
+
+
+async def _record_change(scene: Scene, act: Act, change: Change[Subject], start: Subject) -> None:
+    if act.undo and any(isinstance(effect, Rolled) for effect in change.effects):
+        act = act._replace(undo=Undo.REFEREE)
+    await _record(
+        scene, act, change.facts, change, Checkpoint.of(start) if checkpoint_is_due(start) else None
+    )
 
 
 async def commit_one(scene: Scene, act: Act, character: Character, effects: Sequence[Effect]) -> Character:
@@ -82,7 +139,7 @@ async def commit_one(scene: Scene, act: Act, character: Character, effects: Sequ
 
 
 async def note(scene: Scene, act: Act, *known: Fact) -> None:
-    """Records an act that is not to one character. It comes last, and so names the whole interaction."""
+    """Records an act that is to no subject. It comes last, and so names the whole interaction."""
     await _record(scene, act, known, None, None)
 
 
@@ -115,7 +172,11 @@ async def appear(scene: Scene, shown: Iterable[Character]) -> None:
 
 
 async def _record(
-    scene: Scene, act: Act, known: Sequence[Fact], change: Change | None, checkpoint: Checkpoint | None
+    scene: Scene,
+    act: Act,
+    known: Sequence[Fact],
+    change: Change[Subject] | None,
+    checkpoint: Checkpoint | None,
 ) -> None:
     event = Event(
         interaction=scene.id,
@@ -133,6 +194,7 @@ async def _record(
         effects=change.effects if change else (),
         facts=known,
         checkpoint=checkpoint,
+        to_table=change is not None and isinstance(change.after, Table),
     )
     await writing.add_event(scene.store, event)
     scene.trail.acted |= not act.incidental

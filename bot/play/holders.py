@@ -4,63 +4,64 @@ from bot.play import finding, history, search
 from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.rights import Right
-from bot.store import characters
+from bot.store import tables
 from bot.store.events import Undo
 from rules.errors import Refusal
-from rules.games.system import System
 from rules.names import PARTY, fold
 from rules.sheets.change import Change
 from rules.sheets.character import Character, require_approved
 from rules.sheets.effects import Effect
 from rules.sheets.handling import Handling
+from rules.sheets.subject import Subject, Table
 
 _STASH = (PARTY, "stash", "partystash", "thestash", "theparty")
 
 
-async def holder(scene: Scene, typed: str | None) -> Character:
-    """A character, or with `party` this table's stash."""
+async def holder(scene: Scene, typed: str | None) -> Subject:
+    """A character, or with `party` this table, whose gear is the stash."""
     if typed and fold(typed) in _STASH and not await search.exactly(scene, typed):
-        return await characters.stash(scene.store, scene.table)
+        return await tables.get(scene.store, scene.table)
     return await finding.character(scene, typed)
 
 
-async def own_holder(scene: Scene, typed: str | None) -> Character:
+async def by_id(scene: Scene, identity: str) -> Subject:
+    table = (await tables.each_of(scene.store, [int(identity)])).get(int(identity))
+    return table if table and not table.apart else await finding.by_id(scene, identity)
+
+
+async def own_holder(scene: Scene, typed: str | None) -> Subject:
     found = await holder(scene, typed)
     await require_handling(scene, found)
     return found
 
 
-async def require_handling(scene: Scene, character: Character) -> None:
+async def require_handling(scene: Scene, character: Subject) -> None:
     """The stash is for those who have a character in play here."""
     scene.asker.require(Right.RUN, character)
-    if character.is_stash and not scene.asker.may(Right.REFEREE, character):
+    if isinstance(character, Table) and not scene.asker.may(Right.REFEREE, character):
         await finding.character(scene, None)
 
 
-async def game_for(scene: Scene, character: Character) -> System:
-    """Whose skills the things may name."""
-    return await finding.system(scene) if character.is_stash else character.system
-
-
-async def commit(scene: Scene, action: str, character: Character, handling: Handling) -> list[Change]:
+async def commit(scene: Scene, action: str, character: Subject, handling: Handling) -> list[Change[Subject]]:
     act = Act(action, Undo.REFEREE if handling.rolls else Undo.PLAYER, private=True, before_play=True)
     return await history.commit(scene, act, [Plan(character, handling.effects)])
 
 
-async def receiver(scene: Scene, giver: Character, typed: str) -> Character:
+async def receiver(scene: Scene, giver: Subject, typed: str) -> Subject:
     found = await holder(scene, typed)
     if found.id == giver.id:
         raise Refusal(f"{giver} cannot give to themselves. Name someone else, or party for the stash.")
     for one in (giver, found):
-        require_approved(one)
-    is_here = found.npc or not scene.table or found.table == scene.table
+        if isinstance(one, Character):
+            require_approved(one)
+    is_here = found.player is None or not scene.table or found.table == scene.table
     if not (is_here or scene.asker.may(Right.RUN, found)):
         raise Refusal(f"{found} is not at this table. Their player can /table join.")
     return found
 
 
 async def give(
-    scene: Scene, giver: Character, taken: Handling, to: Character, gained: list[Effect]
-) -> list[Change]:
+    scene: Scene, giver: Subject, taken: Handling, to: Subject, gained: list[Effect]
+) -> list[Change[Subject]]:
     act = Act("give", Undo.REFEREE if taken.rolls else Undo.GIVER, private=True)
     return await history.commit(scene, act, [Plan(giver, taken.effects), Plan(to, gained)])

@@ -17,6 +17,7 @@ from rules.sheets.change import Change
 from rules.sheets.character import Character
 from rules.sheets.effects import Away, ComeRound, EndRound
 from rules.sheets.fight import Fight
+from rules.sheets.subject import Subject
 
 
 async def current(scene: Scene, step: str | None = None) -> tuple[Fight, dict[int, Character]]:
@@ -150,7 +151,9 @@ async def end_turn(scene: Scene, step: str | None, *, for_all: bool) -> bool:
     return not waiting
 
 
-async def go_back(scene: Scene, fight: Fight, present: Mapping[int, Character]) -> tuple[Fight, list[Change]]:
+async def go_back(
+    scene: Scene, fight: Fight, present: Mapping[int, Character]
+) -> tuple[Fight, list[Change[Subject]]]:
     """Goes one turn back, undoing what the end of a round did to those still in the fight."""
     earlier, act = order.back(fight), fight.turn.act or 0
     made = await events.of_interaction(scene.store, act) if act else []

@@ -130,5 +130,5 @@ async def _make_way(
 ) -> None:
     plans = [Plan(seated, placing(seated, table=None))] if seated else []
     plans += [Plan(active, placing(active, active=False))] if active else []
-    others = (plan for plan in plans if plan.character.id != newcomer.id)
+    others = (plan for plan in plans if plan.subject.id != newcomer.id)
     await history.commit(scene, Act("make-way", incidental=True), others)

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bot.play import approval, fight_history, history, holders, naming, random_lists, seating
+from bot.play import approval, fight_history, history, holders, naming, seating
 from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.rights import Right
-from bot.store import characters, directory, events, fights
+from bot.store import characters, directory, events, fights, tables
 from bot.store.events import Event, LogLine, Overtaken, Status, Undo
 from rules import allowance
 from rules.allowance import OverLimit
@@ -21,12 +21,13 @@ from rules.sheets.effects import Effect, Place
 from rules.sheets.fight import Fight
 from rules.sheets.making import placing
 from rules.sheets.replay import Checkpoint, Obstacle, PastChange
+from rules.sheets.subject import Subject, Table
 
 _MAKERS_RIGHT = {Undo.WOUNDER: Right.WOUND, Undo.PLAYER: Right.RUN, Undo.OWNER: Right.ALTER}
 
 
 class Rewind(NamedTuple):
-    current: Character
+    current: Subject
     taken_back: list[Event]
     result: Checkpoint
     checkpoints: list[tuple[Event, Checkpoint]]  # Later ones, as they would have been.
@@ -65,38 +66,46 @@ async def _prepare(scene: Scene, made: Sequence[Event]) -> Reversal:
     """Checks the asker's rights as they are now, and works out what the act's Undo would leave."""
     to_undo = standing(made)
     changed = [event for event in to_undo if event.subject]
-    found = await characters.each_of(scene.store, [event.subject or 0 for event in changed], deleted_too=True)
-    if not all(map(scene.asker.knows_of, found.values())):
+    found = await _subjects_of(scene, changed)
+    if not all(scene.asker.knows_of(one) for one in found.values() if isinstance(one, Character)):
         raise Refusal("That was done to an NPC who is not yours here. Ask their referee.")
     subjects = {event.subject: found[event.subject or 0] for event in changed}
     as_giver = await _gave(scene, changed, found)
     for event in (event for event in changed if not (as_giver or _idle(event))):
         _require_right(scene, event, subjects[event.subject])
     earlier = await fight_history.before(scene, to_undo)
-    await random_lists.require_unchanged(scene, to_undo)
     rewinds = await prepare_rewinds(scene, changed, list(subjects.values()))
     for rewind in (rewind for rewind in rewinds if not (as_giver or rewind.idle)):
         _require_right(scene, rewind.taken_back[0], rewind.current)
     return Reversal(made[0].interaction, rewinds, earlier, [event for event in to_undo if not event.subject])
 
 
-async def prepare_rewinds(scene: Scene, made: Sequence[Event], subjects: Sequence[Character]) -> list[Rewind]:
+async def _subjects_of(scene: Scene, changed: Sequence[Event]) -> dict[int, Subject]:
+    theirs = [event.subject or 0 for event in changed if not event.to_table]
+    shared = [event.subject or 0 for event in changed if event.to_table]
+    return {
+        **await characters.each_of(scene.store, theirs, deleted_too=True),
+        **await tables.each_of(scene.store, shared),
+    }
+
+
+async def prepare_rewinds(scene: Scene, made: Sequence[Event], subjects: Sequence[Subject]) -> list[Rewind]:
     """For a caller that has checked the rights."""
     by_subject = defaultdict(list)
     for event in made:
         by_subject[event.subject].append(event)
-    await _require_unplayed(scene, made, subjects)
+    await _require_unplayed(scene, made, [one for one in subjects if isinstance(one, Character)])
     rewinds = []
     for current in subjects:
         since = own = by_subject[current.id]
         if not (own[0].checkpoint and own[0].version == current.changes - 1):
-            since = await events.since_checkpoint(scene.store, current.id, own[0].version or 0)
+            since = await events.since_checkpoint(scene.store, current, own[0].version or 0)
         rewinds.append(_rewind(scene, current, own, since))
     await _require_place(scene, rewinds)
     return rewinds
 
 
-async def carry_out(scene: Scene, reversal: Reversal) -> list[Change]:
+async def carry_out(scene: Scene, reversal: Reversal) -> list[Change[Subject]]:
     changes = []
     for rewind in reversal.rewinds:
         current, taken_back, result, checkpoints, _ = rewind
@@ -107,12 +116,11 @@ async def carry_out(scene: Scene, reversal: Reversal) -> list[Change]:
         if rewind.idle:
             continue
         act = Act("undo", private=any(event.secret for event in taken_back), incidental=True)
-        effects = await _back_in_place(scene, rewind)
+        effects = await _back_in_place(scene, current, rewind) if isinstance(current, Character) else []
         changes += await history.commit(scene, act, [Plan(current, effects, result)])
     for event in reversal.other_events:
         await events.mark(scene.store, event, Status.UNDONE)
     await fight_history.restore(scene, reversal.fights)
-    await random_lists.restore(scene, reversal.other_events)
     scene.trail.undone = reversal.interaction
     return changes
 
@@ -126,11 +134,13 @@ async def pass_over(scene: Scene, made: Sequence[Event]) -> None:
 
 async def names_in(scene: Scene, made: Sequence[Event]) -> list[str]:
     """Those whom the act was meant for, as far as the asker may know of them."""
-    meant = [event.subject for event in made if event.subject and event.status is Status.STANDS]
-    return [one.name for one in await directory.among(scene.store, meant) if scene.asker.knows_of(one)]
+    meant = [event for event in made if event.subject and event.status is Status.STANDS]
+    listed = await directory.among(scene.store, [event.subject or 0 for event in meant])
+    shared = await tables.each_of(scene.store, [event.subject or 0 for event in meant if event.to_table])
+    return [one.name for one in listed if scene.asker.knows_of(one)] + list(map(str, shared.values()))
 
 
-async def _gave(scene: Scene, changed: Sequence[Event], found: Mapping[int, Character]) -> bool:
+async def _gave(scene: Scene, changed: Sequence[Event], found: Mapping[int, Subject]) -> bool:
     """Whether this is the asker's own gift, which they may take back from someone else's sheet."""
     if not (changed and changed[0].action == "give"):
         return False
@@ -146,10 +156,12 @@ def _idle(event: Event) -> bool:
     return event.action == "round" and not event.facts
 
 
-def _require_right(scene: Scene, event: Event, character: Character) -> None:
+def _require_right(scene: Scene, event: Event, character: Subject) -> None:
     asker = scene.asker
     if event.actor == scene.user and event.undo in _MAKERS_RIGHT:
         asker.require(_MAKERS_RIGHT[event.undo], character)
+    elif event.to_table and event.secret:
+        asker.require_refereeing(character.table)
     elif asker.own_table or asker.may(Right.REFEREE, character):
         asker.require(Right.REFEREE, character)
     elif event.actor == scene.user and event.action in ("damage", "heal"):
@@ -168,7 +180,7 @@ async def _require_unplayed(scene: Scene, made: Sequence[Event], subjects: Seque
         raise Refusal(f"Undo would delete {listing(played)}, now in play. For that, use /character delete.")
 
 
-def _rewind(scene: Scene, current: Character, own: list[Event], since: Sequence[Event]) -> Rewind:
+def _rewind(scene: Scene, current: Subject, own: list[Event], since: Sequence[Event]) -> Rewind:
     steps = [
         PastChange(() if event.status is Status.UNDONE else event.effects, event.checkpoint)
         for event in since
@@ -178,7 +190,7 @@ def _rewind(scene: Scene, current: Character, own: list[Event], since: Sequence[
     try:
         *earlier, result = replay.without(current, steps, places)
     except Obstacle as obstacle:
-        readable = scene.asker.may(Right.READ, current)
+        readable = scene.asker.may(Right.REFEREE if since[obstacle.step].secret else Right.READ, current)
         raise Overtaken(LogLine(since[obstacle.step], current.name, current.system, readable)) from None
     later = list(zip(since, earlier, strict=True))[min(places) + 1 :]
     moved = [(event, now) for event, now in later if event.checkpoint not in (None, now)]
@@ -189,6 +201,10 @@ async def _require_place(scene: Scene, rewinds: Sequence[Rewind]) -> None:
     """What the sheet alone cannot tell: whether the server still has room for them, and their names."""
     returning = []
     for current, _, result, *_ in rewinds:
+        if isinstance(current, Table) and result.restored_to(current).entry and not current.entry:
+            await history.require_room_at_table(scene, current)
+        if not isinstance(current, Character):
+            continue
         returning += [current] if (returns := current.deleted and not result.deleted) else []
         if (returns or result.name != current.name) and not await naming.is_free(scene, current, result.name):
             raise Refusal(f"Someone else has taken the name {result.name} since. Rename them first.")
@@ -197,8 +213,8 @@ async def _require_place(scene: Scene, rewinds: Sequence[Rewind]) -> None:
     await seating.require_room(scene, returning)
 
 
-async def _back_in_place(scene: Scene, rewind: Rewind) -> list[Effect]:
-    current, undone = rewind.current, rewind.result.restored_to(rewind.current)
+async def _back_in_place(scene: Scene, current: Character, rewind: Rewind) -> list[Effect]:
+    undone = rewind.result.restored_to(current)
     placed = [effect for event in rewind.taken_back for effect in event.effects if isinstance(effect, Place)]
     if undone.deleted:
         return placing(undone, active=False)

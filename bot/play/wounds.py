@@ -36,7 +36,7 @@ async def deal(
     by_target = {one.id: each for one, each in zip(targets, dealt, strict=True)}
     if not any(each.points for each in dealt):
         await history.appear(scene, targets)
-        return by_target, [Change.preview(plan.character, plan.effects) for plan in plans]
+        return by_target, [Change.preview(plan.subject, plan.effects) for plan in plans]
     rolled = any(each.roll and has_dice(each.roll.expression) for each in dealt)
     rolled |= not healing and any(one.armour and has_dice(one.armour) for one in pools)
     return by_target, await history.commit(

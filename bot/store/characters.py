@@ -8,19 +8,17 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.store import directory, systems
+from bot.store.columns import CHARACTER_COLUMNS, fields_of
 from bot.store.database import Row
 from bot.store.directory import LATEST_EVENT, NAME_GROUP, SEATED, NameGroups
-from bot.store.servers import CHARACTER_COLUMNS, Store, marks
+from bot.store.servers import LETTERS_A_ROW, Store, marks
 from rules import allowance
 from rules.names import natural_order
-from rules.sheets.character import THE_PARTY, Character, Origin
+from rules.sheets.character import Character
 from rules.sheets.sheet import Sheet
-from rules.sheets.stash import NO_GAME, empty_stash
 
 _decode_sheet = msgspec.json.Decoder(Sheet).decode
-_decode_origin = msgspec.json.Decoder(Origin).decode
 _UPGRADED_AT_ONCE = 50
-_CHARACTERS_A_ROW = 1000  # A larger sheet counts as several rows.
 
 
 class Outdated(Exception):
@@ -31,14 +29,10 @@ class Outdated(Exception):
 
 
 async def _from_row(store: Store, row: Row) -> Character:
-    name, system, sheet, origin, identity, player, seat, *flags, approved_at, changes, edition, weapon = row
-    allowance.spend(allowance.ROWS, (len(sheet) + len(origin)) // _CHARACTERS_A_ROW)
-    game = NO_GAME if player == THE_PARTY else await systems.get(store, system)
-    active, away, pending, unseen, deleted, conditioned, fresh = (flag == 1 for flag in flags)
-    return Character(
-        *(name, game, _decode_sheet(sheet), _decode_origin(origin), identity, player, seat),
-        *(active, away, pending, unseen, deleted, conditioned, approved_at, changes, edition, fresh, weapon),
-    )
+    allowance.spend(allowance.ROWS, sum(len(cell) for cell in row if isinstance(cell, str)) // LETTERS_A_ROW)
+    fields = fields_of(row)
+    fields["system"] = await systems.get(store, fields["system"])
+    return Character(**fields)
 
 
 async def from_row(store: Store, row: Row) -> Character:
@@ -80,16 +74,6 @@ async def _one(store: Store, condition: str, *arguments: object) -> Character | 
 async def get(store: Store, identity: int) -> Character | None:
     """Finds a deleted character too."""
     return await _one(store, "id = $2", identity)
-
-
-async def stash(store: Store, table: int | None) -> Character:
-    empty = empty_stash(table)
-    return await get(store, empty.id) or empty
-
-
-async def stashes(store: Store) -> list[Character]:
-    """With those of tables that have closed."""
-    return await _select(store, "player = $2", THE_PARTY)
 
 
 async def each_of(

@@ -1,6 +1,6 @@
 """What the queries need from a database."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from typing import Any, Protocol
 
@@ -25,6 +25,9 @@ class Queries(Protocol):
 
 class Writes(Queries, Protocol):
     async def run_many(self, sql: str, rows: Sequence[Row]) -> None: ...
+
+
+MigrationStep = str | Callable[[Writes], Awaitable[None]]  # SQL or Python.
 
 
 class Database(Protocol):

@@ -1,6 +1,5 @@
 """The history: what each person did, and to whom. The log and Undo both read this one table."""
 
-import zlib
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import reduce
@@ -10,18 +9,20 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Struct
 
+from bot.store import tables
 from bot.store.database import Row
-from bot.store.directory import LISTED_COLUMNS, Listed
+from bot.store.directory import NAME_GROUP, PLAYERS, Listed, NameGroups
 from bot.store.servers import Store, to_json
 from rules.errors import Refusal
 from rules.games.system import System
 from rules.sheets.effects import Effect
-from rules.sheets.facts import Fact, ListChanged
-from rules.sheets.replay import Checkpoint
+from rules.sheets.facts import Fact, Told
+from rules.sheets.replay import Checkpoint, TableCheckpoint
+from rules.sheets.subject import Subject, Table
 
 
 class Undo(IntEnum):
-    """Who may take an event back. A referee of its character always may, unless nobody can."""
+    """Who may take an event back. A referee of its subject always may, unless nobody can."""
 
     NOBODY = 0
     REFEREE = 1
@@ -39,7 +40,7 @@ class Status(IntEnum):
 
 class Event(Struct, frozen=True):
     interaction: int
-    subject: int | None  # None for an act that is not to one character, such as a turn.
+    subject: int | None  # None for an act that is to no character or table, such as a turn.
     version: int | None  # How many events the subject had before.
     actor: int | None  # None for the bot itself, and once that person has erased their data.
     table: int | None  # Where it was done.
@@ -54,6 +55,7 @@ class Event(Struct, frozen=True):
     facts: Sequence[Fact]
     checkpoint: Checkpoint | None
     number: int = 0  # Its place in the server's history, given when it is saved.
+    to_table: bool = False  # Its subject is a table.
 
 
 class LogLine(NamedTuple):
@@ -85,18 +87,20 @@ def _list_decoder(base: type[object]) -> Any:
 encode = msgspec.msgpack.encode
 decode_effects, decode_facts = _list_decoder(Effect), _list_decoder(Fact)
 _decode_checkpoint = msgspec.json.Decoder(Checkpoint).decode
+_decode_table_checkpoint = msgspec.json.Decoder(TableCheckpoint).decode
 _COLUMNS = """interaction, subject, version, actor, place, channel, at, action, reason, undo, status, secret,
-    effects, facts, checkpoint, number"""
+    effects, facts, checkpoint, number, table_subject"""
 _WIDTH = len(Event.__struct_fields__)
 
 
 def _event(row: Row) -> Event:
     interaction, subject, version, actor, table, channel, at, action, reason, *rest = row
-    undo, status, secret, effects, facts, checkpoint, number = rest
+    undo, status, secret, effects, facts, checkpoint, number, table_subject = rest
+    decode_checkpoint = _decode_table_checkpoint if table_subject else _decode_checkpoint
     return Event(
-        *(interaction, subject, version, actor, table, channel, at, action, reason),
+        *(interaction, subject or table_subject, version, actor, table, channel, at, action, reason),
         *(Undo(undo), Status(status), bool(secret), decode_effects(effects), decode_facts(facts)),
-        *(checkpoint and _decode_checkpoint(checkpoint), number),
+        *(checkpoint and decode_checkpoint(checkpoint), number, bool(table_subject)),
     )
 
 
@@ -123,16 +127,25 @@ async def latest_act(store: Store, actor: int, table: int | None, channel: int) 
     return rows[0][0] if rows else None
 
 
-async def since_checkpoint(store: Store, subject: int, version: int) -> list[Event]:
-    """A character's events in order, from the last checkpoint that is not after this version."""
+def _column(subject: Subject) -> str:
+    return "table_subject" if isinstance(subject, Table) else "subject"
+
+
+async def since_checkpoint(store: Store, subject: Subject, version: int) -> list[Event]:
+    """A subject's events in order, from the last checkpoint that is not after this version.
+
+    What has been undone, and the Undo that did it, are left out unless they hold a checkpoint.
+    """
+    its = f"server = $1 AND {_column(subject)} = $2"
     return await _select(
         store,
-        """server = $1 AND subject = $2 AND version >= (
-            SELECT version FROM events
-            WHERE server = $1 AND subject = $2 AND version <= $3 AND checkpoint IS NOT NULL
-            ORDER BY version DESC LIMIT 1)
+        f"""{its} AND version >= (
+                SELECT version FROM events WHERE {its} AND version <= $3 AND checkpoint IS NOT NULL
+                ORDER BY version DESC LIMIT 1)
+            AND (checkpoint IS NOT NULL OR NOT (
+                status = {Status.UNDONE:d} OR (action = 'undo' AND LENGTH(effects) = {len(encode([]))})))
         ORDER BY version""",
-        subject,
+        subject.id,
         version,
     )
 
@@ -148,27 +161,49 @@ async def move_checkpoint(store: Store, event: Event, checkpoint: Checkpoint) ->
     await store.run(sql, event.number, to_json(checkpoint))
 
 
-async def newest(
-    store: Store, subject: int | None, before: Event | None, most: int
-) -> list[tuple[Event, Listed]]:
-    """Changes to one character or to all, newest first, each with its character as they are now."""
-    order, start = ("version", before and before.version) if subject else ("number", before and before.number)
-    rows = await store.run(
-        f"""SELECT {_COLUMNS}, {LISTED_COLUMNS}
-        FROM events LEFT JOIN characters ON characters.server = $1 AND id = subject
-        WHERE events.server = $1 AND {order} < $2
-            AND NOT EXISTS (SELECT 1 FROM deletions WHERE deletions.id = player)
-            AND {"subject = $4" if subject else "(subject IS NOT NULL OR action LIKE 'list-%')"}
-        ORDER BY {order} DESC LIMIT $3""",
-        2**62 if start is None else start,
-        most,
-        *([subject] if subject else []),
+_OF_ITS_TABLE = "FROM table_sheets AS its WHERE its.server = $1 AND its.id = table_subject"
+_NAME_THEN = f"""COALESCE(
+    (SELECT former_name FROM events AS later
+        WHERE later.server = $1 AND later.subject = events.subject AND later.version > events.version
+            AND later.former_name IS NOT NULL
+        ORDER BY later.version LIMIT 1),
+    name, (SELECT its.name {_OF_ITS_TABLE}))"""
+
+
+def _known_to(groups: NameGroups) -> str:
+    """All about players' characters and what the reader referees, and of the rest what was public here."""
+    if groups is None:
+        return "TRUE"
+    whole = ", ".join(f"{group.key:d}" for group in groups if group.with_unseen)
+    here = ", ".join(f"{group.key:d}" for group in groups if group.key != PLAYERS)
+    group = f"COALESCE((SELECT its.place {_OF_ITS_TABLE}), {NAME_GROUP})"
+    return (
+        f"({group} IN ({whole}) OR (secret = 0 AND COALESCE(place, 0) IN ({here}) AND {group} IN ({here})))"
     )
-    found = [(_event(row[:_WIDTH]), Listed(*row[_WIDTH:])) for row in map(tuple, rows)]
-    return [(event, listed if event.subject else _as_listed(event)) for event, listed in found]
 
 
-def _as_listed(event: Event) -> Listed:
-    """A list is in the log as an unseen NPC would be: for its table's referees alone."""
-    name = next(fact.name for fact in event.facts if isinstance(fact, ListChanged))
-    return Listed(-zlib.crc32(name.encode()), name, "", None, event.table, True, "")
+async def newest(
+    store: Store, subject: Subject | None, groups: NameGroups, skip: int, most: int
+) -> list[tuple[Event, Listed]]:
+    """The changes to one subject or to all that a reader of these groups may know of, newest first.
+
+    Each comes with its subject, under the name that it had then.
+    """
+    which = f"{_column(subject)} = $4 ORDER BY version" if subject else "version IS NOT NULL ORDER BY number"
+    rows = await store.run(
+        f"""SELECT {_COLUMNS}, {_NAME_THEN}, player, seat, system
+        FROM events LEFT JOIN characters ON characters.server = $1 AND id = subject
+        WHERE events.server = $1 AND LENGTH(facts) > {len(encode([]))} AND {_known_to(groups)}
+            AND NOT EXISTS (SELECT 1 FROM deletions WHERE deletions.id = player)
+            AND {which} DESC LIMIT $2 OFFSET $3""",
+        *(most, skip, *([subject.id] if subject else [])),
+    )
+    found = []
+    for row in map(tuple, rows):
+        event, (name, player, seat, system) = _event(row[:_WIDTH]), row[_WIDTH:]
+        if event.to_table:
+            name, system = tables.name_of(name), store.settings.game_at(event.table)
+        elif isinstance(event.facts[0], Told):
+            name = event.facts[0].name
+        found.append((event, Listed(event.subject or 0, name, "", player, seat, False, system)))
+    return found

@@ -1,14 +1,14 @@
 """The tables, as a list of migrations. A released migration is never edited; add another."""
 
 import sqlite3
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from bot.errors import HostError
 from bot.store import version_2, version_3
-from bot.store.database import Queries, Writes
+from bot.store.database import MigrationStep, Queries, Writes
 
 # SQL, or several steps that are SQL or Python.
-Migration = str | Sequence[str | Callable[[Writes], Awaitable[None]]]
+Migration = str | Sequence[MigrationStep]
 
 # {bytewise} makes PostgreSQL order text as SQLite does, which prefix searches rely on.
 MIGRATIONS: Sequence[Migration] = (
@@ -121,9 +121,9 @@ TABLES = {
     "servers": ("id",),
     "systems": ("server", "id"),
     "characters": ("server", "id"),
+    "table_sheets": ("server", "id"),
     "events": ("server", "number"),
     "people": ("server", "id"),
-    "lists": ("server", "place", "name_key"),
     "receipts": ("interaction",),
     "macros": ("server", "player", "name"),
     "fights": ("server", "channel"),

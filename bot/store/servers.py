@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from bot.store.columns import CHARACTER_COLUMNS
 from bot.store.database import Queries, Row
 from rules import allowance
 from rules.allowance import BYTES, ROWS
@@ -18,6 +19,7 @@ from rules.games.system import Method
 
 NO_SERVER = 0  # Stands for DMs, and for servers where only a user has installed the bot.
 _BYTES_A_ROW, _ROWS_A_QUERY = 200, 8  # What a statement costs, apart from its size.
+LETTERS_A_ROW = 1000  # A larger sheet counts as several rows.
 
 
 class Deletion(StrEnum):
@@ -25,7 +27,7 @@ class Deletion(StrEnum):
     ERASURE = "erasure"  # Of a person.
 
 
-class Table(Struct, frozen=True):
+class TableSettings(Struct, frozen=True):
     referee: int | None  # None once they have erased their data.
     system: str
 
@@ -38,14 +40,16 @@ class Settings(Struct, frozen=True):
     attacks: Literal["ask", "apply"] = "ask"
     referee_members: tuple[int, ...] = ()
     referee_roles: tuple[int, ...] = ()
-    tables: dict[int, Table] = {}  # By channel.
+    tables: dict[int, TableSettings] = {}  # By channel.
     systems: dict[str, str] = {}  # The digest of each uploaded game, by id.
+
+    def game_at(self, table: int | None) -> str:
+        """The server's, where no table is open."""
+        return self.tables[table].system if table and table in self.tables else self.system
 
 
 _decode = msgspec.json.Decoder(Settings).decode
 
-CHARACTER_COLUMNS = """name, system, sheet, origin, characters.id, player, seat,
-    active, away, pending, unseen, deleted, conditioned, fresh, approved_at, changes, edition, weapon"""
 _ARRIVAL = f"""SELECT settings, application, removed_at,
         (SELECT MIN(interaction) FROM receipts WHERE server = $1 AND actor = $2 AND untold IS NOT NULL),
         (SELECT 1 FROM receipts WHERE interaction = $3),
@@ -70,7 +74,7 @@ def marks(arguments: Sized) -> str:
 @lru_cache(maxsize=256)
 def _bounded(query: str) -> str:
     """Reads no further than it takes to find that the allowance would not cover it."""
-    return query if re.search(r"LIMIT \S+$", query) else f"{query} LIMIT {ROWS.most}"
+    return query if re.search(r"LIMIT \S+( OFFSET \S+)?$", query) else f"{query} LIMIT {ROWS.most}"
 
 
 class Store:

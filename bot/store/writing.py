@@ -1,52 +1,60 @@
-"""Writes characters and their events. The import rules keep this to bot.play.history."""
+"""Writes subjects and their events. The import rules keep this to bot.play.history."""
 
+from collections.abc import Mapping
+
+from bot.store.columns import CHARACTER_FIELDS, cell_of, column_for
 from bot.store.events import Event, encode
-from bot.store.servers import Store, to_json
-from rules.names import bare
+from bot.store.servers import Store, marks, to_json
+from rules.names import bare, fold
 from rules.sheets.character import Character
-
-# Every search asks for the deleted or for the rest, so none finds a stash.
-_NOT_A_CHARACTER = 2
+from rules.sheets.facts import Renamed
+from rules.sheets.sheet import TableSheet
+from rules.sheets.subject import Subject, Table
 
 
 async def save_character(store: Store, character: Character, before: Character) -> None:
-    moving = to_json(character.sheet), character.changes, character.edition
     # Setting an indexed column rewrites its indexes, even if the value is the same.
-    if before.changes and _place(character) == _place(before) and character.origin is before.origin:
-        sql = "UPDATE characters SET sheet = $3, changes = $4, edition = $5 WHERE server = $1 AND id = $2"
-        await store.run(sql, character.id, *moving)
-        return
-    await store.run(
-        """INSERT INTO characters (server, id, system, player, name_key, origin, sheet, changes, edition,
-            name, seat, approved_at, active, away, pending, unseen, deleted, conditioned, fresh, weapon)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)
-        ON CONFLICT (server, id) DO UPDATE SET name_key = $5, origin = $6, sheet = $7, changes = $8,
-            edition = $9, name = $10, seat = $11, approved_at = $12, active = $13, away = $14, pending = $15,
-            unseen = $16, deleted = $17, conditioned = $18, fresh = $19, weapon = $20""",
-        *(
-            character.id,
-            character.system.key,
-            character.player,
-            bare(character.name),
-            to_json(character.origin),
-        ),
-        *moving,
-        *_place(character),
-    )
+    cells = {
+        column_for(field): cell_of(character, field)
+        for field in CHARACTER_FIELDS
+        if not before.changes or getattr(character, field) is not getattr(before, field)
+    }
+    if "name" in cells:
+        cells["name_key"] = bare(character.name)
+    await _save(store, "characters", before, cells)
 
 
-def _place(one: Character) -> tuple[object, ...]:
-    deleted = _NOT_A_CHARACTER if one.is_stash else one.deleted
-    flags = (one.active, one.away, one.pending, one.unseen, deleted, one.conditioned, one.fresh)
-    return one.name, one.table, one.approved_at, *map(int, flags), one.weapon
+async def save_table(store: Store, table: Table, before: Table) -> None:
+    name = (table.entry or table).name if table.apart else ""
+    cells = {
+        "name": name,
+        "filled": int(table.sheet != TableSheet()),
+        "changes": table.changes,
+        "edition": table.edition,
+        "sheet": to_json(table.sheet),
+    }
+    where = {"id": table.id, "place": table.table or 0, "field": table.apart, "name_key": fold(name)}
+    await _save(store, "table_sheets", before, cells if before.changes else cells | where)
+
+
+async def _save(store: Store, kind: str, before: Subject, cells: Mapping[str, object]) -> None:
+    """A subject with no history yet is given all its cells."""
+    settings = ", ".join(f"{column} = ${number}" for number, column in enumerate(cells, 2))
+    if before.changes:
+        sql = f"UPDATE {kind} SET {settings} WHERE server = $1 AND id = ${len(cells) + 2}"
+        await store.run(sql, *cells.values(), before.id)
+    else:
+        sql = f"""INSERT INTO {kind} (server, {", ".join(cells)}) VALUES ($1, {marks(cells)})
+            ON CONFLICT (server, id) DO UPDATE SET {settings}"""
+        await store.run(sql, *cells.values())
 
 
 async def add_event(store: Store, event: Event) -> None:
     await store.run(
         """INSERT INTO events VALUES ($1, (SELECT COALESCE(MAX(number), 0) + 1 FROM events WHERE server = $1),
-            $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)""",
+            $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18)""",
         event.interaction,
-        event.subject,
+        None if event.to_table else event.subject,
         event.version,
         event.actor,
         event.table,
@@ -60,4 +68,6 @@ async def add_event(store: Store, event: Event) -> None:
         encode(event.effects),
         encode(event.facts),
         event.checkpoint and to_json(event.checkpoint),
+        event.subject if event.to_table else None,
+        next((fact.was for fact in event.facts if isinstance(fact, Renamed)), None),
     )

@@ -15,10 +15,11 @@ from rules.files.roster import MOST_COLUMNS, MOST_ROWS, NOT_TEXT, ONE_COLUMN, co
 from rules.games.system import System
 from rules.names import PARTY, natural_order
 from rules.sheets.character import MOST_NPCS, Character, Origin
-from rules.sheets.sheet import Sheet, SheetField
+from rules.sheets.sheet import FIELDS, Sheet, SheetField, TableSheet
+from rules.sheets.subject import Table
 
 
-def importable_part(characters: Sequence[Character], stashes: Sequence[Character] = ()) -> tuple[bytes, int]:
+def importable_part(characters: Sequence[Character], stashes: Sequence[Table] = ()) -> tuple[bytes, int]:
     """A roster of as many of the first of them as one import takes, and how many that is."""
     steps = {system: _steps_to_admit(system) for system in {one.system for one in characters}}
     costs = (
@@ -32,7 +33,7 @@ def importable_part(characters: Sequence[Character], stashes: Sequence[Character
     fitting = [sum(so_far <= most for so_far in itertools.accumulate(each)) for most, each in costs]
     count = max(1, min(MOST_ROWS - len(stashes), *fitting))
     while True:
-        data = write_roster([*sorted(characters[:count], key=lambda one: natural_order(one.name)), *stashes])
+        data = write_roster(sorted(characters[:count], key=lambda one: natural_order(one.name)), stashes)
         columns = len(next(csv.reader([data.partition(b"\n")[0].decode("utf-8-sig")])))
         if count == 1 or (len(data) <= LARGEST_FILE and columns <= MOST_COLUMNS):
             return data, count
@@ -48,13 +49,15 @@ def _steps_to_admit(system: System) -> int:
     return 300 + 4 * sum(map(steps_for, formulas))
 
 
-def write_roster(characters: Sequence[Character]) -> bytes:
+def write_roster(characters: Sequence[Character], stashes: Sequence[Table] = ()) -> bytes:
     games = {character.system for character in characters}
     headings = {_heading(field, games): field for field in ONE_COLUMN}
     rows = [
         _row(one) | {heading: _cell(field, one.sheet) for heading, field in headings.items()}
         for one in characters
     ]
+    gear = FIELDS["gear"]
+    rows += [{"Name": PARTY, _heading(gear, games): _cell(gear, one.sheet)} for one in stashes]
     last = [*headings, "Dead", "Rolled with"]
     columns = [*dict.fromkeys(column for row in rows for column in row if column not in last), *last]
     out = io.StringIO()
@@ -69,8 +72,6 @@ def write_roster(characters: Sequence[Character]) -> bytes:
 
 def _row(character: Character) -> dict[str, str | int]:
     system, sheet, origin = character.system, character.sheet, replace(character.origin, imported=False)
-    if character.is_stash:
-        return {"Name": PARTY}
     return {
         "Name": character.name,
         # As a mention, because a spreadsheet rounds a bare id.
@@ -90,7 +91,7 @@ def _heading(field: SheetField, games: Iterable[System]) -> str:
     return f"{field.title} (sheet)" if taken else field.title
 
 
-def _cell(field: SheetField, sheet: Sheet) -> str | int:
+def _cell(field: SheetField, sheet: Sheet | TableSheet) -> str | int:
     value = field.of(sheet)
     if value == field.of(Sheet({})):
         return ""

@@ -1,21 +1,27 @@
-"""One character's part in an act."""
+"""One subject's part in an act."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Generic, NamedTuple
+
+from typing_extensions import TypeVar
 
 from rules.sheets.character import Character
 from rules.sheets.effects import Effect, apply
 from rules.sheets.facts import Fact, outcome
+from rules.sheets.subject import Subject
+
+# A plain `Change` is to a character. `Change[Subject]` may be to a table.
+Changed_co = TypeVar("Changed_co", bound=Subject, default=Character, covariant=True)
 
 
-class Change(NamedTuple):
-    before: Character
-    after: Character
+class Change(NamedTuple, Generic[Changed_co]):
+    before: Changed_co
+    after: Changed_co
     effects: Sequence[Effect]
     facts: Sequence[Fact]
-    secret: bool  # Only the character's referees may know of it.
+    secret: bool  # Only the subject's referees may know of it.
 
-    @classmethod
-    def preview(cls, character: Character, effects: Sequence[Effect]) -> "Change":
+    @staticmethod
+    def preview(character: Character, effects: Sequence[Effect]) -> "Change":
         after = apply(character, effects)
-        return cls(character, after, effects, outcome(character, effects, after), secret=False)
+        return Change(character, after, effects, outcome(character, effects, after), secret=False)

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from rules.dice import Expression, evaluate
 from rules.errors import Refusal
@@ -29,10 +28,10 @@ from rules.games.system import (
 from rules.names import bare, fold, quoted, suggestion
 from rules.sheets.load import load, worn
 from rules.sheets.sheet import Item, Number, Numbers, Sheet
+from rules.sheets.subject import Subject
 
 MOST_PER_PLAYER = 50
 MOST_NPCS = 500
-THE_PARTY = 0  # The player of a table's stash, which is kept as a character who has only gear.
 
 
 class Origin(Struct, frozen=True, omit_defaults=True):
@@ -46,14 +45,11 @@ class Origin(Struct, frozen=True, omit_defaults=True):
     gear: tuple[Item, ...] = ()  # What every new character gets, as it fell for them.
 
 
-class Character(Struct, frozen=True, dict=True):
+class Character(Subject, frozen=True, dict=True):
     name: str
     system: System
     sheet: Sheet
     origin: Origin
-    id: int = 0
-    player: int | None = None  # An NPC has none.
-    table: int | None = None
     active: bool = False
     away: bool = False
     pending: bool = False  # Waits for a referee's approval.
@@ -61,26 +57,12 @@ class Character(Struct, frozen=True, dict=True):
     deleted: bool = False
     conditioned: bool = False  # Has had a condition, so a round may matter to them.
     approved_at: int | None = None  # The one table at which their approval holds, if it is limited.
-    changes: int = 0  # How many their history holds.
-    edition: int = 0  # Of the game, at their latest change.
     fresh: bool = False  # Made by their player, and not yet played.
     weapon: str = ""  # The last that they attacked with.
-
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def runner(self) -> int | None:
-        """The member who plays them, and is pinged for them. `player` is the one who owns them."""
-        return self.player
 
     @property
     def npc(self) -> bool:
         return self.player is None
-
-    @property
-    def is_stash(self) -> bool:
-        return self.player == THE_PARTY
 
     @property
     def hidden(self) -> bool:
@@ -103,9 +85,6 @@ class Character(Struct, frozen=True, dict=True):
     @cached_property
     def undamaged(self) -> "Values":
         return Values(self.system, self.sheet, undamaged=True)
-
-    def with_sheet(self, **changes: object) -> "Character":
-        return replace(self, sheet=replace(self.sheet, **changes))
 
 
 class Values:

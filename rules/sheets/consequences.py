@@ -182,7 +182,7 @@ class Run:
         character = self.character
         if not (adding or can_spend(character, things)):
             raise Refusal(f"That takes {quoted(things)}, which {character} lacks. Get it, then /item add it.")
-        handled = (handling.add if adding else handling.drop)(character, things, character.system, self._dice)
+        handled = (handling.add if adding else handling.drop)(character, things, self._dice)
         rolls = (Rolled(str(one.expression), plain_dice(one), one.total) for _, one in handled.rolls)
         self.emit(*rolls, *handled.effects)
 
@@ -203,7 +203,7 @@ class Run:
 def can_spend(character: Character, things: str) -> bool:
     """With any dice in the amount at their lowest."""
     try:
-        apply(character, handling.drop(character, things, character.system, lambda sides: 1).effects)
+        apply(character, handling.drop(character, things, lambda sides: 1).effects)
     except Refusal:
         return False
     return True

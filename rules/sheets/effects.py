@@ -5,7 +5,7 @@ declared here, so that whatever imports `Effect` can decode them all.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 import msgspec
 from msgspec import Struct
@@ -16,7 +16,8 @@ from rules.errors import Refusal
 from rules.games.system import MOST_RANKS, Pool
 from rules.sheets import advancement, counters, entries, health, stacks, triggers
 from rules.sheets.character import Character
-from rules.sheets.sheet import FIELDS, Condition, Item
+from rules.sheets.sheet import EVERY_FIELD, Condition, Item
+from rules.sheets.subject import S
 
 
 class Effect(Struct, frozen=True, array_like=True, tag=str.lower):
@@ -33,9 +34,19 @@ class Triggered(Effect, frozen=True, tag="t"):
     fired: tuple[tuple[int, ...], ...]
 
 
-def apply(character: Character, effects: Sequence[Effect]) -> Character:
-    """The character after one change."""
+def apply(subject: S, effects: Sequence[Effect]) -> S:
+    """The subject after one change."""
     spend(STEPS, 10 * len(effects))
+    if isinstance(subject, Character):
+        return cast(S, _apply_to_character(subject, effects))
+    for effect in effects:
+        if not isinstance(effect, Set | Add | Put | Drop | Gain | Lose | Use):
+            raise TypeError(f"{effect} cannot happen to a table.")
+        subject = effect.applied_to(subject)
+    return subject
+
+
+def _apply_to_character(character: Character, effects: Sequence[Effect]) -> Character:
     after = since = character
     for effect in effects:
         if isinstance(effect, Triggered):
@@ -57,12 +68,17 @@ class Set(Effect, frozen=True):
     key: str
     value: Any
 
-    def applied_to(self, character: Character) -> Character:
+    def applied_to(self, character: S) -> S:
         value = self.value
-        if FIELDS[self.field].shape == "numbers":
-            numbers = FIELDS[self.field].of(character.sheet) | {self.key: value}
+        if EVERY_FIELD[self.field].shape == "numbers":
+            numbers = EVERY_FIELD[self.field].of(character.sheet) | {self.key: value}
             value = {key: number for key, number in numbers.items() if number is not None}
         after = character.with_sheet(**{self.field: value})
+        if isinstance(character, Character) and isinstance(after, Character):
+            return cast(S, self._as_an_edit(character, after))
+        return after
+
+    def _as_an_edit(self, character: Character, after: Character) -> Character:
         if self.field == "scores" and self.key in (scores := character.sheet.scores):
             unedited = {self.key: scores[self.key]} | after.origin.unedited
             after = replace(after, origin=replace(after.origin, unedited=unedited))
@@ -76,8 +92,8 @@ class Add(Effect, frozen=True):
     key: str
     amount: int
 
-    def applied_to(self, character: Character) -> Character:
-        field = FIELDS[self.field]
+    def applied_to(self, character: S) -> S:
+        field = EVERY_FIELD[self.field]
         held = field.of(character.sheet)
         held = held.get(self.key, 0) if field.shape == "numbers" else held
         if held + self.amount < 0:
@@ -102,15 +118,15 @@ class Put(Effect, frozen=True):
     field: str
     entry: Any  # An Entry, which comes back from storage as a dictionary.
 
-    def applied_to(self, character: Character) -> Character:
-        return entries.put(character, self.field, msgspec.convert(self.entry, FIELDS[self.field].entry))
+    def applied_to(self, character: S) -> S:
+        return entries.put(character, self.field, msgspec.convert(self.entry, EVERY_FIELD[self.field].entry))
 
 
 class Drop(Effect, frozen=True):
     field: str
     name: str
 
-    def applied_to(self, character: Character) -> Character:
+    def applied_to(self, character: S) -> S:
         return entries.drop(character, self.field, self.name)
 
 
@@ -134,14 +150,14 @@ class SetCount(Effect, frozen=True):
 class Gain(Effect, frozen=True):
     item: Item
 
-    def applied_to(self, character: Character) -> Character:
+    def applied_to(self, character: S) -> S:
         return stacks.gain(character, self.item)
 
 
 class Lose(Effect, frozen=True):
     item: Item
 
-    def applied_to(self, character: Character) -> Character:
+    def applied_to(self, character: S) -> S:
         return stacks.lose(character, self.item)
 
 
@@ -149,7 +165,7 @@ class Use(Effect, frozen=True):
     item: Item
     times: int
 
-    def applied_to(self, character: Character) -> Character:
+    def applied_to(self, character: S) -> S:
         return stacks.use(character, self.item, self.times)
 
 

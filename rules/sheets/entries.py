@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from rules.errors import Refusal
+from rules.messages import say
 from rules.names import fold, pick
 from rules.sheets.character import Character
-from rules.sheets.sheet import FIELDS, Entry
+from rules.sheets.sheet import EVERY_FIELD, FIELDS, Entry
+from rules.sheets.subject import S, Subject
 
 
-def holds(character: Character, field: str, name: str) -> bool:
-    return any(fold(entry.name) == fold(name) for entry in FIELDS[field].of(character.sheet))
+def holds(subject: Subject, field: str, name: str) -> bool:
+    return any(fold(entry.name) == fold(name) for entry in EVERY_FIELD[field].of(subject.sheet))
 
 
 def find(characters: Sequence[Character], field: str, typed: str) -> str:
@@ -20,16 +22,23 @@ def find(characters: Sequence[Character], field: str, typed: str) -> str:
     return name
 
 
-def put(character: Character, field: str, entry: Entry) -> Character:
+def put(subject: S, field: str, entry: Entry) -> S:
     """An entry with the same key is replaced."""
-    others = [held for held in FIELDS[field].of(character.sheet) if held.key != entry.key]
+    others = [held for held in EVERY_FIELD[field].of(subject.sheet) if held.key != entry.key]
     if len(others) >= entry.most:
-        raise Refusal(f"{character} has {entry.most} {field}, the most allowed. Remove one first.")
-    return character.with_sheet(**{field: (*others, entry)})
+        raise Refusal(
+            say(
+                "{name} has {most} {things}, the most allowed. Remove one first.",
+                name=subject,
+                most=entry.most,
+                things=field,
+            )
+        )
+    return subject.with_sheet(**{field: (*others, entry)})
 
 
-def drop(character: Character, field: str, name: str) -> Character:
-    if not holds(character, field, name):
-        raise Refusal(f"{character} does not have {name}. See their /sheet.")
-    others = (entry for entry in FIELDS[field].of(character.sheet) if fold(entry.name) != fold(name))
-    return character.with_sheet(**{field: tuple(others)})
+def drop(subject: S, field: str, name: str) -> S:
+    if not holds(subject, field, name):
+        raise Refusal(say("{name} does not have {entry}. See their /sheet.", name=subject, entry=name))
+    others = (entry for entry in EVERY_FIELD[field].of(subject.sheet) if fold(entry.name) != fold(name))
+    return subject.with_sheet(**{field: tuple(others)})

@@ -13,7 +13,8 @@ from rules.sheets import health
 from rules.sheets.character import Character, state_names
 from rules.sheets.effects import Damage, Drop, Effect, Heal, Revive, Say, Upgrade
 from rules.sheets.fight import Fight
-from rules.sheets.sheet import FIELDS, SheetField
+from rules.sheets.sheet import EVERY_FIELD, FIELDS, TABLE_FIELDS, SheetField
+from rules.sheets.subject import Table
 
 _TOLD_LAST = ("conditions", "offers")
 
@@ -71,7 +72,7 @@ class Held(Fact, frozen=True):
 
     @property
     def public(self) -> bool:
-        return FIELDS[self.field].entry.public
+        return EVERY_FIELD[self.field].entry.public
 
 
 class Scores(Fact, frozen=True):
@@ -124,14 +125,6 @@ class FightChanged(Fact, frozen=True):
     fingerprint: int | None  # Of the fight afterwards.
 
 
-class ListChanged(Fact, frozen=True):
-    """A list was saved or deleted."""
-
-    name: str
-    before: str | None
-    fingerprint: int | None  # Of its text afterwards.
-
-
 class Fallen(Fact, frozen=True):
     """The NPCs who were down when a fight ended."""
 
@@ -154,6 +147,11 @@ def outcome(before: Character, effects: Sequence[Effect], after: Character) -> t
         *_in_vain(before, effects),
         *_around_the_sheet(before, after),
     )
+
+
+def outcome_at_table(before: Table, after: Table) -> tuple[Moved | Held, ...]:
+    pairs = ((field, field.of(before.sheet), field.of(after.sheet)) for field in TABLE_FIELDS.values())
+    return tuple(fact for field, old, new in pairs if old != new for fact in _moves(field, old, new))
 
 
 def _in_vain(before: Character, effects: Sequence[Effect]) -> Iterator[Fact]:
@@ -206,10 +204,14 @@ def _moves(field: SheetField, old: Any, new: Any) -> Iterator[Moved | Held]:
                     yield Moved(field.key, key, old.get(key, 0), new.get(key, 0))
         case "entries":
             had, has = {entry.key: entry for entry in old}, {entry.key: entry for entry in new}
-            yield from (Held(field.key, "lost", entry) for key, entry in had.items() if key not in has)
+            yield from (
+                Held(field.key, "lost", entry.in_brief()) for key, entry in had.items() if key not in has
+            )
             for key, entry in has.items():
-                if had.get(key) != entry:
-                    yield Held(field.key, "changed" if key in had else "gained", entry, had.get(key))
+                if key not in had:
+                    yield Held(field.key, "gained", entry.in_brief())
+                elif had[key] != entry:
+                    yield Held(field.key, "changed", entry.in_brief(), had[key].in_brief())
 
 
 def _around_the_sheet(before: Character, after: Character) -> Iterator[Fact]:

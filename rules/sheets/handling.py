@@ -10,13 +10,13 @@ from rules.allowance import STEPS, spend
 from rules.dice import NO_NAMES, Dice, Roll, roll
 from rules.doubts import ask
 from rules.errors import Refusal
-from rules.games.system import System
 from rules.messages import say
 from rules.names import fold, listing, number_blind, pick, quoted, suggestion, which
 from rules.sheets import counters, stacks
 from rules.sheets.character import Character
 from rules.sheets.effects import Effect, Gain, Lose, Use, Wear, apply
 from rules.sheets.sheet import MOST_OF_A_THING, Item
+from rules.sheets.subject import Subject
 from rules.sheets.typed_things import Thing, read_things, written
 
 _STEPS_A_THING, _STEPS_A_LETTER, _STEPS_A_STACK = 300, 6, 16  # To read one, and to look for it in the gear.
@@ -27,27 +27,25 @@ class Handling(NamedTuple):
     rolls: list[tuple[str, Roll]]  # Each with what it counted.
 
 
-def add(character: Character, typed: str, system: System, dice: Dice) -> Handling:
-    return _each(character, typed, system, dice, _gained)
+def add(character: Subject, typed: str, dice: Dice) -> Handling:
+    return _each(character, typed, dice, _gained)
 
 
-def drop(character: Character, typed: str, system: System, dice: Dice) -> Handling:
-    return _each(character, typed, system, dice, _dropped)
+def drop(character: Subject, typed: str, dice: Dice) -> Handling:
+    return _each(character, typed, dice, _dropped)
 
 
-def give(
-    giver: Character, receiver: Character, typed: str, system: System, dice: Dice
-) -> tuple[Handling, list[Effect]]:
+def give(giver: Subject, receiver: Subject, typed: str, dice: Dice) -> tuple[Handling, list[Effect]]:
     """What the giver loses, and the very same for the other to gain."""
-    taken = _each(giver, typed, system, dice, _given)
+    taken = _each(giver, typed, dice, _given)
     items = [effect.item for effect in taken.effects if isinstance(effect, Lose)]
     for item in items:
         _require_no_counter(receiver, item)
     return taken, [Gain(item) for item in items]
 
 
-def wear(character: Character, typed: str, dice: Dice, *, worn: bool) -> Handling:
-    def changed(wearer: Character, thing: Thing, count: int | None) -> Effect:
+def wear(character: Subject, typed: str, dice: Dice, *, worn: bool) -> Handling:
+    def changed(wearer: Subject, thing: Thing, count: int | None) -> Effect:
         stack = _meant(wearer, thing, by_start=True)
         if not stack.armour:
             raise Refusal(f"{stack} is not armour. Armour is added like this: Flak vest (armour 2).")
@@ -55,10 +53,10 @@ def wear(character: Character, typed: str, dice: Dice, *, worn: bool) -> Handlin
             raise Refusal(f"{wearer} is {'already' if worn else 'not'} wearing {stack}. See their /sheet.")
         return Wear(stacks.part_of(stack, 1), worn)
 
-    return _each(character, typed, character.system, dice, changed)
+    return _each(character, typed, dice, changed)
 
 
-def find_stack(character: Character, typed: str) -> Item:
+def find_stack(character: Subject, typed: str) -> Item:
     whole_name = any(fold(one.name) == fold(typed) for one in character.sheet.gear)
     return _meant(
         character,
@@ -68,17 +66,16 @@ def find_stack(character: Character, typed: str) -> Item:
 
 
 def _each(
-    character: Character,
+    character: Subject,
     typed: str,
-    system: System,
     dice: Dice,
-    effect_for: Callable[[Character, Thing, int | None], Effect],
+    effect_for: Callable[[Subject, Thing, int | None], Effect],
 ) -> Handling:
     """Each thing sees what the ones before it did."""
     spend(STEPS, _STEPS_A_LETTER * len(typed))
     whole_name = any(fold(one.name) == fold(typed) for one in character.sheet.gear)
     handling = Handling([], [])
-    for thing in [Thing(Item(typed))] if whole_name else read_things(typed, system):
+    for thing in [Thing(Item(typed))] if whole_name else read_things(typed, character.system):
         spend(STEPS, _STEPS_A_THING + _STEPS_A_STACK * len(character.sheet.gear))
         count = thing.quantity
         if not isinstance(count, int | None):
@@ -91,12 +88,14 @@ def _each(
     return handling
 
 
-def _require_no_counter(character: Character, item: Item) -> None:
-    if not _named(character.sheet.gear, item.name) and (counter := counters.called(character, item.name)):
+def _require_no_counter(character: Subject, item: Item) -> None:
+    if not isinstance(character, Character) or _named(character.sheet.gear, item.name):
+        return
+    if counter := counters.called(character, item.name):
         raise Refusal(f"{counter.name} is a counter on {character}'s sheet. Move it with /track.")
 
 
-def _gained(character: Character, thing: Thing, count: int | None) -> Effect:
+def _gained(character: Subject, thing: Thing, count: int | None) -> Effect:
     """A bare name means more of what they have."""
     if thing.everything:
         raise Refusal(f"Say how many {thing.item} to add. To take them from someone, use /item give.")
@@ -106,7 +105,7 @@ def _gained(character: Character, thing: Thing, count: int | None) -> Effect:
     return Gain(replace(item, count=count, used=item.used * count, stowed=item.stowed and item.armour > 0))
 
 
-def _dropped(character: Character, thing: Thing, count: int | None) -> Effect:
+def _dropped(character: Subject, thing: Thing, count: int | None) -> Effect:
     """A thing with uses loses those, unless it was named whole, with its uses or as `all`."""
     stack = _meant(character, thing, by_start=False)
     if stack.uses and not (thing.everything or thing.item.uses):
@@ -118,11 +117,11 @@ def _dropped(character: Character, thing: Thing, count: int | None) -> Effect:
     return _lost(character, stack, thing, count)
 
 
-def _given(character: Character, thing: Thing, count: int | None) -> Effect:
+def _given(character: Subject, thing: Thing, count: int | None) -> Effect:
     return _lost(character, _meant(character, thing, by_start=True), thing, count)
 
 
-def _lost(character: Character, stack: Item, thing: Thing, count: int | None) -> Effect:
+def _lost(character: Subject, stack: Item, thing: Thing, count: int | None) -> Effect:
     if thing.of_uses:
         raise Refusal(f"Only whole ones of {stack} can go. Leave out “uses of”.")
     is_plural = re.search(r"(?<![su])s$", fold(thing.item.name))
@@ -132,7 +131,7 @@ def _lost(character: Character, stack: Item, thing: Thing, count: int | None) ->
     return Lose(stacks.part_of(stacks.enough(character, stack, count), count))
 
 
-def _meant(character: Character, thing: Thing, *, by_start: bool) -> Item:
+def _meant(character: Subject, thing: Thing, *, by_start: bool) -> Item:
     gear, name = character.sheet.gear, thing.item.name
     known = {fold(one.name): one.name for one in gear}
     if not _named(gear, name):

@@ -1,4 +1,4 @@
-"""The sheet: everything about a character that play changes.
+"""Sheets: everything about a character or a table that play changes.
 
 Each field has one of three shapes: numbers by key, named entries, or a single value. Effects, the log and the
 files work from the shapes, so a field that is declared here reaches them all.
@@ -38,6 +38,8 @@ class Entry(Struct, frozen=True, omit_defaults=True):
 
     most: ClassVar[int] = 100
     public: ClassVar[bool] = False  # Players may see an NPC's.
+    # On a table's sheet, each is stored and undone by itself, so that large or many ones slow nothing else.
+    kept_apart: ClassVar[bool] = False
 
     name: str
 
@@ -47,6 +49,15 @@ class Entry(Struct, frozen=True, omit_defaults=True):
     @property
     def key(self) -> Hashable:
         return fold(self.name)
+
+    @property
+    def secret(self) -> bool:
+        """On a table's sheet, only its referees learn of changes to it."""
+        return False
+
+    def in_brief(self) -> Self:
+        """As much of it as the log needs."""
+        return self
 
     def checked(self) -> Self:
         """As it is kept, or a refusal. For one that was typed or imported."""
@@ -147,6 +158,21 @@ class Pick(Entry, frozen=True):
         return replace(self, name=clean_label(self.name, "choice", 80), option=one_line(self.option))
 
 
+class SavedList(Entry, frozen=True):
+    """A random table, as its text."""
+
+    kept_apart: ClassVar[bool] = True
+
+    text: str = ""
+
+    @property
+    def secret(self) -> bool:
+        return True
+
+    def in_brief(self) -> Self:
+        return replace(self, text="")
+
+
 def checked_portrait(address: str) -> str:
     start = re.match(r"[^/]*(?://[^/]*)?", address := address.strip().strip("<>"))
     address = address.replace(start[0], start[0].lower(), 1) if start else address
@@ -174,6 +200,13 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     fate: Fate = "alive"
 
 
+class TableSheet(Struct, frozen=True, omit_defaults=True):
+    """A field that a character's sheet has too must be of the same type."""
+
+    gear: tuple[Item, ...] = ()  # The stash.
+    lists: tuple[SavedList, ...] = ()
+
+
 @dataclass(frozen=True)
 class SheetField:
     key: str
@@ -190,7 +223,7 @@ class SheetField:
         kind: type[Entry] = get_args(self.annotation)[0]
         return kind
 
-    def of(self, sheet: Sheet) -> Any:
+    def of(self, sheet: Sheet | TableSheet) -> Any:
         return getattr(sheet, self.key)
 
 
@@ -204,3 +237,5 @@ def _field(declared: msgspec.structs.FieldInfo) -> SheetField:
 
 
 FIELDS = {declared.name: _field(declared) for declared in msgspec.structs.fields(Sheet)}
+TABLE_FIELDS = {declared.name: _field(declared) for declared in msgspec.structs.fields(TableSheet)}
+EVERY_FIELD = FIELDS | TABLE_FIELDS

@@ -10,9 +10,10 @@ from rules.games.system import LOAD, LOAD_MAX
 from rules.names import number_blind
 from rules.sheets.character import Character
 from rules.sheets.sheet import MOST_OF_A_THING, Item
+from rules.sheets.subject import S, Subject
 
 
-def held(character: Character, item: Item) -> Item | None:
+def held(character: Subject, item: Item) -> Item | None:
     return _like(item, character.sheet.gear)
 
 
@@ -22,10 +23,15 @@ def _like(item: Item, gear: Sequence[Item]) -> Item | None:
     return next((one for one in gear if number_blind(one.name) == name and one.key == key), None)
 
 
-def gain(character: Character, item: Item) -> Character:
+def gain(character: S, item: Item) -> S:
     after = character.with_sheet(gear=stacked(character.sheet.gear, item, character.name))
     carrying = character.system.carrying
-    if carrying and carrying.refuse_over:
+    if (
+        carrying
+        and carrying.refuse_over
+        and isinstance(character, Character)
+        and isinstance(after, Character)
+    ):
         load, limit = after.values.value(LOAD), after.values.value(LOAD_MAX)
         if load > max(limit, character.values.value(LOAD)):
             numbers = "" if character.npc else f", which would make {load}/{limit}"
@@ -50,7 +56,7 @@ def part_of(stack: Item, count: int) -> Item:
     return replace(stack, count=count, used=count * uses - left, stowed=False)
 
 
-def lose(character: Character, part: Item) -> Character:
+def lose(character: S, part: Item) -> S:
     stack = enough(character, part, part.count)
     rest = replace(stack, count=stack.count - part.count, used=stack.used - part.used)
     if rest.used < 0 or rest.uses_left < rest.count:
@@ -58,7 +64,7 @@ def lose(character: Character, part: Item) -> Character:
     return character.with_sheet(gear=_swapped(character.sheet.gear, stack, rest))
 
 
-def use(character: Character, item: Item, times: int) -> Character:
+def use(character: S, item: Item, times: int) -> S:
     """The emptiest is used first, and is gone with its last use."""
     stack = enough(character, item, 1)
     if times > stack.uses_left:
@@ -74,7 +80,7 @@ def wear(character: Character, item: Item, *, worn: bool) -> Character:
     return character.with_sheet(gear=_swapped(character.sheet.gear, stack, replace(stack, stowed=not worn)))
 
 
-def enough(character: Character, item: Item, count: int) -> Item:
+def enough(character: Subject, item: Item, count: int) -> Item:
     if not (stack := held(character, item)):
         raise Refusal(f"{character} has no {item}. Pick one of the suggestions as you type.")
     if stack.count < count:

@@ -15,7 +15,7 @@ from bot.play.scene import Caller, Scene
 from bot.rights import Right
 from bot.store import characters
 from bot.store.engines import open_database
-from bot.store.servers import Table
+from bot.store.servers import TableSettings
 from rules.games.file import built_in
 from rules.sheets import creation
 from rules.sheets.effects import Arrive
@@ -54,7 +54,7 @@ async def fill(count, discord, bot):
 
     async def work():
         await scene.store.change_settings(
-            tables={server + TABLE + n: Table(None, game.key) for n in range(100)}
+            tables={server + TABLE + n: TableSettings(None, game.key) for n in range(100)}
         )
         await history.commit(scene, Act("roll"), (newcomer(*place) for place in places))
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from bot.store import characters, servers
+from bot.store import characters, servers, tables
 
 
 @pytest.fixture
@@ -104,7 +104,7 @@ async def test_each_table_has_its_own_stash_which_is_no_character(table, trio):
 
 async def holdings(table):
     store = (await servers.arrive(table.database.reader, table.server.id)).store
-    everyone = [*await characters.party(store, None, 9), await characters.stash(store, None)]
+    everyone = [*await characters.party(store, None, 9), await tables.get(store, None)]
     return sum((Counter({item.name: item.count}) for one in everyone for item in one.sheet.gear), Counter())
 
 

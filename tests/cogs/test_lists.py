@@ -35,14 +35,25 @@ async def test_a_gap_is_named_and_the_pasted_text_comes_back(table):
 
 async def test_saving_and_deleting_can_be_undone(table):
     referee = table.referee
-    first = await referee("list save", name="Weather", entries="rain; fog")
+    await referee("list save", name="Weather", entries="rain; fog")
     assert "Replaced" in await referee("list save", name="weather", entries="sun; snow")
-    (await referee.press(first, "Undo")).refuses("changed since")
     await referee.answer(await referee("list delete", name="wea"), "Delete")
     for left in ("snow", "fog"):
         assert (await referee("undo")).private and left in await referee("list show", name="weather")
     await referee("undo")
     (await referee("draw", list="weather")).refuses("/list save")
+
+
+async def test_an_earlier_save_is_undone_as_any_change_is(table):
+    referee = table.referee
+    first = await referee("list save", name="Weather", entries="rain; fog")
+    second = await referee("list save", name="Weather", entries="sun; snow")
+    undone = await referee.press(first, "Undo")
+    assert undone.private and "come to the same" in undone
+    assert "snow" in await referee("list show", name="Weather")
+    await referee("list delete", name="Weather")
+    (await referee.press(second, "Undo")).refuses("Undo that one first", "Weather · list deleted")
+    assert "Weather" not in await table.players[0]("log")
 
 
 async def test_a_tables_lists_come_before_the_servers_and_the_games(table, vlobb):

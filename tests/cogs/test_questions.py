@@ -45,8 +45,8 @@ class Doubtful(commands.Cog):
     @handles(Right.REFEREE, writes=True)
     async def afflict(self, scene: Scene, target: str):
         found = await finding.character(scene, target)
-        found = await history.commit_one(scene, Act("mark", Undo.REFEREE), found, [afflicted("Marked")])
-        await history.commit_one(scene, Act("mark", Undo.REFEREE), found, [afflicted(which("Hot|Cold"))])
+        found = await history.commit_one(scene, Act("/mark", Undo.REFEREE), found, [afflicted("Marked")])
+        await history.commit_one(scene, Act("/mark", Undo.REFEREE), found, [afflicted(which("Hot|Cold"))])
         return Card("Afflicted", [], controls=[Button("Undo", "undo", (scene.id,))])
 
     @app_commands.command()

@@ -20,7 +20,7 @@ bundles = { coins = 100 }\n"""
 
 
 def after(character, how, typed, **dice):
-    return apply(character, how(character, typed, character.system, ScriptedDice(**dice)).effects)
+    return apply(character, how(character, typed, ScriptedDice(**dice)).effects)
 
 
 def having(typed, character=VLOBB, **dice):
@@ -152,7 +152,7 @@ def test_gifts_of_part_used_things_keep_their_number_and_their_uses():
         before = sum(map(Counter, map(counts, pair)), Counter())
         for held in pair[giver].sheet.gear:
             typed = f"{chance.randint(1, held.count)} kits"
-            taken, gained = handling.give(pair[giver], pair[1 - giver], typed, ROGUE, None)
+            taken, gained = handling.give(pair[giver], pair[1 - giver], typed, None)
             pair[giver], pair[1 - giver] = apply(pair[giver], taken.effects), apply(pair[1 - giver], gained)
         stacks = [item for one in pair for item in one.sheet.gear]
         assert sum(map(Counter, map(counts, pair)), Counter()) == before

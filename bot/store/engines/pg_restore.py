@@ -12,7 +12,7 @@ from bot.store.engines.backup_file import unused_name
 from bot.store.engines.pg_dump import run_program
 from bot.store.engines.postgres import MIGRATION_LOCK, TABLE_NAMES, Postgres
 
-_OURS = {*schema.TABLES, claims.TABLE, "migrations", "aftermaths"}
+_OURS = {*schema.TABLES, claims.TABLE, "migrations", "aftermaths", "lists"}
 
 
 async def restore(database: Postgres, url: str, backup: Path, *, force: bool) -> Path | None:

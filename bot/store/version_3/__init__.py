@@ -3,6 +3,9 @@
 It writes the stored forms directly, so that no later change to the rules can alter what it does.
 """
 
+from collections.abc import Sequence
+
+from bot.store.database import MigrationStep
 from bot.store.version_3 import history, questions, rolls, undo
 
-STEPS = (*undo.STEPS, *history.STEPS, *rolls.STEPS, *questions.STEPS)
+STEPS: Sequence[MigrationStep] = (*undo.STEPS, *history.STEPS, *rolls.STEPS, *questions.STEPS)

@@ -1,3 +1,152 @@
-"""Converts the history of schema 2."""
+"""Gives each table a sheet and a history. Schema 2 kept a stash as a character, and lists on their own."""
 
-STEPS: tuple[str, ...] = ()
+import secrets
+import zlib
+from collections.abc import AsyncIterator
+from typing import Any
+
+import msgspec
+
+from bot.store.database import Row, Writes
+from rules.names import fold
+
+_pack, _unpack = msgspec.msgpack.encode, msgspec.msgpack.decode
+_BATCH = 200  # An event may hold the whole text of a list.
+_UNDONE = 2
+_LIST_ACTS = "action IN ('list-save', 'list-delete')"
+
+# After pg_restore --clean has put an older schema back, a new table may still be there.
+_TABLES = """
+    DROP TABLE IF EXISTS table_sheets;
+    CREATE TABLE table_sheets (
+        server BIGINT NOT NULL,
+        id BIGINT NOT NULL,
+        place BIGINT NOT NULL,
+        field TEXT NOT NULL,
+        name_key TEXT {bytewise} NOT NULL,
+        name TEXT NOT NULL,
+        filled SMALLINT NOT NULL,
+        changes BIGINT NOT NULL,
+        edition BIGINT NOT NULL,
+        sheet TEXT NOT NULL,
+        PRIMARY KEY (server, id)
+    );
+    CREATE UNIQUE INDEX table_sheets_by_name ON table_sheets (server, field, place, name_key);
+    ALTER TABLE events ADD COLUMN table_subject BIGINT;
+    ALTER TABLE events ADD COLUMN former_name TEXT;
+    CREATE UNIQUE INDEX events_by_table ON events (server, table_subject, version)
+        WHERE table_subject IS NOT NULL;
+    CREATE INDEX renamings ON events (server, subject, version) WHERE former_name IS NOT NULL
+"""
+# A stash had the player 0. It keeps its id, which is in buttons that have been posted.
+_STASHES = """
+    INSERT INTO table_sheets
+        SELECT server, id, COALESCE(seat, 0), '', '', '', CASE WHEN sheet = '{"scores":{}}' THEN 0 ELSE 1 END,
+            changes, 0, REPLACE(REPLACE(sheet, '"scores":{},', ''), '"scores":{}', '')
+        FROM characters WHERE player = 0;
+    UPDATE events SET table_subject = subject, subject = NULL,
+            checkpoint = REPLACE(REPLACE(checkpoint, '"scores":{},', ''), '"scores":{}', '')
+        WHERE (server, subject) IN (SELECT server, id FROM table_sheets);
+    DELETE FROM characters WHERE player = 0
+"""
+
+
+async def _events(db: Writes, columns: str, condition: str, *, backwards: bool = False) -> AsyncIterator[Row]:
+    """Each row begins with the event's server and number."""
+    beyond, order, last = ("<", "DESC", (2**63 - 1, 0)) if backwards else (">", "ASC", (0, 0))
+    sql = f"""SELECT server, number, {columns} FROM events
+        WHERE (server, number) {beyond} ($1, $2) AND {condition}
+        ORDER BY server {order}, number {order} LIMIT {_BATCH}"""
+    while rows := [tuple(row) for row in await db.run(sql, *last)]:
+        for row in rows:
+            yield row
+        last = rows[-1][:2]
+
+
+def _sheet(name: str, text: str | None) -> dict[str, Any]:
+    return {} if text is None else {"lists": [{"name": name, "text": text}]}
+
+
+def _json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+async def _add_row(db: Writes, server: int, place: int, name: str, text: str | None) -> None:
+    await db.run(
+        "INSERT INTO table_sheets VALUES ($1, $2, $3, 'lists', $4, $5, $6, 0, 0, $7) ON CONFLICT DO NOTHING",
+        *(server, secrets.randbits(62) + 2, place, fold(name), name),
+        *(int(text is not None), _json(_sheet(name, text))),
+    )
+
+
+async def _move_lists(db: Writes) -> None:
+    sql = f"""SELECT server, place, name_key, name, entries FROM lists
+        WHERE (server, place, name_key) > ($1, $2, $3) ORDER BY server, place, name_key LIMIT {_BATCH}"""
+    last: Row = (0, 0, "")
+    while rows := [tuple(row) for row in await db.run(sql, *last)]:
+        for server, place, _, name, text in rows:
+            await _add_row(db, server, place, name, text)
+        last = rows[-1][:3]
+
+
+async def _number_list_events(db: Writes) -> None:
+    """Gives each its subject and its version. A list that has been deleted gets an empty row."""
+    async for server, number, place, facts in _events(db, "COALESCE(place, 0), facts", _LIST_ACTS):
+        ((_, name, *_),) = _unpack(facts)
+        await _add_row(db, server, place, name, None)
+        ((subject, changes),) = await db.run(
+            """UPDATE table_sheets SET changes = changes + 1
+            WHERE server = $1 AND field = 'lists' AND place = $2 AND name_key = $3 RETURNING id, changes""",
+            *(server, place, fold(name)),
+        )
+        await db.run(
+            "UPDATE events SET table_subject = $3, version = $4 WHERE server = $1 AND number = $2",
+            *(server, number, subject, changes - 1),
+        )
+
+
+async def _convert_list_events(db: Writes) -> None:
+    """An event held the text before it, and a checksum of the text after, which the next event or today has.
+
+    So this goes backwards, and takes each change back in the old table of lists as it passes.
+    """
+    events = _events(db, "COALESCE(place, 0), status, facts", _LIST_ACTS, backwards=True)
+    async for server, number, place, status, facts in events:
+        ((_, name, before, checksum),) = _unpack(facts)
+        how = "lost" if checksum is None else "gained" if before is None else "changed"
+        effects: list[object] = []
+        checkpoint = None
+        if status != _UNDONE:
+            key, where = (server, place, fold(name)), "WHERE server = $1 AND place = $2 AND name_key = $3"
+            later = await db.run(f"DELETE FROM lists {where} RETURNING entries", *key)
+            if before is not None:
+                await db.run("INSERT INTO lists VALUES ($1, $2, $3, $4, $5)", *key, name, before)
+            # The checksum differs if an earlier change was undone past this one, which then has no effect.
+            if checksum is None and not later:
+                effects = [["drop", "lists", name]]
+            elif later and checksum == zlib.crc32(later[0][0].encode()):
+                effects = [["put", "lists", {"name": name, "text": later[0][0]}]]
+            checkpoint = _json({"name": name, "sheet": _sheet(name, before)})
+        await db.run(
+            "UPDATE events SET effects = $3, facts = $4, checkpoint = $5 WHERE server = $1 AND number = $2",
+            *(server, number, _pack(effects), _pack([["held", "lists", how, {"name": name}]]), checkpoint),
+        )
+
+
+async def _note_former_names(db: Writes) -> None:
+    """The log finds what someone was called from these, where it used to read every later event."""
+    async for server, number, facts in _events(db, "facts", "action IN ('rename', 'restore', 'undo')"):
+        for _, was in (fact for fact in _unpack(facts) if fact[0] == "renamed"):
+            sql = "UPDATE events SET former_name = $3 WHERE server = $1 AND number = $2"
+            await db.run(sql, server, number, was)
+
+
+STEPS = (
+    _TABLES,
+    _STASHES,
+    _move_lists,
+    _number_list_events,
+    _convert_list_events,
+    "DROP TABLE lists",
+    _note_former_names,
+)

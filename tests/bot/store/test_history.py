@@ -14,7 +14,7 @@ from bot.play.scene import Caller, Scene
 from bot.rights import Right
 from bot.store import characters, events
 from bot.store.events import Undo
-from bot.store.servers import Table
+from bot.store.servers import TableSettings
 from rules.sheets.effects import Damage, Heal
 from rules.sheets.sheet import Condition
 from tests.bot.store.support import opened
@@ -35,7 +35,8 @@ async def play(database, work):
 
 async def seat(database, character, count=1):
     await play(
-        database, lambda scene: scene.store.change_settings(tables={CHANNEL: Table(REFEREE, "rogue-planet")})
+        database,
+        lambda scene: scene.store.change_settings(tables={CHANNEL: TableSettings(REFEREE, "rogue-planet")}),
     )
 
     async def admit(scene):
@@ -84,7 +85,9 @@ async def test_an_undo_reads_the_changes_since_and_not_the_whole_campaign(databa
 
     async def undo(scene, interaction):
         (event,) = await events.of_interaction(scene.store, interaction)
-        read = await events.since_checkpoint(scene.store, target, event.version)
+        read = await events.since_checkpoint(
+            scene.store, await characters.get(scene.store, target), event.version
+        )
         (change,) = await undoing.carry_out(scene, await undoing.prepare(scene, [event]))
         return len(read), change.after.sheet.damage
 

@@ -1,0 +1,44 @@
+"""A character as a row. Each field of Character is a column, so a new one needs only its migration."""
+
+from collections.abc import Callable
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from bot.store.database import Row
+from rules.games.system import System
+from rules.sheets.character import Character
+
+
+def column_for(field: str) -> str:
+    return "seat" if field == "table" else field  # TABLE is a word of SQL.
+
+
+def _conversions(kind: Any) -> tuple[Callable[[Any], Any], Callable[[Any], Any]] | None:
+    """To what is stored, and back."""
+    if kind is bool:
+        return int, bool
+    if kind is System:
+        return (lambda system: system.key), str
+    if isinstance(kind, type) and issubclass(kind, Struct):
+        return (lambda value: msgspec.json.encode(value).decode()), msgspec.json.Decoder(kind).decode
+    return None
+
+
+_CONVERSIONS = {field.name: _conversions(field.type) for field in msgspec.structs.fields(Character)}
+CHARACTER_FIELDS = tuple(_CONVERSIONS)
+CHARACTER_COLUMNS = ", ".join(f"characters.{column_for(field)}" for field in CHARACTER_FIELDS)
+
+
+def cell_of(character: Character, field: str) -> object:
+    value, convert = getattr(character, field), _CONVERSIONS[field]
+    return convert[0](value) if convert else value
+
+
+def fields_of(row: Row) -> dict[str, Any]:
+    """Its `system` is still the game's key."""
+    return {
+        field: convert[1](cell) if convert else cell
+        for (field, convert), cell in zip(_CONVERSIONS.items(), row, strict=True)
+    }
