@@ -44,7 +44,7 @@ class Guarded(Protocol):
 
 class Figure(Guarded, Protocol):
     @property
-    def unseen(self) -> bool: ...
+    def hidden(self) -> bool: ...
 
 
 _NEEDS_SERVER = "That needs a server that has added Tablekeeper. Here you can roll plain dice with /r."
@@ -92,7 +92,7 @@ class Asker:
         return table in (None, self.table) or (self.table is None and self.server_referee)
 
     def name_group(self, table: int | None) -> NameGroup:
-        return NameGroup(table or 0, with_unseen=self.referees(table))
+        return NameGroup(table or 0, with_hidden=self.referees(table))
 
     @property
     def name_groups(self) -> NameGroups:
@@ -104,7 +104,7 @@ class Asker:
     def knows_of(self, character: Figure) -> bool:
         if character.player is not None:
             return True
-        return self.reaches(character.table) and (not character.unseen or self.referees(character.table))
+        return self.reaches(character.table) and (not character.hidden or self.referees(character.table))
 
     def may(self, right: Right, subject: Guarded | None = None) -> bool:
         referee = self.referees(subject.table if subject else self.own_table)

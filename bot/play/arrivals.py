@@ -18,16 +18,19 @@ from rules.sheets.creation import require_nothing_dropped
 from rules.sheets.effects import Arrive, Delete, Rename, apply
 
 
-def newcomer(scene: Scene, character: Character, *, unseen: bool) -> Character:
+def newcomer(scene: Scene, character: Character, *, by_referee: bool) -> Character:
     """As they are just before they arrive here."""
-    return characters.with_id(replace(character, table=scene.table, unseen=unseen, deleted=True))
+    hidden, unplayed = by_referee and character.npc, by_referee and not character.npc
+    return characters.with_id(
+        replace(character, table=scene.table, hidden=hidden, unplayed=unplayed, deleted=True)
+    )
 
 
 async def admit(scene: Scene, character: Character) -> Character:
     """Saves the asker's new character, and puts it in play unless it must wait for approval."""
     by_our_dice = character.origin.how == "rolled" and not character.origin.imported
     fresh = by_our_dice or bool(character.system.creation.choices and not character.origin.imported)
-    character = newcomer(scene, replace(character, player=scene.user, fresh=fresh), unseen=False)
+    character = newcomer(scene, replace(character, player=scene.user, fresh=fresh), by_referee=False)
     await seating.require_room(scene, [character])
     await naming.claim(scene, character, character.name)
     effects = await approval.on_arrival(scene, character, only_if_additional=by_our_dice)
@@ -50,7 +53,7 @@ async def reroll(scene: Scene, character: Character) -> Character:
 
 async def admit_npcs(scene: Scene, npcs: Sequence[Character]) -> list[Character]:
     """Their names must be free. Undo takes the whole batch back."""
-    npcs = [newcomer(scene, npc, unseen=True) for npc in npcs]
+    npcs = [newcomer(scene, npc, by_referee=True) for npc in npcs]
     await seating.require_room(scene, npcs)
     changes = await history.commit(
         scene, Act(_action(npcs[0]), Undo.REFEREE), (Plan(npc, [Arrive()]) for npc in npcs)

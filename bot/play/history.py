@@ -146,13 +146,14 @@ async def note(scene: Scene, act: Act, *known: Fact) -> None:
 def in_public(scene: Scene, character: Character, *effects: Effect) -> Plan:
     """An NPC has now been seen, and with no table joins the one where its referee uses it.
 
-    A character who was imported for a player is unseen until that player uses them.
+    A character who was imported for a player is unplayed until that player uses them.
     A new character who is played can no longer be rerolled or arranged.
     """
     adopted = character.npc and character.table is None and scene.asker.server_referee
     appearing = placing(
         character,
-        unseen=character.unseen and character.player not in (None, scene.user),
+        hidden=False,
+        unplayed=character.unplayed and character.runner != scene.user,
         table=scene.table if adopted else character.table,
         fresh=False,
     )
@@ -162,7 +163,7 @@ def in_public(scene: Scene, character: Character, *effects: Effect) -> Plan:
 async def appear(scene: Scene, shown: Iterable[Character]) -> None:
     """Notes that these characters have been used in play, for a command that otherwise changes nothing."""
     if new := [
-        one.id for one in shown if (one.npc or one.unseen or one.fresh) and in_public(scene, one).effects
+        one.id for one in shown if (one.npc or one.unplayed or one.fresh) and in_public(scene, one).effects
     ]:
         await scene.begin()
         present = await characters.each_of(scene.store, new)

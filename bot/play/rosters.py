@@ -28,7 +28,7 @@ async def admit(scene: Scene, roster: Roster) -> dict[int, Character]:
     await history.commit(scene, Act("item-add", Undo.REFEREE), [stash])
     admitted = {}
     for row, one in rows.items():
-        new = arrivals.newcomer(scene, one, unseen=True)
+        new = arrivals.newcomer(scene, one, by_referee=True)
         effects = [] if new.npc else approval.given(scene, new)
         playing = [scene.trail.latest.get(other.id, other) for other in in_play[new.player]]
         effects += await seating.fill_vacancy(scene, apply(new, effects), playing)
@@ -85,8 +85,8 @@ async def _faults(
             faults |= {row: seating.NO_ROOM_FOR_NPCS} if npcs > MOST_NPCS else {}
         elif counts[one.player] > MOST_PER_PLAYER:
             faults[row] = seating.NO_ROOM_FOR_PLAYER
-        elif not scene.asker.server_referee and (seated := seats[one.player]) and seated.unseen:
+        elif not scene.asker.server_referee and (seated := seats[one.player]) and seated.unplayed:
             faults[row] = "Until that player has played at your table, you can import one character for them."
         elif seats[one.player] is None:
-            seats[one.player] = replace(one, unseen=True)
+            seats[one.player] = replace(one, unplayed=True)
     return faults

@@ -87,7 +87,7 @@ async def take_over(
         )
     await _make_way(scene, character, displaced if table else None, active if activate else None)
     placed = placing(
-        character, active=activate or character.active, table=table or character.table, unseen=False
+        character, active=activate or character.active, table=table or character.table, unplayed=False
     )
     return [*placed, Away(False)] if character.away else placed
 

@@ -18,7 +18,7 @@ async def clear(scene: Scene, channel: int) -> None:
     if channel in store.settings.tables:
         # Its NPCs pass to the server's referees, whose players have not met them.
         plans = [
-            Plan(one, placing(one, table=None, unseen=one.unseen or one.npc))
+            Plan(one, placing(one, table=None, hidden=one.npc))
             for one in await characters.at_table(store, channel)
         ]
         await history.commit(scene, Act("close", incidental=True), plans)

@@ -176,7 +176,7 @@ async def _require_unplayed(scene: Scene, made: Sequence[Event], subjects: Seque
     arrived = {event.subject for event in made if event.action in ("roll", "enter", "import")}
     fighting = await fights.channels_by_fighter(scene.store) if arrived else {}
     present = (one for one in subjects if one.id in arrived and not one.deleted)
-    if played := [one for one in present if one.id in fighting or not one.unseen]:
+    if played := [one for one in present if one.id in fighting or not (one.hidden or one.unplayed)]:
         raise Refusal(f"Undo would delete {listing(played)}, now in play. For that, use /character delete.")
 
 
@@ -221,12 +221,12 @@ async def _back_in_place(scene: Scene, current: Character, rewind: Rewind) -> li
     if current.deleted:
         return await seating.coming_back(scene, undone)
     if undone.name != current.name:
-        was_known = Place("unseen", True) in placed
-        return placing(undone, unseen=False) if was_known else await naming.after_renaming(scene, undone)
+        was_known = Place("hidden", True) in placed
+        return placing(undone, hidden=False) if was_known else await naming.after_renaming(scene, undone)
     # An NPC who came to this table only by that change goes back to having none.
     adopted = undone.npc and undone.table and Place("table", undone.table) in placed
     if adopted and not rewind.followed and not await seating.is_fighting(scene, undone):
-        return placing(undone, table=None, unseen=undone.unseen or Place("unseen", False) in placed)
+        return placing(undone, table=None, hidden=undone.hidden or Place("hidden", False) in placed)
     # A player who undoes a death may have made a successor meanwhile.
     replaced = current.dead and not undone.dead and not undone.active and undone.table is None
     if replaced and not scene.asker.may(Right.REFEREE, undone):

@@ -128,7 +128,7 @@ async def last_gave_up_the_living(store: Store, character: Character) -> bool:
             SELECT actor FROM events WHERE server = $1 AND subject = id
             AND action IN ('damage', 'track', 'kill') ORDER BY version DESC LIMIT 1)
         FROM characters
-        WHERE server = $1 AND player = $2 AND id != $3 AND pending = 0 AND unseen = 0
+        WHERE server = $1 AND player = $2 AND id != $3 AND pending = 0 AND unplayed = 0
         ORDER BY {LATEST_EVENT} DESC LIMIT 1""",
         character.player,
         character.id,
@@ -169,7 +169,7 @@ async def count_npcs(store: Store, table: int | None) -> int:
 async def count_of(store: Store, players: Sequence[int], *, with_unplayed: bool) -> Counter[int]:
     """How many characters each of these players has."""
     sql = f"""SELECT player, COUNT(*) FROM characters WHERE server = $1 AND player IN ({marks(players)})
-        AND +deleted = 0 {"" if with_unplayed else "AND unseen = 0"} GROUP BY player"""
+        AND +deleted = 0 {"" if with_unplayed else "AND unplayed = 0"} GROUP BY player"""
     return Counter({row[0]: row[1] for row in (await store.run(sql, *players) if players else ())})
 
 

@@ -11,7 +11,7 @@ from bot.store.servers import Store, marks
 
 PLAYERS = -1
 NAME_GROUP = "(CASE WHEN player IS NULL THEN COALESCE(seat, 0) ELSE -1 END)"  # As in the index.
-LISTED_COLUMNS = "id, name, name_key, player, seat, unseen, system"
+LISTED_COLUMNS = "id, name, name_key, player, seat, hidden, system"
 LATEST_EVENT = "(SELECT number FROM events WHERE server = $1 AND subject = id AND version = changes - 1)"
 SEATED = "seat = $2 AND +player IS NOT NULL AND pending = 0 AND +deleted = 0"
 _LAST_LETTER = "\U0010ffff"
@@ -19,7 +19,7 @@ _LAST_LETTER = "\U0010ffff"
 
 class NameGroup(NamedTuple):
     key: int  # PLAYERS, a table, or 0 for the NPCs who have none.
-    with_unseen: bool = True
+    with_hidden: bool = True
 
 
 NameGroups = Sequence[NameGroup] | None  # None is every group.
@@ -33,7 +33,7 @@ class Listed(NamedTuple):
     key: str  # The name without accents, case or spaces.
     player: int | None
     table: int | None
-    unseen: bool
+    hidden: bool
     system: str
 
     @property
@@ -54,7 +54,7 @@ async def search(
         return await store.run(f"{select} AND {rest}", *arguments)
     parts = [
         f"SELECT * FROM ({select} AND {NAME_GROUP} = ${number} "
-        f"{'' if group.with_unseen else 'AND unseen = 0'} "
+        f"{'' if group.with_hidden else 'AND hidden = 0'} "
         f"AND {rest}) AS found"
         for number, group in enumerate(groups, len(arguments) + 2)
     ]

@@ -174,7 +174,7 @@ def _known_to(groups: NameGroups) -> str:
     """All about players' characters and what the reader referees, and of the rest what was public here."""
     if groups is None:
         return "TRUE"
-    whole = ", ".join(f"{group.key:d}" for group in groups if group.with_unseen)
+    whole = ", ".join(f"{group.key:d}" for group in groups if group.with_hidden)
     here = ", ".join(f"{group.key:d}" for group in groups if group.key != PLAYERS)
     group = f"COALESCE((SELECT its.place {_OF_ITS_TABLE}), {NAME_GROUP})"
     return (

@@ -53,7 +53,8 @@ class Character(Subject, frozen=True, dict=True):
     active: bool = False
     away: bool = False
     pending: bool = False  # Waits for a referee's approval.
-    unseen: bool = False  # Made by a referee, and not yet used in play.
+    hidden: bool = False  # Players do not know that this NPC exists.
+    unplayed: bool = False  # A referee imported them for a player, who has not used them yet.
     deleted: bool = False
     conditioned: bool = False  # Has had a condition, so a round may matter to them.
     approved_at: int | None = None  # The one table at which their approval holds, if it is limited.
@@ -63,11 +64,6 @@ class Character(Subject, frozen=True, dict=True):
     @property
     def npc(self) -> bool:
         return self.player is None
-
-    @property
-    def hidden(self) -> bool:
-        """Players do not know that this NPC exists."""
-        return self.unseen and self.player is None
 
     @property
     def outdated(self) -> bool:

@@ -24,7 +24,8 @@ class Standing(TypedDict, total=False):
     table: int | None
     active: bool
     pending: bool
-    unseen: bool
+    hidden: bool
+    unplayed: bool
     approved_at: int | None
     fresh: bool
     weapon: str

@@ -9,7 +9,7 @@ from tests.table import VLOBB
 
 @pytest.fixture
 async def guards(table):
-    """Three unseen Guards, and the player of another Guard 2."""
+    """Three hidden Guards, and the player of another Guard 2."""
     await table.referee("npc create", name="Guard", scores=VLOBB, count=3)
     await table.players[0].create("Guard 2")
     return table.players[0]

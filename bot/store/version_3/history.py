@@ -141,6 +141,26 @@ async def _note_former_names(db: Writes) -> None:
             await db.run(sql, server, number, was)
 
 
+# The one column `unseen` meant two things.
+_HIDDEN_OR_UNPLAYED = """
+    ALTER TABLE characters RENAME COLUMN unseen TO hidden;
+    ALTER TABLE characters ADD COLUMN unplayed SMALLINT NOT NULL DEFAULT 0;
+    UPDATE characters SET unplayed = 1, hidden = 0 WHERE player IS NOT NULL AND hidden = 1
+"""
+
+
+async def _rename_unseen_in_effects(db: Writes) -> None:
+    its_player = "(SELECT player FROM characters WHERE characters.server = events.server AND id = subject)"
+    async for server, number, stored, player in _events(db, f"effects, {its_player}", "subject IS NOT NULL"):
+        if b"unseen" in stored:
+            word = "hidden" if player is None else "unplayed"
+            effects = [
+                ["place", word, one[2]] if one[:2] == ["place", "unseen"] else one for one in _unpack(stored)
+            ]
+            sql = "UPDATE events SET effects = $3 WHERE server = $1 AND number = $2"
+            await db.run(sql, server, number, _pack(effects))
+
+
 STEPS = (
     _TABLES,
     _STASHES,
@@ -149,4 +169,6 @@ STEPS = (
     _convert_list_events,
     "DROP TABLE lists",
     _note_former_names,
+    _HIDDEN_OR_UNPLAYED,
+    _rename_unseen_in_effects,
 )
