@@ -20,9 +20,14 @@ class TableDice(ScriptedDice):
 
     def __init__(self):
         super().__init__()
-        self._random = random.Random(1)
+        self.seed(1)
+
+    def seed(self, number):
+        """Begins again, and keeps in `sizes` the size of each die from now on."""
+        self._random, self.sizes = random.Random(number), []
 
     def __call__(self, sides):
+        self.sizes.append(sides)
         return super().__call__(sides) if self.left else self._random.randint(1, sides)
 
 

@@ -9,11 +9,14 @@ from bot.cards.card import Button, Card, private
 from bot.cards.changes import change_card, told, who
 from bot.cards.log import entry
 from bot.cards.system_messages import problem
-from bot.cards.text import escape
+from bot.cards.text import bold, escape
 from bot.rights import Asker
-from bot.store.events import Event, Overtaken, Undo
+from bot.store.events import Event, LogLine, Overtaken, Undo
 from rules.errors import Refusal
+from rules.messages import say
+from rules.names import fold
 from rules.sheets.change import Change
+from rules.sheets.effects import RanAction, RanOutcome, only_records
 from rules.sheets.subject import Subject
 
 # Set above the card that it marks, whose own words stay as they were.
@@ -63,12 +66,36 @@ def _why(obstacle: Refusal) -> list[str]:
     if not isinstance(obstacle, Overtaken):
         return [escape(str(obstacle))]
     later = obstacle.later
-    if not later.readable and later.event.secret:
-        return [f"Something has happened to {escape(later.name)} since that depends on it. Ask the referee."]
-    if later.event.action == "round":
-        cause = f"A round has ended since, and would have dealt {escape(later.name)} other damage."
-        advice = "Undo the round first (in a fight, with Back), or use /revive, /heal or /damage."
+    event, name = later.event, escape(later.name)
+    if not later.readable and event.secret:
+        return [say("Something has happened to {name} since that depends on it. Ask the referee.", name=name)]
+    if obstacle.uncheckable:
+        cause = say(
+            "This later change was made before an update of the game or the bot, so I cannot tell whether "
+            "it depends on that one."
+        )
+    elif only_records(event.effects):
+        cause = say("Without that change, this later one might have changed {name}'s sheet.", name=name)
+    elif event.action == "round":
+        cause = say("A round has ended since, and would have dealt {name} other damage.", name=name)
     else:
-        cause = "Without that change, this later one could not have happened."
-        advice = "Set it right by hand." if later.event.undo is Undo.NOBODY else "Undo that one first."
-    return [f"{cause} {advice}", entry(later, signed=False)]
+        cause = say("Without that change, this later one could not have happened as it did.")
+    if event.undo is Undo.NOBODY or only_records(event.effects):
+        advice = say("Set it right by hand.")
+    elif event.action == "round":
+        advice = say("Undo the round first (in a fight, with Back), or use /revive, /heal or /damage.")
+    else:
+        advice = say("Undo that one first.")
+    return [f"{cause} {advice}", *_steps_named(later), entry(later, signed=False)]
+
+
+def _steps_named(later: LogLine) -> list[str]:
+    """The log's line gives what came of an action or a check, and not which it was."""
+    if not (later.readable and (system := later.system)):
+        return []
+    for record in later.event.effects:
+        if isinstance(record, RanAction) and (action := system.actions.get(record.action)):
+            return [say("The action was {action}.", action=bold(action.name))]
+        if isinstance(record, RanOutcome) and (trait := system.editable.get(fold(record.roll.trait))):
+            return [say("It was a check of {ability}.", ability=bold(trait.name))]
+    return []

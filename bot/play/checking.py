@@ -19,7 +19,7 @@ from rules.rolls import actions, rolling
 from rules.rolls.rolling import Remembered, Result
 from rules.sheets.change import Change
 from rules.sheets.character import Character
-from rules.sheets.effects import Say
+from rules.sheets.effects import Say, only_records
 
 
 class Settled(NamedTuple):
@@ -104,11 +104,13 @@ async def _was_undone(scene: Scene, interaction: int) -> bool:
 async def _follow(
     scene: Scene, result: Result, taken: Sequence[Action | None], *preface: Say
 ) -> list[Change]:
-    if not actions.steps_after(result, *taken):
+    if not actions.has_steps(result, *taken):
         return []
     await scene.begin()
     roller = await characters.get(scene.store, result.check.character.id)
     if roller is None or roller.deleted:
         return []
     effects = actions.consequences(roller, result, scene.dice, *taken)
-    return await history.commit(scene, _ACT, [Plan(roller, [*preface, *effects])] if effects else [])
+    return await history.commit(
+        scene, _ACT, [Plan(roller, effects if only_records(effects) else [*preface, *effects])]
+    )

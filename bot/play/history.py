@@ -16,12 +16,12 @@ from rules.rolls import actions
 from rules.sheets import consequences, facts
 from rules.sheets.change import Change, Changed_co
 from rules.sheets.character import Character
-from rules.sheets.effects import Drop, Effect, Put, Rolled, apply
+from rules.sheets.effects import Drop, Effect, Put, Rolled, apply, only_records
 from rules.sheets.facts import Fact, Held
 from rules.sheets.making import placing
-from rules.sheets.replay import Checkpoint, checkpoint_is_due
 from rules.sheets.sheet import TABLE_FIELDS
 from rules.sheets.subject import S, Subject, Table
+from rules.undo.replay import Checkpoint, checkpoint_is_due
 
 _STEPS_A_CHANGE = 250
 
@@ -42,6 +42,7 @@ class Plan(NamedTuple, Generic[Changed_co]):
 
 
 async def commit(scene: Scene, act: Act, plans: Iterable[Plan[S]]) -> list[Change[S]]:
+    """Gives the changes to show, which leaves out any whose steps came to nothing."""
     changes: list[Change[Any]] = []
     for subject, effects, rewound in plans:
         if not (effects or rewound):
@@ -53,7 +54,7 @@ async def commit(scene: Scene, act: Act, plans: Iterable[Plan[S]]) -> list[Chang
                 changes.append(await _change_table(scene, act, plan))
         else:
             raise TypeError(f"{subject} is neither a character nor a table.")
-    return changes
+    return [change for change in changes if not only_records(change.effects)]
 
 
 async def _change_character(scene: Scene, act: Act, plan: Plan) -> Change:
@@ -179,6 +180,7 @@ async def _record(
     change: Change[Subject] | None,
     checkpoint: Checkpoint | None,
 ) -> None:
+    unshown = change is not None and only_records(change.effects)
     event = Event(
         interaction=scene.id,
         subject=change.after.id if change else None,
@@ -190,7 +192,7 @@ async def _record(
         action=act.action,
         reason=one_line(act.reason or ""),
         undo=act.undo,
-        status=Status.PASSED_OVER if act.incidental else Status.STANDS,
+        status=Status.PASSED_OVER if act.incidental or unshown else Status.STANDS,
         secret=change.secret if change else act.private,
         effects=change.effects if change else (),
         facts=known,
@@ -198,5 +200,5 @@ async def _record(
         to_table=change is not None and isinstance(change.after, Table),
     )
     await writing.add_event(scene.store, event)
-    scene.trail.acted |= not act.incidental
-    scene.trail.undoable |= act.undo is not Undo.NOBODY
+    scene.trail.acted |= not (act.incidental or unshown)
+    scene.trail.undoable |= act.undo is not Undo.NOBODY and not unshown

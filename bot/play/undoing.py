@@ -14,14 +14,14 @@ from rules import allowance
 from rules.allowance import OverLimit
 from rules.errors import Refusal
 from rules.names import listing
-from rules.sheets import replay
 from rules.sheets.change import Change
 from rules.sheets.character import Character
-from rules.sheets.effects import Effect, Place
+from rules.sheets.effects import Effect, Place, only_records
 from rules.sheets.fight import Fight
 from rules.sheets.making import placing
-from rules.sheets.replay import Checkpoint, Obstacle, PastChange
 from rules.sheets.subject import Subject, Table
+from rules.undo import replay
+from rules.undo.replay import Checkpoint, Obstacle, PastChange
 
 _MAKERS_RIGHT = {Undo.WOUNDER: Right.WOUND, Undo.PLAYER: Right.RUN, Undo.OWNER: Right.ALTER}
 
@@ -153,7 +153,7 @@ async def _gave(scene: Scene, changed: Sequence[Event], found: Mapping[int, Subj
 
 
 def _idle(event: Event) -> bool:
-    return event.action == "round" and not event.facts
+    return (event.action == "round" and not event.facts) or only_records(event.effects)
 
 
 def _require_right(scene: Scene, event: Event, character: Subject) -> None:
@@ -190,8 +190,10 @@ def _rewind(scene: Scene, current: Subject, own: list[Event], since: Sequence[Ev
     try:
         *earlier, result = replay.without(current, steps, places)
     except Obstacle as obstacle:
-        readable = scene.asker.may(Right.REFEREE if since[obstacle.step].secret else Right.READ, current)
-        raise Overtaken(LogLine(since[obstacle.step], current.name, current.system, readable)) from None
+        readable = scene.asker.may(Right.REFEREE if since[obstacle.place].secret else Right.READ, current)
+        raise Overtaken(
+            LogLine(since[obstacle.place], current.name, current.system, readable), obstacle.uncheckable
+        ) from None
     later = list(zip(since, earlier, strict=True))[min(places) + 1 :]
     moved = [(event, now) for event, now in later if event.checkpoint not in (None, now)]
     return Rewind(current, own, result, moved, any(step.effects for step in steps[max(places) + 1 :]))

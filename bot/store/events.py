@@ -17,8 +17,8 @@ from rules.errors import Refusal
 from rules.games.system import System
 from rules.sheets.effects import Effect
 from rules.sheets.facts import Fact, Told
-from rules.sheets.replay import Checkpoint, TableCheckpoint
 from rules.sheets.subject import Subject, Table
+from rules.undo.replay import Checkpoint, TableCheckpoint
 
 
 class Undo(IntEnum):
@@ -70,9 +70,9 @@ class LogLine(NamedTuple):
 class Overtaken(Refusal):
     """A later change could not have happened without the one to be taken back."""
 
-    def __init__(self, later: LogLine) -> None:
+    def __init__(self, later: LogLine, uncheckable: bool = False) -> None:
         super().__init__(f"A later change to {later.name} depends on that one. /log shows it.")
-        self.later = later
+        self.later, self.uncheckable = later, uncheckable
 
 
 def _kinds_of(base: type[object]) -> list[type]:

@@ -9,7 +9,7 @@ from rules.games.named import by_spelling
 from rules.games.steps import Action, Step
 from rules.games.system import System
 from rules.names import fold, pick
-from rules.rolls import rolling
+from rules.rolls import records, rolling
 from rules.rolls.request import Reading, reading_of
 from rules.rolls.rolling import Result
 from rules.sheets import health
@@ -107,6 +107,7 @@ def run(
         for key in picked if step.speaks_of("picked") else picked[:1] or [""]:
             taken.aliases |= {"picked": key} if key else {}
             taken.take([step])
+    taken.effects.insert(0, records.of_action(taken, action, picked, result))
     return taken
 
 
@@ -129,11 +130,22 @@ def steps_after(result: Result, *taken: Action | None) -> list[Step]:
     return [*(outcome.steps if outcome else ()), *own, *result.check.kind.steps]
 
 
+def has_steps(result: Result, *taken: Action | None) -> bool:
+    """Whether any outcome of this check has steps. If so, its `consequences` must be saved for Undo."""
+    kind = result.check.kind
+    return bool(kind.steps or records.by_outcome(kind, list(filter(None, taken))))
+
+
 def consequences(character: Character, result: Result, dice: Dice, *taken: Action | None) -> list[Effect]:
     """For the character as they are now, who may have changed since they rolled."""
-    if character.dead or not (steps := steps_after(result, *taken)):
+    if not has_steps(result, *taken):
         return []
-    return Run(character, dice, result=result).take(steps, forgiving=True).effects
+    steps = [] if character.dead else steps_after(result, *taken)
+    followed = Run(character, dice, result=result).take(steps, forgiving=True)
+    return [
+        records.of_outcome(followed, result, [one for one in taken if one and one.outcomes]),
+        *followed.effects,
+    ]
 
 
 def newly_offered(after: Character, effects: Sequence[Effect]) -> list[Action]:

@@ -44,6 +44,7 @@ class Check(Struct, frozen=True):
     modifiers: tuple[tuple[str, int], ...]  # Each with its cause.
     bonus: int  # What the modifiers add to the total; they may move the target or the dice instead.
     target: int | None
+    version: int | None = None  # How many changes the character had had then, by which Undo finds that sheet.
 
     @property
     def judged(self) -> bool:

@@ -158,6 +158,7 @@ class Remembered(Struct, frozen=True, omit_defaults=True):
     modifier: int | None = None
     advantage: Advantage | None = None
     reason: str = ""
+    version: int | None = None
 
 
 def remembered(result: Result) -> Remembered:
@@ -181,6 +182,7 @@ def remembered(result: Result) -> Remembered:
         asked.modifier,
         asked.advantage,
         asked.reason,
+        check.version,
     )
 
 
@@ -194,7 +196,18 @@ def recalled(character: Character, kept: Remembered) -> Result:
         *(kept.modifier, kept.advantage, kept.reason),
     )
     values = Values(system, character.sheet, kept.given)
-    check = Check(character, trait, kind, asked, values, kept.added, kept.modifiers, kept.bonus, kept.target)
+    check = Check(
+        character,
+        trait,
+        kind,
+        asked,
+        values,
+        kept.added,
+        kept.modifiers,
+        kept.bonus,
+        kept.target,
+        kept.version,
+    )
     thrown = [_replayed(check.to_roll.roll, faces, values) for faces in kept.thrown]
     rolls = {name: _replayed(kind.rolls[name], kept.rolls[name], values) for name in kind.rolls}
     return judged(check, thrown, rolls, changed=kept.changed, shift=kept.shift, opposed=None)

@@ -53,7 +53,18 @@ def set_up(character: Character, asked: Reading) -> Check:
     if kind.target is not None and (difficulty is not None or not kind.needs_difficulty):
         target = values.of(kind.target) + (modifier if kind.under else 0)
     bonus = 0 if kind.under else modifier
-    return Check(character, trait, kind, asked, values, values.of(kind.add), modifiers, bonus, target)
+    return Check(
+        character,
+        trait,
+        kind,
+        asked,
+        values,
+        values.of(kind.add),
+        modifiers,
+        bonus,
+        target,
+        character.changes,
+    )
 
 
 def make(check: Check, dice: Dice, *, opposed: bool = False) -> Result:

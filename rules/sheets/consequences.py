@@ -8,11 +8,11 @@ from rules.dice import Dice, Expression, has_dice, plain_dice, roll
 from rules.dice.scope import Scope
 from rules.doubts import unasked
 from rules.errors import Refusal
-from rules.games.steps import Step
+from rules.games.steps import Step, Trigger
 from rules.games.system import MOST_POINTS
 from rules.lists import draw
 from rules.names import fold, quoted
-from rules.sheets import entries, handling, triggers
+from rules.sheets import entries, fingerprints, handling
 from rules.sheets.character import Character, Values
 from rules.sheets.effects import (
     Count,
@@ -23,12 +23,15 @@ from rules.sheets.effects import (
     Heal,
     Kill,
     Put,
+    RanTriggers,
     Rolled,
     Say,
     SetCount,
     SetPoints,
-    Triggered,
+    Throws,
+    Unable,
     apply,
+    only_records,
 )
 from rules.sheets.sheet import Condition, Offer
 
@@ -69,12 +72,21 @@ class Run:
         names: Mapping[str, int] | None = None,
         result: RollInSteps | None = None,
     ) -> None:
-        self.character, self._dice, self._result = character, dice, result
+        self.character, self._source, self._result = character, dice, result
+        self._thrown: list[int] = []
         self.effects: list[Effect] = []
         self.names = {**(result.numbers if result else names or {}), "npc": int(character.npc)}
         self.aliases = {"checked": result.checked} if result else {}
         self.changed: dict[str, int] = {}  # Of `names`, by a step that comes after a roll.
         self.rerolled: dict[str, tuple[int, ...]] = {}  # Each with the faces that stay.
+
+    @property
+    def thrown(self) -> Throws:
+        return tuple(self._thrown)
+
+    def _dice(self, sides: int) -> int:
+        self._thrown += sides, (face := self._source(sides))
+        return face
 
     @property
     def values(self) -> Values:
@@ -103,7 +115,7 @@ class Run:
             except Refusal as refusal:
                 if not forgiving:
                     raise
-                self.emit(Say(str(refusal)))
+                self.emit(Unable(str(refusal)))
         return self
 
     def _step(self, step: Step, forgiving: bool) -> None:
@@ -210,14 +222,29 @@ def can_spend(character: Character, things: str) -> bool:
 
 
 def with_consequences(character: Character, effects: Sequence[Effect], dice: Dice) -> list[Effect]:
-    """The effects, and what the game's triggers add. A chain stops after three links."""
-    whole, before, after = list(effects), character, apply(character, effects)
+    """The effects, and what the game's triggers add."""
+    if only_records(effects):
+        return list(effects)
+    system = character.system
+    thrown, added = set_off(system.triggers, character, apply(character, effects), dice)
+    return [*effects, RanTriggers(b"".join(fingerprints.of_triggers(system)), thrown, len(added)), *added]
+
+
+def set_off(
+    triggers: Sequence[Trigger], before: Character, after: Character, dice: Dice
+) -> tuple[Throws, list[Effect]]:
+    """The dice and the effects of the triggers that a change sets off. A chain stops after three links."""
+    thrown: Throws = ()
+    added: list[Effect] = []
     for _ in range(_LONGEST_CHAIN):
-        whole.append(Triggered(fired := triggers.fired(before, after)))
-        if not fired:
+        if after.dead or before.deleted or after.deleted or before.sheet == after.sheet:
             break
-        run = Run(after, dice, triggers.losses(before, after))
-        for place, *_ in fired:
-            run.take(after.system.triggers[place].steps, forgiving=True)
-        whole, before, after = whole + run.effects, after, run.character
-    return whole
+        old, new = before.sheet.damage, after.sheet.damage
+        lost = {f"{key}_lost": max(0, new.get(key, 0) - old.get(key, 0)) for key in after.system.pools}
+        run = Run(after, dice, lost)
+        # Nothing was being lost before, so each loss counts anew.
+        now, then = run.values, Run(before, dice, dict.fromkeys(lost, 0)).values
+        for trigger in [one for one in triggers if now.of(one.when) and not then.of(one.when)]:
+            run.take(trigger.steps, forgiving=True)
+        thrown, added, before, after = thrown + run.thrown, added + run.effects, after, run.character
+    return thrown, added

@@ -14,6 +14,7 @@ from rules.sheets.character import Character
 from rules.sheets.sheet import Counter
 
 LARGEST = 10**9
+TO_FULL = 2 * LARGEST  # The move that fills any counter.
 _HEALTH = ("hp", "hitpoints", "health")  # Whatever the game calls them, /track would only seem to wound.
 _INSTEAD = {
     Pool: "/damage or /heal",
@@ -108,8 +109,12 @@ def _new(character: Character, typed: str) -> CounterValue:
 
 
 def moved(character: Character, key: str, amount: int) -> Character:
-    """Stops at its bounds."""
+    """Stops at its bounds. The refusals are here so that Undo meets them too."""
     now = current(character, key)
+    if amount < 0 and not (now.held or now.defined):
+        raise Refusal(say("There is no {counter} on that sheet. To start it, give it a number.", counter=key))
+    if amount == TO_FULL and now.maximum is None:
+        raise Refusal(say("{counter} has no maximum. Give it one like this: 12/12.", counter=now.name))
     return _put(character, now, min(max(now.value + amount, now.lowest), now.highest), now.maximum)
 
 

@@ -14,7 +14,8 @@ from msgspec.structs import replace
 from rules.allowance import STEPS, spend
 from rules.errors import Refusal
 from rules.games.system import MOST_RANKS, Pool
-from rules.sheets import advancement, counters, entries, health, stacks, triggers
+from rules.messages import say
+from rules.sheets import advancement, counters, entries, health, stacks
 from rules.sheets.character import Character
 from rules.sheets.sheet import EVERY_FIELD, Condition, Item
 from rules.sheets.subject import S
@@ -26,12 +27,6 @@ class Effect(Struct, frozen=True, array_like=True, tag=str.lower):
     def applied_to(self, character: Character) -> Character:
         """Refuses if the effect cannot happen to this character."""
         raise NotImplementedError
-
-
-class Triggered(Effect, frozen=True, tag="t"):
-    """Which triggers the effects before it set off, so that a replay can tell if that would differ."""
-
-    fired: tuple[tuple[int, ...], ...]
 
 
 def apply(subject: S, effects: Sequence[Effect]) -> S:
@@ -47,16 +42,10 @@ def apply(subject: S, effects: Sequence[Effect]) -> S:
 
 
 def _apply_to_character(character: Character, effects: Sequence[Effect]) -> Character:
-    after = since = character
+    after = character
     for effect in effects:
-        if isinstance(effect, Triggered):
-            after = health.settle(after)
-            if triggers.fired(since, after) != effect.fired:
-                raise Refusal(f"That would have had other consequences for {after}.")
-            since = after
-            continue
         if after.deleted and not effect.reaches_the_deleted:
-            raise Refusal(f"{after} has been deleted. Use /character restore first.")
+            raise Refusal(say("{name} has been deleted. Use /character restore first.", name=after))
         after = effect.applied_to(after)
     return after if after.sheet is character.sheet else health.settle(after)
 
@@ -224,6 +213,10 @@ class Say(Effect, frozen=True):
         return character
 
 
+class Unable(Say, frozen=True):
+    """Why a step could not be done, where that did not stop what caused it."""
+
+
 class Rolled(Effect, frozen=True):
     dice: str
     faces: str
@@ -387,6 +380,68 @@ class Equip(Effect, frozen=True):
             character = character.with_sheet(gear=stacks.stacked(character.sheet.gear, item, character.name))
         origin = replace(character.origin, gear=self.gained) if self.everyones else character.origin
         return replace(character, origin=origin)
+
+
+Throws = tuple[int, ...]  # Each die's number of sides, then its face.
+
+
+class Record(Effect, frozen=True):
+    """Changes nothing. It says where a game's steps ran, so that Undo can ask if they would run the same."""
+
+    reaches_the_deleted: ClassVar[bool] = True
+
+    def applied_to(self, character: Character) -> Character:
+        return character
+
+
+class Unrecorded(Record, frozen=True):
+    """Steps ran here in version 0.2, which kept too little to run them again."""
+
+    only_after_checks: bool  # It was an attack, so none ran unless the game's checks have steps.
+
+
+class Ran(Record, frozen=True):
+    rules: bytes  # The fingerprint of every step that might have run.
+    dice: Throws  # Those that the steps rolled.
+    span: int  # How many of the effects after this one they came to.
+
+
+class PastRoll(Struct, frozen=True, array_like=True):
+    """A check as it was asked for and as its dice fell, without what the sheet added."""
+
+    version: int | None  # How many changes the character had had when it was rolled, if that is known.
+    trait: str
+    kind: str
+    difficulty: int | None
+    modifier: int | None
+    advantage: str | None
+    thrown: tuple[Throws, ...]  # The roll that counts, and any other.
+    named: dict[str, Throws]
+    changed: dict[str, int]  # Named rolls that a second chance set to a number.
+    shift: int  # How far one moved the total.
+
+
+class RanTriggers(Ran, frozen=True, tag="rt"):
+    """For the effects before it. `rules` has a fingerprint for each trigger, or none if from version 0.2."""
+
+
+class RanOutcome(Ran, frozen=True, tag="ro"):
+    roll: PastRoll
+    actions: tuple[str, ...]  # The one that made the check, and any that changed it.
+
+
+class RanAction(Ran, frozen=True, tag="ra"):
+    action: str
+    picked: tuple[str, ...]
+    # For a second chance: the roll, how far the steps moved each of its numbers, and what they rolled again.
+    roll: PastRoll | None
+    moved: dict[str, int]
+    rerolled: tuple[str, ...]
+
+
+def only_records(effects: Sequence[Effect]) -> bool:
+    """Steps came to nothing. That is stored, since an Undo could make them matter, and is never shown."""
+    return bool(effects) and all(isinstance(effect, Record) for effect in effects)
 
 
 def wounding(character: Character, reached: Callable[[Condition], bool] = bool) -> list[tuple[str, str]]:

@@ -7,7 +7,7 @@ from rules.amounts import read_amount
 from rules.dice import Expression
 from rules.errors import Refusal
 from rules.names import fold, one_line, quoted
-from rules.sheets.counters import LARGEST, CounterValue
+from rules.sheets.counters import LARGEST, TO_FULL, CounterValue
 from rules.sheets.effects import Count, Drop, Effect, SetCount
 
 _FORMS = "Type +2, -1, 5, 12/12 for one with a maximum, dice such as +1d6, or clear."
@@ -51,9 +51,7 @@ def effects(wish: Wish, counter: CounterValue, amount: int) -> list[Effect]:
             return [Count(counter.key, wish.sign * amount)]
         case "set":
             return [SetCount(counter.key, wish.sign * amount, wish.maximum)]
-        case "fill" if counter.maximum is None:
-            raise Refusal(f"{counter.name} has no maximum. Give it one like this: 12/12.")
         case "fill":
-            return [Count(counter.key, 2 * LARGEST)]
+            return [Count(counter.key, TO_FULL)]
         case "clear":
             return [Drop("counters", counter.key)] if counter.held else []

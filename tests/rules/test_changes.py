@@ -11,7 +11,7 @@ from rules.errors import Refusal
 from rules.files.character_file import imported, read_character_file, write_character
 from rules.files.roster import read_roster
 from rules.files.roster_export import write_roster
-from rules.sheets import making, replay
+from rules.sheets import making
 from rules.sheets.effects import (
     Add,
     Arrive,
@@ -31,8 +31,9 @@ from rules.sheets.effects import (
     apply,
 )
 from rules.sheets.facts import outcome
-from rules.sheets.replay import Checkpoint, Obstacle, PastChange
 from rules.sheets.sheet import FIELDS, Condition, Item, Offer, Pick, Sheet
+from rules.undo import replay
+from rules.undo.replay import Checkpoint, Obstacle, PastChange
 from tests.rules.characters import ROGUE, VLOBB, game, made, points
 
 SKILLED = game("[pools.life]\nmax = 9\n[training]\nbudget = 'might - 8'\n[skills]\nluck = { base = 2 }")
@@ -130,7 +131,7 @@ def test_death_follows_the_points():
 def test_the_step_that_could_not_have_happened_is_named(start, effects, step):
     with pytest.raises(Obstacle) as obstacle:
         undone(start, effects, 0)
-    assert obstacle.value.step == step
+    assert obstacle.value.place == step
 
 
 def test_several_effects_of_one_change_go_together():

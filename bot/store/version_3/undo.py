@@ -1,7 +1,41 @@
 """Converts what Undo reads in the events of schema 2."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import msgpack
+
+from bot.store.database import MigrationStep, Row, Writes
+
+_BATCH = 2000
 _PLAYER, _OWNER = 3, 5
 
-STEPS = (
+
+def _marked(action: str, effects: list[list[Any]]) -> list[list[Any]]:
+    """Schema 2 kept what a game's steps came to, and under "t", which triggers had been set off."""
+    fired = [effect[1] for effect in effects if effect[0] == "t"]
+    marked = [effect for effect in effects if effect[0] != "t"]
+    if action in ("do", "check") or any(fired):
+        return [["unrecorded", False], *marked]
+    marked += [["rt", b"", [], 0]] if fired else []
+    return [["unrecorded", True], *marked] if action == "attack" else marked
+
+
+async def _mark_steps(db: Writes) -> None:
+    last: Row = (0, 0)
+    sql = f"""SELECT server, number, action, effects FROM events
+        WHERE (server, number) > ($1, $2) ORDER BY server, number LIMIT {_BATCH}"""
+    while rows := [tuple(row) for row in await db.run(sql, *last)]:
+        changed = [
+            (server, number, msgpack.encode(marked))
+            for server, number, action, stored in rows
+            if (effects := msgpack.decode(stored)) and (marked := _marked(action, effects)) != effects
+        ]
+        await db.run_many("UPDATE events SET effects = $3 WHERE server = $1 AND number = $2", changed)
+        last = rows[-1][:2]
+
+
+STEPS: Sequence[MigrationStep] = (
     f"UPDATE events SET undo = {_OWNER} WHERE undo = {_PLAYER} AND action IN ('rename', 'delete', 'notes')",
+    _mark_steps,
 )

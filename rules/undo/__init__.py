@@ -1,0 +1,1 @@
+"""Taking a change back, by replaying the changes that came after it."""

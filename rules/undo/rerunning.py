@@ -1,0 +1,185 @@
+"""Asks whether a later change's steps would have run the same, had an earlier change never been made.
+
+Each is run again by the code that first ran it, with the same dice, on the sheet as it would have been.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Generic, NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from rules.allowance import DICE, spend
+from rules.dice import Dice, lookups, roll
+from rules.games.check_terms import SHOWING
+from rules.games.steps import Action
+from rules.games.system import System
+from rules.rolls import actions, records, results, rolling
+from rules.rolls.advantage import Advantage
+from rules.rolls.request import Reading
+from rules.rolls.results import Result
+from rules.sheets import fingerprints
+from rules.sheets.character import Character, require_in_play
+from rules.sheets.consequences import set_off
+from rules.sheets.effects import (
+    Effect,
+    PastRoll,
+    Ran,
+    RanAction,
+    RanOutcome,
+    RanTriggers,
+    Record,
+    Say,
+    Throws,
+    Unable,
+    Unrecorded,
+    apply,
+)
+from rules.sheets.sheet import EVERY_FIELD, Sheet, TableSheet
+from rules.sheets.subject import S
+
+K = TypeVar("K")
+T = TypeVar("T")
+
+
+class Twins(NamedTuple, Generic[S]):
+    """A subject at one moment, with the change that is being taken back and without it."""
+
+    real: S
+    undone: S
+
+
+class Uncheckable(Exception):
+    """The steps are no longer in the game, or too little was kept of them."""
+
+
+def unordered(sheet: Sheet | TableSheet) -> list[object]:
+    fields = (EVERY_FIELD[key] for key in sheet.__struct_fields__)
+    return [set(field.of(sheet)) if field.shape == "entries" else field.of(sheet) for field in fields]
+
+
+def runs_the_same(effects: Sequence[Effect], at: Callable[[int | None], Twins[Character]]) -> bool:
+    """`at` gives the character at a version, or with None, just before these effects.
+
+    A refusal means that they could not have happened at all.
+    """
+    twins = at(None)
+    character, reached = twins.undone, 0
+    for place, record in enumerate(effects):
+        if not isinstance(record, Record):
+            continue
+        past = record.roll if isinstance(record, RanAction | RanOutcome) else None
+        rolled_by = at(past.version if past else None)
+        if _alike(twins) and _alike(rolled_by):
+            continue
+        if isinstance(record, Unrecorded):
+            if not record.only_after_checks or _checks_have_steps(character.system):
+                raise Uncheckable
+            continue
+        assert isinstance(record, Ran)
+        character, reached = apply(character, effects[reached:place]), place
+        again = _again(record, twins.undone, character, rolled_by)
+        stored = effects[place + 1 : place + 1 + record.span]
+        if again is None or _upshot(character, again) != _upshot(character, stored):
+            return False
+    return True
+
+
+def _alike(twins: Twins[Character]) -> bool:
+    """In all that a step can read."""
+    real, undone = (replace(one.sheet, description="", portrait="") for one in twins)
+    return real == undone
+
+
+def _upshot(character: Character, effects: Sequence[Effect]) -> object:
+    """Why a step was not done is left out, since it may give a name that has changed."""
+    said = [isinstance(one, Unable) or one.text for one in effects if isinstance(one, Say)]
+    return said, unordered(apply(character, effects).sheet)
+
+
+def _again(
+    record: Ran, before: Character, character: Character, rolled_by: Twins[Character]
+) -> list[Effect] | None:
+    """What the steps would have come to. None if that takes other dice, or changes a roll in another way."""
+    system, dice = character.system, _as_thrown(record.dice)
+    character = _approved(character)
+    match record:
+        case RanTriggers(rules):
+            known = dict(zip(fingerprints.of_triggers(system), system.triggers, strict=True))
+            width = fingerprints.WIDTH
+            then = [_kept(known, rules[start : start + width]) for start in range(0, len(rules), width)]
+            thrown, effects = set_off(then or system.triggers, before, character, dice)
+            return effects if thrown == record.dice else None
+        case RanAction(rules, roll=past):
+            action = _kept(system.actions, record.action)
+            if records.action_rules(system, action) != rules:
+                raise Uncheckable
+            result = _judged_again(past, rolled_by) if past else None
+            anew, *effects = actions.run(character, action, record.picked, dice, result).effects
+        case RanOutcome(rules, roll=past):
+            taken = [_kept(system.actions, key) for key in record.actions]
+            if records.outcome_rules(system, _kept(system.checks, past.kind), taken) != rules:
+                raise Uncheckable
+            result = _judged_again(past, rolled_by)
+            anew, *effects = actions.consequences(character, result, dice, *taken)
+            if not _result_matters(result, taken):
+                anew = replace(anew, roll=past)
+        case _:
+            raise NotImplementedError(f"Undo cannot run {type(record).__name__} again.")
+    return effects if replace(anew, span=record.span) == record else None
+
+
+def _judged_again(past: PastRoll, rolled_by: Twins[Character]) -> Result:
+    """Where the sheet calls for other dice or another advantage, its record will differ from `past`."""
+    system = rolled_by.undone.system
+    trait = system.skills.get(past.trait) or _kept(system.abilities, past.trait)
+    kind = _kept(system.checks, past.kind)
+    require_in_play(_approved(rolled_by.undone))
+    asked = Reading(trait, kind, past.difficulty, True, True, past.modifier)
+    real, check = (rolling.set_up(one, asked) for one in rolled_by)
+    advantage = Advantage[past.advantage] if past.advantage else None
+    if real.asked.advantage != check.asked.advantage:  # Only one of the twins has a disadvantage.
+        advantage = None if advantage else Advantage.WORSE
+    check = replace(check, asked=replace(asked, advantage=advantage), version=past.version)
+    thrown = [roll(check.to_roll.roll, _as_thrown(each), check.values) for each in past.thrown]
+    named = {
+        name: roll(formula, _as_thrown(past.named.get(name, ())), check.values)
+        for name, formula in kind.rolls.items()
+    }
+    return results.judged(check, thrown, named, changed=past.changed, shift=past.shift, opposed=None)
+
+
+def _result_matters(result: Result, taken: Sequence[Action]) -> bool:
+    """It does not where a check only has a price, as when it wears a die down."""
+    kind = result.check.kind
+    return bool(records.by_outcome(kind, taken)) or any(
+        any(map(step.speaks_of, result.numbers))
+        or any(SHOWING in lookups(part) for part in (step.when, step.amount) if part)
+        for step in fingerprints.within(result.check.character.system, kind.steps)
+    )
+
+
+def _checks_have_steps(system: System) -> bool:
+    return any(kind.steps or records.by_outcome(kind, ()) for kind in system.checks.values())
+
+
+def _approved(character: Character) -> Character:
+    """A replay begins from today's wait for approval, which says nothing of that time."""
+    return replace(character, pending=False)
+
+
+def _kept(parts: Mapping[K, T], key: K) -> T:
+    """A part of the game, if the game still has it."""
+    if key not in parts:
+        raise Uncheckable
+    return parts[key]
+
+
+def _as_thrown(throws: Throws) -> Dice:
+    """A die that was never thrown gets a face too, and the run's record then tells of the difference."""
+    faces = iter(throws[1::2])
+
+    def dice(sides: int) -> int:
+        spend(DICE, 1)
+        return min(next(faces, 1), sides)
+
+    return dice
