@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import discord
@@ -19,10 +19,6 @@ _MOST_PINGS = 80  # Discord takes 100 ids, but only so many mentions fit in a me
 _RTL_LETTER = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
 _RIGHT_TO_LEFT = re.compile(f"[{_RTL_LETTER}]+(?:[ '\u200c\u200d-]+[{_RTL_LETTER}]+)*")
 _GAP = "\u200b"  # The practice table would close up an empty line.
-_MOST_ROWS = _IN_A_ROW = 5
-# Discord's numbers for kinds of control, and for a button's styles.
-_ROW, _BUTTON, _MENU = 1, 2, 3
-_PRIMARY, _SECONDARY, _DANGER = 1, 2, 4
 
 
 def control_id(control: Button | Menu | Form) -> str:
@@ -34,14 +30,9 @@ def read_control(data: dict[str, Any]) -> tuple[str, list[str], dict[str, str]]:
     action, *arguments = data["custom_id"].split(":")
     fields = {
         field["custom_id"]: field.get("value") or ",".join(field.get("values") or [])
-        for field in _fields(data.get("components", []))
+        for field in (label["component"] for label in data.get("components", []))
     }
     return action, [*arguments, *data.get("values", [])], fields
-
-
-def _fields(components: list[dict[str, Any]]) -> Iterator[dict[str, Any]]:
-    for component in components:
-        yield from [component["component"]] if "component" in component else component.get("components", [])
 
 
 def in_parts(card: Card) -> list[Card]:
@@ -90,7 +81,7 @@ def as_message(card: Card) -> dict[str, Any]:
         users = [discord.Object(user) for user in pings]
         message["allowed_mentions"] = discord.AllowedMentions(everyone=False, roles=False, users=users)
     if card.controls:
-        message["view"] = _Controls(card.controls)
+        message["view"] = _view(card.controls)
     if file := card.file:
         message["file"] = discord.File(io.BytesIO(file.data), file.name, description=file.alt_text)
     return message
@@ -154,46 +145,29 @@ def _input(field: Field) -> ui.Item[Any]:
     )
 
 
-def as_rows(controls: Sequence[Button | Menu]) -> list[dict[str, Any]]:
+def _view(controls: Sequence[Button | Menu]) -> ui.View:
     """A menu fills a row, and a button goes in the first row that has room."""
-    rows: list[list[dict[str, Any]]] = []
-    buttons: list[dict[str, Any]] = []
+    view = ui.View(timeout=None)
     for control in controls:
-        if isinstance(control, Menu):
-            rows.append([_menu(control)])
-            continue
-        if len(buttons) in (0, _IN_A_ROW):
-            rows.append(buttons := [])
-        style = _DANGER if control.danger else _PRIMARY if control.main else _SECONDARY
-        buttons.append(
-            {"type": _BUTTON, "style": style, "label": control.label, "custom_id": control_id(control)}
-        )
-    if len(rows) > _MOST_ROWS:
-        raise ValueError("A message has room for five rows of controls.")
-    return [{"type": _ROW, "components": row} for row in rows]
+        view.add_item(_menu(control) if isinstance(control, Menu) else _button(control))
+    view.stop()  # The client routes presses by id, so discord.py need only send these.
+    return view
 
 
-def _menu(menu: Menu) -> dict[str, Any]:
-    return {
-        "type": _MENU,
-        "custom_id": control_id(menu),
-        "placeholder": menu.prompt,
-        "options": [{"label": label, "value": value} for value, label in menu.choices.items()],
-        "min_values": menu.exactly,
-        "max_values": len(menu.choices) if menu.several else menu.exactly,
-    }
+def _button(button: Button) -> ui.Item[Any]:
+    styles = discord.ButtonStyle
+    style = styles.danger if button.danger else styles.primary if button.main else styles.secondary
+    return ui.Button(style=style, label=button.label, custom_id=control_id(button))
 
 
-class _Controls(ui.View):
-    """The client routes presses by id, so discord.py need only send these."""
-
-    def __init__(self, controls: Sequence[Button | Menu]) -> None:
-        super().__init__(timeout=None)
-        self._rows = as_rows(controls)
-        self.stop()
-
-    def to_components(self) -> list[dict[str, Any]]:
-        return self._rows
+def _menu(menu: Menu) -> ui.Item[Any]:
+    return ui.Select(
+        custom_id=control_id(menu),
+        placeholder=menu.prompt,
+        options=_options(menu.choices),
+        min_values=menu.exactly,
+        max_values=len(menu.choices) if menu.several else menu.exactly,
+    )
 
 
 def _options(choices: dict[str, str], chosen: str = "") -> list[discord.SelectOption]:

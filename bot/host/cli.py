@@ -25,9 +25,9 @@ def main() -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # The bot has no voice.
     try:
         if sys.argv[1:]:
-            from bot.host import subcommands
+            from bot.host import tools
 
-            subcommands.run()
+            tools.run()
         else:
             _start()
     except (HostError, Refusal) as error:

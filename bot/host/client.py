@@ -2,9 +2,8 @@
 
 import asyncio
 import logging
-import os
 import pkgutil
-import struct
+import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from importlib import import_module
 from importlib.util import find_spec
@@ -15,11 +14,11 @@ from discord import app_commands
 
 from bot.cards.message import read_control
 from bot.cards.questions import ANSWER
-from bot.host.gateway import mend_events
 from bot.host.logins import Logins
 from bot.host.registering import register
-from bot.host.upkeep import Upkeep
+from bot.host.upkeep import ClearingReceipts
 from bot.interactions import redraws
+from bot.interactions.internals import mend_events
 from bot.interactions.runner import out_of_date, take_answer
 from bot.interactions.shared_client import Interaction, SharedClient
 from bot.store.database import Database
@@ -32,20 +31,10 @@ INVITE_PERMISSIONS = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
 )
 _PRESSES = (discord.InteractionType.component, discord.InteractionType.modal_submit)
-_UNHEARD = {"interaction", "socket_event_type", "app_command_completion"}  # Every command has these.
-_entropy: list[int] = []
 
 
 def fair_die(sides: int) -> int:
-    """From the system's randomness, which is fetched in bulk: each request costs as much as a whole roll."""
-    while True:
-        try:
-            word = _entropy.pop()
-        except IndexError:
-            _entropy.extend(struct.unpack("256Q", os.urandom(2048)))
-            continue
-        if word >= 2**64 % sides:  # What is left divides evenly among the faces.
-            return word % sides + 1
+    return secrets.randbelow(sides) + 1
 
 
 class Tree(app_commands.CommandTree[SharedClient]):
@@ -89,7 +78,7 @@ class Tablekeeper(SharedClient):
 
     async def setup_hook(self) -> None:
         await self.load_commands()
-        await self.add_cog(Upkeep(self))
+        await self.add_cog(ClearingReceipts(self))
         if self.shard_ids is None or 0 in self.shard_ids:  # Of several processes, one registers.
             self._registering = asyncio.create_task(register(self))
 
@@ -110,15 +99,10 @@ class Tablekeeper(SharedClient):
                 if (how := getattr(function, "handles", None)) and how.button:
                     self._buttons[how.button] = getattr(cog, name)
 
-    def dispatch(self, event_name: str, /, *args: Any, **kwargs: Any) -> None:
-        """Gives presses an event of their own, which spares every slash command a needless task."""
-        if event_name == "interaction" and args[0].type in _PRESSES:
-            super().dispatch("press", *args)
-        elif event_name not in _UNHEARD:
-            super().dispatch(event_name, *args, **kwargs)
-
-    async def on_press(self, interaction: Interaction) -> None:
+    async def on_interaction(self, interaction: Interaction) -> None:
         """Routes buttons, menus and forms by their ids, so that all of them outlive a restart."""
+        if interaction.type not in _PRESSES:
+            return
         action, arguments, fields = read_control(dict(interaction.data or {}))
         if handler := self._buttons.get(action):
             await handler(interaction, *arguments, **fields)

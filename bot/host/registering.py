@@ -7,6 +7,7 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot.interactions.internals import registered_commands
 from bot.interactions.shared_client import SharedClient
 
 log = logging.getLogger(__name__)
@@ -34,10 +35,8 @@ async def register(bot: SharedClient) -> None:
 
 
 async def _register_if_changed(bot: SharedClient) -> None:
-    # Not tree.fetch_commands, whose objects drop some of what is to be compared.
-    theirs = await bot.http.get_global_commands(bot.application_id or 0)
     ours = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
-    if _by_name(theirs) != _by_name(ours):
+    if _by_name(await registered_commands(bot)) != _by_name(ours):
         await bot.tree.sync()
         log.info("Registered %d commands", len(ours))
 

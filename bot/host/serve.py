@@ -19,7 +19,7 @@ from bot.errors import HostError
 from bot.host.client import INVITE_PERMISSIONS, Tablekeeper
 from bot.host.config import Config
 from bot.host.monitor import Monitor
-from bot.host.tidying import Tidying
+from bot.host.upkeep import HourlyUpkeep
 from bot.store.database import PATIENCE
 from bot.store.engines import claims, open_database, sqlite_path
 
@@ -87,7 +87,7 @@ async def _attempt(bot: Tablekeeper, token: str) -> str:
     try:
         async with bot:
             await bot.login(token)
-            await bot.add_cog(Tidying(bot))
+            await bot.add_cog(HourlyUpkeep(bot))
             log.info("Data is kept in %s", bot.database.location)
             invite = discord.utils.oauth_url(bot.application_id or 0, permissions=INVITE_PERMISSIONS)
             log.info("Invite the bot to a server with %s", invite)

@@ -1,5 +1,7 @@
-"""What the command line does besides running the bot."""
+"""What the command line does besides running the bot, which is spared the memory for all this."""
 
+import argparse
+import asyncio
 import sqlite3
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -7,7 +9,9 @@ from pathlib import Path
 from bot.cards.odds import spread
 from bot.cards.roll_text import percent
 from bot.errors import HostError
+from bot.host import config
 from bot.host.client import fair_die
+from bot.host.serve import until_signalled
 from bot.store.database import PATIENCE, Unavailable, Unconfirmed
 from bot.store.engines import copying, open_database, pg_dump, require_postgres, sqlite_files, sqlite_path
 from rules.dice import TooCostly
@@ -21,6 +25,56 @@ from rules.sheets import choosing
 from rules.sheets.character import Character, state_names
 
 _COPY_PATIENCE = 600  # One statement may count a whole table.
+
+
+def run() -> None:
+    parser = argparse.ArgumentParser(
+        "tablekeeper",
+        description="A Discord bot for small role-playing games. With no command, starts the bot.",
+    )
+    commands = parser.add_subparsers(title="commands", required=True)
+
+    command = commands.add_parser("demo", help="open a practice table in the browser; needs no token")
+    command.add_argument("--no-browser", action="store_true", help="only print the address")
+    command.set_defaults(action=_demo)
+
+    command = commands.add_parser("backup", help="copy the database to a new file, even while the bot runs")
+    command.add_argument("file", metavar="FILE", type=Path)
+    command.set_defaults(action=lambda given: back_up(config.load().database_url, given.file))
+
+    command = commands.add_parser(
+        "restore", help="put a backup in the database's place, and keep what was there"
+    )
+    command.add_argument("file", metavar="FILE", type=Path)
+    command.add_argument(
+        "--force", action="store_true", help="on PostgreSQL: the bot that seems to run has crashed"
+    )
+    command.set_defaults(
+        action=lambda given: asyncio.run(restore(config.load().database_url, given.file, force=given.force))
+    )
+
+    command = commands.add_parser("copy", help="move everything from SQLite to an empty PostgreSQL database")
+    command.add_argument("source", metavar="FROM", help="an SQLite file, or sqlite:///path")
+    command.add_argument("target", metavar="TO", help="postgresql://user@host/name")
+    command.set_defaults(action=lambda given: asyncio.run(copy(given.source, given.target)))
+
+    system = commands.add_parser("system", help="work with game files").add_subparsers(required=True)
+    command = system.add_parser("check", help="check a game file, and print a sample character and its odds")
+    command.add_argument("file", metavar="FILE", type=Path)
+    command.set_defaults(action=lambda given: print(check_system(given.file)))
+
+    arguments = parser.parse_args()
+    arguments.action(arguments)
+
+
+def _demo(arguments: argparse.Namespace) -> None:
+    try:
+        from bot.host.practice import open_practice_table
+    except ModuleNotFoundError:
+        raise HostError(
+            'The practice table needs simcord. Use ./run demo, or pip install ".[demo]".'
+        ) from None
+    asyncio.run(until_signalled(open_practice_table(browser=not arguments.no_browser)))
 
 
 def back_up(url: str, file: Path) -> None:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from bot.cards.card import Answer, Card, in_place
 from bot.cards.questions import MOST_MEANINGS, answered_card, over_card, question_card
+from bot.interactions.internals import saved_attachment, saved_user
 from bot.interactions.posted import edited
 from bot.interactions.shared_client import Interaction
 from bot.play import upgrading
@@ -132,7 +133,6 @@ def _kept(value: Any) -> Any:
 def _restored(interaction: Interaction, kept: Any) -> Any:
     if not isinstance(kept, dict):
         return kept
-    state = interaction._state  # discord.py has no public way to make one of its objects from saved data.
     if "file" in kept:
-        return discord.Attachment(data=kept["file"], state=state)
-    return discord.User(data=kept["user"] | {"discriminator": "0", "avatar": None}, state=state)
+        return saved_attachment(interaction.client, kept["file"])
+    return saved_user(interaction.client, kept["user"])

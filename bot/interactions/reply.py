@@ -14,7 +14,6 @@ from bot.cards.card import Card, Form, news
 from bot.cards.message import as_edit, as_message, as_modal, further_pings, in_parts
 from bot.cards.system_messages import TOO_SLOW_FOR_FORM, late
 from bot.interactions.deadlines import DEADLINE, PlaceInQueue, patience, waited_for
-from bot.interactions.first_message import send_first
 from bot.store.receipts import Posted
 
 log = logging.getLogger(__name__)
@@ -36,12 +35,10 @@ class Reply:
         self.fight_cards: list[tuple[Posted, Card]] = []
         self._message: int | None = None  # The one last sent.
         self._interaction, self._turn, self._private = interaction, turn, private
-        # interaction.response makes a reference cycle, which keeps each command's objects until a collection.
-        self._response = discord.InteractionResponse(interaction)
+        self._response = interaction.response
         self._state: Literal["fresh", "thinking", "open", "dead", "answered elsewhere"] = "fresh"
         self._arrived, self._came_expired = time.monotonic(), False
         self._deferring: asyncio.Task[None] | None = None
-        self._responding: asyncio.Task[Any] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._run_late)
 
     async def send(self, cards: Sequence[Card], *, saved: bool = False) -> bool:
@@ -76,41 +73,15 @@ class Reply:
             await self.send([TOO_SLOW_FOR_FORM])
             return
         try:
-            await self._first_response(lambda: self._response.send_modal(as_modal(form)))
+            await _first_response(lambda: self._response.send_modal(as_modal(form)))
         except FAILURES as error:
             self._give_up(error)
 
     def _run_late(self) -> None:
-        if self._responding:
-            self._timer = asyncio.get_running_loop().call_later(DEADLINE - DEFER_AFTER, self._cut_short)
-        else:
-            self._deferring = asyncio.create_task(self._defer())
-
-    def _cut_short(self) -> None:
-        if self._responding:
-            self._responding.cancel()
-            self._responding = None
-
-    async def _first_response(self, respond: Callable[[], Awaitable[T]]) -> T:
-        """Only one response can ever land, so a second try is safe, and tells whether the first did."""
-        # asyncio.timeout would add 2% to every command's cost, so the timer that is running sets this limit.
-        self._responding = task = asyncio.current_task()
-        if self._deferring:
-            self._timer = asyncio.get_running_loop().call_later(DEADLINE, self._cut_short)
-        try:
-            return await respond()
-        except aiohttp.ClientConnectionError:  # discord.py does not retry these.
-            pass
-        except asyncio.CancelledError:
-            if self._responding or not task or task.uncancel():
-                raise
-        finally:
-            self._responding = None
-            self._timer.cancel()
-        async with asyncio.timeout(DEADLINE):
-            return await respond()
+        self._deferring = asyncio.create_task(self._defer())
 
     async def _stop_waiting(self) -> None:
+        self._timer.cancel()
         if self._turn:
             self._turn.start_clock()
         if self._deferring:
@@ -119,9 +90,7 @@ class Reply:
     async def _defer(self) -> None:
         pressed = self._interaction.message is not None  # A press can be deferred without a placeholder.
         try:
-            await self._first_response(
-                lambda: self._response.defer(ephemeral=self._private, thinking=not pressed)
-            )
+            await _first_response(lambda: self._response.defer(ephemeral=self._private, thinking=not pressed))
         except FAILURES as error:
             if _code(error) != _ALREADY_ACKNOWLEDGED:
                 self._give_up(error)
@@ -157,9 +126,12 @@ class Reply:
     async def _through_interaction(self, card: Card) -> None:
         fresh, turn = self._state == "fresh", self._turn if card.replaces else None
         if fresh and turn:
-            await self._first_response(lambda: self._response.edit_message(**as_edit(card)))
+            await _first_response(lambda: self._response.edit_message(**as_edit(card)))
         elif fresh:
-            self._message = await self._first_response(lambda: send_first(self._interaction, card))
+            sent = await _first_response(
+                lambda: self._response.send_message(**as_message(card), ephemeral=card.private)
+            )
+            self._message = sent.message_id
         elif turn:
             async with turn.while_held():
                 await self._interaction.edit_original_response(**as_edit(card))
@@ -203,6 +175,15 @@ class Reply:
         log.warning(
             "Could not answer interaction %s: %s %s", self._interaction.id, type(error).__name__, _code(error)
         )
+
+
+async def _first_response(respond: Callable[[], Awaitable[T]]) -> T:
+    """Only one response can ever land, so a second try is safe, and tells whether the first did."""
+    with suppress(aiohttp.ClientConnectionError, TimeoutError):  # discord.py does not retry these.
+        async with asyncio.timeout(DEADLINE):
+            return await respond()
+    async with asyncio.timeout(DEADLINE):
+        return await respond()
 
 
 def _code(error: Exception) -> int:

@@ -10,6 +10,7 @@ import discord
 from discord.ext import commands
 
 from bot.interactions.deadlines import DEADLINE
+from bot.interactions.internals import role_ids
 from bot.interactions.notices import Notices
 from bot.interactions.posted import PostedCards
 from bot.interactions.redraws import Redraws
@@ -70,8 +71,7 @@ def caller_of(interaction: Interaction) -> Caller:
         user=user.id,
         name=user.display_name,
         manager=permissions.manage_guild or permissions.administrator,
-        # Member.roles is empty in a server that is not cached. pyproject.toml bounds discord.py for this.
-        roles=member._roles if member else (),
+        roles=role_ids(member) if member else (),
         pressed_footer=(message.embeds[0].footer.text if message and message.embeds else None) or "",
         joined=interaction.client.get_guild(server) is not None or not interaction.is_guild_integration(),
     )

@@ -27,6 +27,14 @@ async def test_an_administrator_referees_and_so_can_everyone(table, pair):
     assert "Killed Birch" in await pair[0]("kill", target="Birch")
 
 
+async def test_a_referee_role_counts_though_the_bot_has_not_cached_it(table, pair):
+    role = table.server.create_role("Game masters")
+    await table.referee("referee add", who=role)
+    master = table.person("Master", roles=[role])
+    table.env.bot.get_guild(table.server.id)._remove_role(role.id)
+    assert "Killed Birch" in await master("kill", target="Birch")
+
+
 async def test_a_referee_role_gives_nothing_to_those_without_it(table, pair):
     await table.referee("referee add", who=table.server.create_role("Game masters"))
     (await pair[0]("kill", target="Birch")).refuses("Only a referee")

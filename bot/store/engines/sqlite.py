@@ -13,8 +13,7 @@ from bot.errors import HostError
 from bot.store import schema
 from bot.store.database import PATIENCE, Unavailable, Unconfirmed, Writes
 from bot.store.engines import sqlite_files
-from bot.store.engines.sqlite_batches import Reader
-from bot.store.engines.sqlite_writer import Writer
+from bot.store.engines.sqlite_connections import Reader, Writer
 from bot.store.schema import Migration
 
 log = logging.getLogger(__name__)

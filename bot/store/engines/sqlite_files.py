@@ -13,7 +13,7 @@ from bot.errors import HostError
 from bot.store import schema
 from bot.store.database import PATIENCE
 from bot.store.engines.backup_file import unused_name, written_whole
-from bot.store.engines.sqlite_batches import Reader
+from bot.store.engines.sqlite_connections import Reader
 from bot.store.schema import Migration
 
 log = logging.getLogger(__name__)

@@ -1,26 +1,114 @@
-"""SQLite's one writer. Transactions that arrive together, for different servers, share one commit.
+"""SQLite's reader, and its one writer.
 
-Each is told that it is saved only once that commit is on disk. One that is refused or fails is rolled back
-alone; if the commit fails, all of them fail.
+Both send statements to aiosqlite's thread in batches: a trip there costs several times what a query does.
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Sequence
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, suppress
+from typing import TypeVar, cast
 from weakref import WeakValueDictionary
 
 import aiosqlite
 
-from bot.store.database import Queries, Row, Unavailable, Writes
-from bot.store.engines.sqlite_batches import (
-    DISCARD,
-    KEEP,
-    MARK,
-    Reader,
-    Statement,
-    commit_each,
-    run_in_transaction,
-)
+from bot.store.database import Queries, Row, Unavailable, Unconfirmed, Writes
+
+Statement = tuple[str, Row]
+T = TypeVar("T")
+Load = TypeVar("Load")
+
+# Savepoints never nest, so one name serves.
+_MARK: list[Statement] = [("SAVEPOINT own", ())]
+_KEEP: list[Statement] = [("RELEASE own", ())]
+_DISCARD: list[Statement] = [("ROLLBACK TO own", ()), *_KEEP]
+
+# After these, SQLite knows that a commit did not happen.
+_CLEAN_FAILURES = ("SQLITE_FULL", "SQLITE_BUSY", "SQLITE_IOERR_WRITE")
+
+
+def _execute(connection: sqlite3.Connection, sql: str, arguments: Row) -> Sequence[Row]:
+    try:
+        return connection.execute(sql.replace("$", "?") if arguments else sql, arguments).fetchall()
+    except sqlite3.Error as error:
+        if sql == "COMMIT" and not getattr(error, "sqlite_errorname", "").startswith(_CLEAN_FAILURES):
+            raise Unconfirmed(str(error)) from error
+        if isinstance(error, sqlite3.OperationalError):
+            raise Unavailable(str(error)) from error
+        raise
+
+
+def _execute_each(
+    connection: sqlite3.Connection, statements: list[Statement]
+) -> list[Sequence[Row] | Exception]:
+    outcomes: list[Sequence[Row] | Exception] = []
+    for sql, arguments in statements:
+        try:
+            outcomes.append(_execute(connection, sql, arguments))
+        except Exception as error:
+            outcomes.append(error)
+    return outcomes
+
+
+def _execute_all(connection: sqlite3.Connection, statements: list[Statement]) -> Sequence[Row]:
+    """Gives the last statement's rows, or stops at the first that fails."""
+    # A full disk can end a transaction, and each statement after that would commit on its own.
+    if not connection.in_transaction:
+        raise Unavailable("the transaction was rolled back")
+    return [_execute(connection, sql, arguments) for sql, arguments in statements][-1]
+
+
+def _commit_each(connection: sqlite3.Connection, changes: list[list[Statement]]) -> list[Exception | None]:
+    """Applies each change whole or not at all, commits, and gives the error of each that failed."""
+    outcomes: list[Exception | None] = []
+    for statements in changes:
+        try:
+            if statements:
+                _execute_all(connection, [*_MARK, *statements, *_KEEP])
+            outcomes.append(None)
+        except Exception as error:
+            if not connection.in_transaction:
+                raise
+            _execute_all(connection, _DISCARD)
+            outcomes.append(error)
+    _execute_all(connection, [("COMMIT", ())])
+    return outcomes
+
+
+async def _trip(raw: aiosqlite.Connection, work: Callable[[sqlite3.Connection, Load], T], load: Load) -> T:
+    # aiosqlite has no public way to run a function in its thread, so pyproject.toml bounds its version.
+    return cast(T, await raw._execute(work, raw._conn, load))  # type: ignore[no-untyped-call]
+
+
+class Reader:
+    """Queries that arrive while others are running go together in the next trip."""
+
+    def __init__(self, raw: aiosqlite.Connection) -> None:
+        self._raw = raw
+        self._waiting: list[tuple[Statement, asyncio.Future[Sequence[Row]]]] = []
+        self._carrier: asyncio.Task[None] | None = None
+
+    async def run(self, sql: str, *arguments: object) -> Sequence[Row]:
+        answer: asyncio.Future[Sequence[Row]] = asyncio.get_running_loop().create_future()
+        self._waiting.append(((sql, arguments), answer))
+        if self._carrier is None or self._carrier.done():
+            self._carrier = asyncio.create_task(self._carry())
+        return await answer
+
+    async def _carry(self) -> None:
+        while batch := self._waiting:
+            self._waiting = []
+            try:
+                outcomes = await _trip(self._raw, _execute_each, [statement for statement, _ in batch])
+            except ValueError as closed:
+                outcomes = [Unavailable(str(closed))] * len(batch)
+            for (_, answer), outcome in zip(batch, outcomes, strict=True):
+                if answer.cancelled():
+                    continue
+                if isinstance(outcome, Exception):
+                    answer.set_exception(outcome)
+                else:
+                    answer.set_result(outcome)
 
 
 class _Transaction:
@@ -44,7 +132,7 @@ class _Transaction:
         if not self.half_done:
             await self._savepoint.acquire()
             self.half_done = True
-            self.held_back[:0] = MARK
+            self.held_back[:0] = _MARK
         return await self.write_now()
 
     async def run_many(self, sql: str, rows: Sequence[Row]) -> None:
@@ -52,26 +140,32 @@ class _Transaction:
 
     async def write_now(self) -> Sequence[Row]:
         statements, self.held_back = self.held_back, []
-        return await run_in_transaction(self._raw, statements) if statements else []
+        return await _trip(self._raw, _execute_all, statements) if statements else []
 
     async def finish(self, *, keep: bool) -> None:
         if not keep:
             self.held_back = []
             self.committed.cancel()
         if self.half_done:  # The others in its group depend on this, even if its own task is cancelled.
-            await asyncio.shield(self._leave_savepoint(KEEP if keep else DISCARD))
+            await asyncio.shield(self._leave_savepoint(_KEEP if keep else _DISCARD))
         else:
             self.finished.set_result(None)
 
     async def _leave_savepoint(self, statements: list[Statement]) -> None:
         with suppress(Exception):  # It stays half done, which fails its group.
-            await run_in_transaction(self._raw, statements)
+            await _trip(self._raw, _execute_all, statements)
             self.half_done = False
         self._savepoint.release()
         self.finished.set_result(None)
 
 
 class Writer:
+    """Transactions that arrive together, for different servers, share one commit.
+
+    Each is told that it is saved only once that commit is on disk. One that is refused or fails is rolled
+    back alone; if the commit fails, all of them fail.
+    """
+
     def __init__(self, raw: aiosqlite.Connection, patience: float) -> None:
         self._raw, self._reader, self._savepoint = raw, Reader(raw), asyncio.Lock()
         self._patience, self._connection_in_use = patience, asyncio.Lock()
@@ -140,7 +234,7 @@ class Writer:
         await asyncio.wait([each.finished for each in group])
         if any(each.half_done for each in group):
             raise Unavailable("a change could not be set apart from the others in its commit")
-        return await commit_each(self._raw, [each.held_back for each in group])
+        return await _trip(self._raw, _commit_each, [each.held_back for each in group])
 
 
 def _resolve(future: asyncio.Future[None], error: Exception | None) -> None:
