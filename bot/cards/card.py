@@ -62,6 +62,7 @@ class Card(Struct, frozen=True):
     # Inside an embed, a mention can show as a bare id. These two put text outside one.
     lead: str = ""
     unframed: bool = False
+    is_fallback: bool = False  # Plain text, in the place of a card that Discord refused.
     is_aside: bool = False  # The referee's copy of the card before it, which can wait behind a button.
     fight_page: int | None = None  # Set on a fight's card, which is kept true. -1 follows the turn.
 

@@ -2,6 +2,7 @@
 
 import io
 import re
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 
 from bot.cards.card import LONGEST_BODY, Button, Card, Field, Form, Menu, batches
 from bot.cards.text import bold, clip, escape, mention
+from rules.messages import say
 
 LONGEST_ID = 100
 _MOST_PARTS = 20
@@ -49,11 +51,33 @@ def in_parts(card: Card) -> list[Card]:
     return [*parts[:-1], replace(parts[-1], footer=card.footer, controls=card.controls)]
 
 
+def plainer(card: Card) -> list[Card]:
+    """What to send for a card that Discord refused: first its text unframed, then its text and no more."""
+    if not card.is_fallback:
+        note = say("Discord refused this card, so here is its text.")
+        lines = [*_outside_frame(replace(card, unframed=True)).splitlines(), f"-# {note}"]
+        lines = [piece for line in lines for piece in textwrap.wrap(line, _LONGEST_UNFRAMED - 1) or [""]]
+        text = replace(card, heading="", lines=lines, footer="", lead="", pings=(), unframed=True)
+        pings = [_pinging(users, card) for users in _ping_groups(card)[:1] if users]
+        return [replace(part, is_fallback=True) for part in (*pings, *in_parts(text))]
+    if card.controls or card.file:
+        note = say("Its buttons and files are missing too. Use commands, and tell the bot's host.")
+        return [replace(card, lines=[*card.lines, f"-# {note}"], controls=(), file=None)]
+    return []
+
+
+def holds_text(message: discord.Message) -> bool:
+    """Its content is a card's own text, and not the one line of pings or lead that goes above a frame."""
+    return "\n" in message.content
+
+
 def further_pings(card: Card) -> list[Card]:
     """Messages for those whom the card's own has no room to ping."""
-    return [
-        Card("", [], private=card.private, pings=users, unframed=True) for users in _ping_groups(card)[1:]
-    ]
+    return [_pinging(users, card) for users in _ping_groups(card)[1:]]
+
+
+def _pinging(users: list[int], card: Card) -> Card:
+    return Card("", [], private=card.private, pings=users, unframed=True)
 
 
 def _ping_groups(card: Card) -> list[list[int]]:
@@ -110,8 +134,14 @@ def _outside_frame(card: Card) -> str:
     return "\n".join(filter(None, [card.lead, heading, *card.lines, footer]))
 
 
-def as_edit(card: Card) -> dict[str, Any]:
-    message = {"view": None, "allowed_mentions": discord.AllowedMentions.none(), **as_message(card)}
+def as_edit(card: Card, *, over_text: bool = False) -> dict[str, Any]:
+    """What the card does not have stays as it was, such as the pings above it, or the frame below a note."""
+    message: dict[str, Any] = {"view": None, "allowed_mentions": discord.AllowedMentions.none()}
+    if over_text:
+        message["content"] = None
+    if card.is_fallback:
+        message["embed"] = None
+    message |= as_message(card)
     if "file" in message:
         message["attachments"] = [message.pop("file")]
     return message

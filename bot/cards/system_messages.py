@@ -73,4 +73,8 @@ ALREADY_DONE = problem("**Already saved.** Discord sent that twice, and it count
 OUT_OF_DATE = problem(
     say("That is from another version of the bot, and did nothing. Reload Discord and type it again.")
 )
+NOT_SHOWN = problem(say("Discord refused my reply. /log shows what was saved. Please tell the bot's host."))
+FORM_REFUSED = problem(
+    say("Discord refused to open the form. Type the command with its options, and tell the bot's host.")
+)
 TOO_SLOW_FOR_FORM = problem("I was too slow to open the form. Please try again.")

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import discord
 
 from bot.cards.card import Card
-from bot.cards.message import as_edit
+from bot.cards.message import as_edit, holds_text, plainer
 from bot.cards.undoing import UNDONE
 from bot.interactions.deadlines import DEADLINE, waited_for
-from bot.interactions.reply import FAILURES
+from bot.interactions.reply import FAILURES, Invalid, checked_by_discord
 from bot.store import receipts
 from bot.store.receipts import Posted
 from bot.store.servers import Store
@@ -52,17 +52,34 @@ class PostedCards:
 
 
 async def edited(client: discord.Client, posted: Posted, card: Card, token: str | None, since: float) -> bool:
-    """By the interaction's token while it lasts, and otherwise as the bot, which must see the channel."""
-    if token and time.monotonic() - since < _TOKEN_LASTS:
-        webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
-        with suppress(*FAILURES):
-            async with asyncio.timeout(DEADLINE):
-                await webhook.edit_message(posted.message, **as_edit(card))
-            return True
     try:
-        message = client.get_partial_messageable(posted.channel).get_partial_message(posted.message)
-        await waited_for(message.edit(**as_edit(card)), DEADLINE)
+        message = await _edit(client, posted, card, token, since)
+        if not card.unframed and holds_text(message):  # It was last shown as plain text, which is now stale.
+            await _edit(client, posted, card, token, since, over_text=True)
+    except Invalid:
+        parts = plainer(card)
+        return len(parts) == 1 and await edited(client, posted, parts[0], token, since)
     except FAILURES as error:
         log.info("Could not edit message %s: %s", posted.message, type(error).__name__)
         return False
     return True
+
+
+async def _edit(
+    client: discord.Client,
+    posted: Posted,
+    card: Card,
+    token: str | None,
+    since: float,
+    *,
+    over_text: bool = False,
+) -> discord.Message:
+    """By the interaction's token while it lasts, and otherwise as the bot, which must see the channel."""
+    if token and time.monotonic() - since < _TOKEN_LASTS:
+        webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
+        with suppress(*FAILURES), checked_by_discord():
+            async with asyncio.timeout(DEADLINE):
+                return await webhook.edit_message(posted.message, **as_edit(card, over_text=over_text))
+    message = client.get_partial_messageable(posted.channel).get_partial_message(posted.message)
+    with checked_by_discord():
+        return await waited_for(message.edit(**as_edit(card, over_text=over_text)), DEADLINE)

@@ -3,16 +3,18 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from http import HTTPStatus
 from typing import Any, Literal, TypeVar
 
 import aiohttp
 import discord
+from msgspec.structs import replace
 
 from bot.cards.card import Card, Form, news
-from bot.cards.message import as_edit, as_message, as_modal, further_pings, in_parts
-from bot.cards.system_messages import TOO_SLOW_FOR_FORM, late
+from bot.cards.message import as_edit, as_message, as_modal, further_pings, holds_text, in_parts, plainer
+from bot.cards.system_messages import FORM_REFUSED, NOT_SHOWN, TOO_SLOW_FOR_FORM, late
 from bot.interactions.deadlines import DEADLINE, PlaceInQueue, patience, waited_for
 from bot.store.receipts import Posted
 
@@ -24,7 +26,26 @@ T = TypeVar("T")
 DEFER_AFTER = 1.5
 _LARGE_FILE = 200_000  # A slow line would not get it to Discord by the deadline.
 _ALREADY_ACKNOWLEDGED, _UNKNOWN_INTERACTION = 40060, 10062
+_INVALID = (HTTPStatus.BAD_REQUEST, HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
 FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+
+class Invalid(Exception):
+    """Discord, or discord.py before it, would not take a card or a form as it is."""
+
+
+@contextmanager
+def checked_by_discord() -> Iterator[None]:
+    """The fault is the bot's own, so the host's log gets the cause."""
+    try:
+        yield
+    except (discord.HTTPException, ValueError) as error:
+        if isinstance(error, discord.HTTPException) and (
+            error.status not in _INVALID or error.code == _ALREADY_ACKNOWLEDGED
+        ):
+            raise
+        log.error("Discord would not take a card or a form: %s", " ".join(str(error).split()))
+        raise Invalid from None
 
 
 class Reply:
@@ -38,21 +59,24 @@ class Reply:
         self._response = interaction.response
         self._state: Literal["fresh", "thinking", "open", "dead", "answered elsewhere"] = "fresh"
         self._arrived, self._came_expired = time.monotonic(), False
+        self._was_invalid = False
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._run_late)
 
     async def send(self, cards: Sequence[Card], *, saved: bool = False) -> bool:
         """True if the card that holds the result reached its readers."""
         await self._stop_waiting()
-        result, told = news(cards), False
+        result, told, pressed = news(cards), False, self._interaction.message
         if self._state == "fresh" and result.file and len(result.file.data) > _LARGE_FILE:
             await self._defer()
         for card in cards:
             self._message = None
-            arrived = [
-                await self._send_part(part, saved, needed=card is result or not card.replaces)
-                for part in in_parts(card)
-            ]
+            needed = card is result or not card.replaces
+            # What takes a private message's place is private, and so is any message that it runs on into.
+            shown = (
+                replace(card, private=True) if card.replaces and pressed and pressed.flags.ephemeral else card
+            )
+            arrived = [await self._send_part(part, saved, needed=needed) for part in in_parts(shown)]
             posted = self._place_of(card) if arrived[-1] else None
             if card is result:
                 told, self.posted = arrived[0], posted if card.has_undo or not card.replaces else None
@@ -73,7 +97,11 @@ class Reply:
             await self.send([TOO_SLOW_FOR_FORM])
             return
         try:
-            await _first_response(lambda: self._response.send_modal(as_modal(form)))
+            with checked_by_discord():
+                await _first_response(lambda: self._response.send_modal(as_modal(form)))
+        except Invalid:
+            self._was_invalid = True
+            await self.send([FORM_REFUSED])
         except FAILURES as error:
             self._give_up(error)
 
@@ -109,15 +137,30 @@ class Reply:
 
     async def _send_part(self, card: Card, saved: bool, *, needed: bool) -> bool:
         """A card that is not `needed` only tidies an old one, and is not worth a message in the channel."""
+        try:
+            return await self._by_any_route(card, saved, needed=needed)
+        except Invalid:
+            self._was_invalid = True
+        if parts := plainer(card):
+            return all([await self._send_part(part, saved, needed=needed) for part in parts])
+        with suppress(Invalid):
+            await self._by_any_route(NOT_SHOWN, saved, needed=needed)
+        return False
+
+    async def _by_any_route(self, card: Card, saved: bool, *, needed: bool) -> bool:
         if self._state == "answered elsewhere":
             return False
         if self._state != "dead":
             try:
-                await self._through_interaction(card)
+                with checked_by_discord():
+                    await self._through_interaction(card)
             except FAILURES as error:
                 if _code(error) != _ALREADY_ACKNOWLEDGED:
                     self._give_up(error)
                     return needed and await self._through_channel(card, saved)
+                if self._was_invalid and self._state == "fresh":  # The refused response was the one allowed.
+                    self._state = "open"
+                    return await self._by_any_route(card, saved, needed=needed)
                 # A retried request had in fact landed, or the event is a repeat, which never saves.
                 self._state = "open" if saved else "answered elsewhere"
             return True
@@ -125,8 +168,9 @@ class Reply:
 
     async def _through_interaction(self, card: Card) -> None:
         fresh, turn = self._state == "fresh", self._turn if card.replaces else None
+        over_text = bool((pressed := self._interaction.message) and holds_text(pressed))
         if fresh and turn:
-            await _first_response(lambda: self._response.edit_message(**as_edit(card)))
+            await _first_response(lambda: self._response.edit_message(**as_edit(card, over_text=over_text)))
         elif fresh:
             sent = await _first_response(
                 lambda: self._response.send_message(**as_message(card), ephemeral=card.private)
@@ -134,7 +178,7 @@ class Reply:
             self._message = sent.message_id
         elif turn:
             async with turn.while_held():
-                await self._interaction.edit_original_response(**as_edit(card))
+                await self._interaction.edit_original_response(**as_edit(card, over_text=over_text))
         else:
             async with asyncio.timeout(patience(card)):
                 self._message = (await self._follow_up(card)).id
@@ -147,18 +191,19 @@ class Reply:
                 return await interaction.edit_original_response(**as_edit(card))
             # A follow-up would take the placeholder's place and audience, and an edit pings nobody.
             await interaction.delete_original_response()
+            self._state = "open"
         return await interaction.followup.send(**as_message(card), ephemeral=card.private, wait=True)
 
     async def _through_channel(self, card: Card, saved: bool) -> bool:
-        interaction, message = self._interaction, self._interaction.message
-        private = card.private or (card.replaces and message is not None and message.flags.ephemeral)
+        interaction = self._interaction
         # A roll that came expired was replayed after an outage, and its player has long since rolled again.
-        if private or interaction.channel_id is None or (self._came_expired and not saved):
+        if card.private or interaction.channel_id is None or (self._came_expired and not saved):
             return False
         channel = interaction.client.get_partial_messageable(interaction.channel_id)
         post = late(card, interaction.user.display_name)
         try:
-            self._message = (await waited_for(channel.send(**as_message(post)), patience(card))).id
+            with checked_by_discord():
+                self._message = (await waited_for(channel.send(**as_message(post)), patience(card))).id
         except FAILURES as error:
             log.warning(
                 "Could not post in channel %s either: %s", interaction.channel_id, str(error) or "no answer"

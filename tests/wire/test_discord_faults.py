@@ -68,6 +68,20 @@ async def test_a_reply_that_keeps_failing_is_posted_in_the_channel(discord, bot)
     assert "lantern" in posted and "whisper" not in posted
 
 
+async def test_a_refused_card_comes_as_text_even_if_that_used_up_the_interaction(discord, bot):
+    referee = await seat_golem(discord)
+    discord.fail("interactions", 400, code=50035, times=1, lands=True)
+    reply = await hit(discord, referee, 2)
+    await until(lambda: any("2 damage to Golem" in each["content"] for each in reply.messages))
+
+    discord.fail("interactions", 429, times=1)
+    discord.fail("channels", 400, code=50035, times=1)
+    await hit(discord, referee, 3)
+    (post,) = await until(lambda: discord.rest.posts)
+    assert "3 damage to Golem" in post["content"] and not post["embeds"]
+    assert bot.output.count("would not take a card or a form: 400 Bad Request (error code: 50035)") == 2
+
+
 async def test_failing_that_the_referee_is_told_once_at_their_next_command(discord, bot):
     referee = await seat_golem(discord)
     discord.fail("channels", 403)
