@@ -39,7 +39,7 @@ def require_workable(character: Character) -> None:
             values.of(formula)
         for name in (*system.derived, *([LOAD_MAX] if system.carrying else [])):
             values.value(name)
-        largest = max(map(values.maximum, system.pools.values()))
+        largest = max(map(values.maximum, system.pools.values()), default=0)
     except Refusal:
         raise Refusal(
             f"With those numbers, a formula of {system} divides by zero or grows too large. {advice}"

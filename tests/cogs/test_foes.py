@@ -44,6 +44,11 @@ async def test_an_exceptional_npc_can_be_played_and_edited(table):
     assert "40/60" in await referee("character restore", character="Titan")
 
 
+async def test_an_npc_can_be_exceptional_in_a_game_with_no_points(table):
+    made = await table.referee("npc create", name="Duellist", scores="Skirmish 6", system="blades")
+    assert not made.refused and "Skirmish\u00a06" in made
+
+
 async def test_a_players_character_is_held_to_the_ranges(table, vlobb):
     referee = table.referee
     (await referee("character edit", character="Vlobb", ability="str", score=21)).refuses("1 to 20")
