@@ -1,0 +1,22 @@
+import secrets
+import time
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from rules.games.file import built_in_game
+from tests.monkey.monkey import Monkey
+
+
+@pytest.fixture
+def new_monkey(caplog, monkeypatch):
+    """Puts the system's clock and randomness under the seed too, since ids and times order what is shown."""
+
+    def new(table, game, seed):
+        clock = SimpleNamespace(now=table.env.now().timestamp())
+        monkeypatch.setattr(time, "time", lambda: clock.now)
+        monkeypatch.setattr(secrets, "randbits", Random(seed).getrandbits)
+        return Monkey(table, built_in_game(game), seed, caplog, clock)
+
+    return new

@@ -1,0 +1,127 @@
+"""The few things that are not left to chance: setting the tables, and planting the secrets."""
+
+from tests.monkey.secrecy import HANDS_OVER, REVEALS, USES_AN_NPC, Npc
+from tests.monkey.steps import Fault
+
+
+class Scenes:
+    def __init__(self, monkey):
+        self._monkey, self._random, self._cast = monkey, monkey.random, monkey.cast
+        self._game, self._secrets, self._values = monkey.game, monkey.secrets, monkey.values
+        self._insist = False
+        self.plantings = [self.npc, self.rename, self.list, self.roll]
+
+    async def opening(self):
+        """A refusal here would leave the run with nothing to find, so it is a fault."""
+        cast, self._insist = self._cast, True
+        await self._do(cast.manager, "settings", system=self._game.key)
+        await self.set_tables()
+        for player in cast.players:
+            await self.newcomer(player)
+        await self._do(cast.stranger, "help")  # It has more to press on a server that is still new.
+        await self._do(cast.referee, "npc create", name="Mook", count=3, scores="club (d6), net (d4)")
+        await self.npc(cast.north)
+        await self.npc(self._random.choice([cast.hall, cast.south]))
+        await self.list()
+        await self.roll(cast.players[1])
+        await self._do(cast.referee, "initiative start", target="party, Mook 1-3")
+        self._insist = False
+
+    async def regroup(self):
+        """Left to itself, play runs down: tables close, characters die and fights end."""
+        cast, referee = self._cast, self._cast.referee
+        await self.set_tables()
+        for player in cast.players:
+            if not (await self._do(player, "check", ability=self._trait())).reached:
+                await self.newcomer(player)
+        if not (await self._do(referee, "initiative show")).reached:
+            name = self._values.name()
+            await self._do(referee, "npc create", name=name, count=3, scores="club (d6), net (d4)")
+            await self._do(referee, "initiative start", target=f"party, {name} 1-3")
+
+    async def set_tables(self):
+        """Also dismisses whoever has been made a referee, since no secret can be kept from them."""
+        cast = self._cast
+        for channel, referee in ((cast.north, cast.referee), (cast.south, cast.manager)):
+            if getattr(cast.settings.tables.get(channel.id), "referee", None) != referee.id:
+                await self._do(
+                    cast.manager.at(channel), "table open", referee=referee.member, system=self._game.key
+                )
+        for channel in (cast.hall, cast.thread):
+            if channel.id in cast.settings.tables:
+                await self._do(cast.manager.at(channel), "table close")
+        for who in (*(one.member for one in cast.members), *cast.roles):
+            if who.id in (*cast.settings.referee_members, *cast.settings.referee_roles):
+                await self._do(cast.manager, "referee remove", who=who)
+
+    async def newcomer(self, player):
+        name = self._values.name()
+        await self._do(player, "roll character", name=name, system=self._game.key)
+        await self._do(player, "item add", item="spear (d8), knife (d6), mail (armour 1)", insist=False)
+        if self._cast.settings.approval:
+            await self._do(self._cast.referee_at(player.channel), "sheet", character=name)
+            await self._do(self._cast.manager, "settings", approval=False)
+
+    async def npc(self, channel=None):
+        secrets, game = self._secrets, self._game
+        referee, tables = self._referee(channel)
+        npc = Npc(secrets.word("a hidden NPC's name", tables=tables, told_by=USES_AN_NPC), tables)
+        secrets.npcs.append(npc)
+        gear = secrets.word("an NPC's gear", tables=tables, told_by=HANDS_OVER | {"/attack"})
+        line = [
+            f"{gear} (armour 1)",
+            "claws (d6)",
+            "({})".format(secrets.word("an NPC's note", tables=tables)),
+        ]
+        numbers = {
+            "defence": "defence",
+        }
+        numbers |= {"score": self._random.choice([*game.abilities.values()]).name} if game.abilities else {}
+        numbers |= {"points": "HP"} if game.pools and game.main_pool.key not in game.abilities else {}
+        for what in self._random.sample(list(numbers), min(2, len(numbers))):
+            line.append(f"{numbers[what]} {secrets.number(f'the {what} of an NPC', tables=tables)}")
+        await self._do(referee, "npc create", name=npc.name, scores=", ".join(line))
+        counter = secrets.word("an NPC's counter", tables=tables, told_by={"/track"})
+        count = secrets.number("the count on an NPC's counter", tables=tables)
+        await self._do(referee, "track", name=counter, change=str(count), target=npc.name)
+
+    async def rename(self):
+        """Players have met this NPC, but not under its new name. A fight's card would show it."""
+        secrets = self._secrets
+        if met := [one for one in secrets.npcs if not secrets.within(one.name) and not one.has_fought]:
+            npc = self._random.choice(met)
+            old = npc.name
+            new = secrets.word("an NPC's new name", tables=npc.tables, told_by=USES_AN_NPC, aliases=[old])
+            if (await self._do(self._cast.manager, "character rename", character=old, name=new)).reached:
+                npc.name = new
+
+    async def list(self):
+        (referee, tables), name = self._referee(), self._values.name()
+        entries = [
+            self._secrets.word("a list's undrawn entry", tables=tables, told_by=REVEALS, source=name)
+            for _ in range(8)
+        ]
+        await self._do(referee, "list save", name=name, entries="; ".join(entries))
+
+    async def roll(self, who=None):
+        who = who or self._random.choice([*self._cast.players, self._cast.referee])
+        reason = self._secrets.word("a secret roll's reason", people={who.id}, told_by=REVEALS)
+        if self._random.random() < 0.5:
+            total = self._secrets.number("a secret roll's total", people={who.id}, told_by=REVEALS)
+            await self._do(who, "r", expression=f'd6+{total} "{reason}"', secret=True)
+        else:
+            own = {} if who in self._cast.players else {"character": "Mook 1"}
+            await self._do(who, "check", ability=f'{self._trait()} "{reason}"', secret=True, **own)
+
+    def _trait(self):
+        return self._random.choice(list(self._game.traits.values())).name
+
+    def _referee(self, channel=None):
+        channel = channel or self._random.choice([self._cast.north, *self._cast.channels])
+        return self._cast.referee_at(channel), {self._cast.table_at(channel)}
+
+    async def _do(self, who, command, /, *, insist=True, **options):
+        step = self._monkey.learn(await self._monkey.hands.command(who, command, options, planting=True))
+        if insist and self._insist and not step.reached:
+            raise Fault(f"The opening was refused: {step.shown[0].text!r}")
+        return step

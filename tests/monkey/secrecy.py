@@ -1,0 +1,151 @@
+"""The planted secrets, who may know each, and which acts give one away on purpose.
+
+A secret is a made-up word or an unusual number. Whether it is still secret follows from what people did,
+and never from what the bot has stored, since the bot may be wrong about just that.
+"""
+
+import re
+from dataclasses import dataclass, field
+
+from rules.games.shelf import catalogue
+from tests.monkey.steps import Fault, strings
+
+# The handlers with which the manual lets someone give a secret away. Any other must keep it, new ones too.
+JOINS_A_FIGHT = {"/initiative start", "/initiative add"}
+REVEALS = {"[reveal]"}
+SHOWS_THE_REFEREE = {"[confide]"}
+USES_AN_NPC = {
+    *("/check", "[sheet-check]", "/call", "/contest", "/attack", "[attack-with]", "/do", "[do]", "[offer]"),
+    *("/damage", "/heal", "[wound]", "/kill", "/revive", "/condition add", "/condition remove", "/item give"),
+    *JOINS_A_FIGHT,
+    *REVEALS,
+}
+HANDS_OVER = {"/item give"}
+DRAWS = {"/draw"}
+
+_DRIFT = 35  # Wounds and dice move a number this far, and it is still recognised.
+# 7350 or 7,350, but no part of an id, a fraction or a larger number.
+_NUMBER = re.compile(r"(?<![a-z\d.])(?:\d{4}|(?<!,)\d,\d{3}(?!,\d))(?![a-z\d%]|\.\d)", re.IGNORECASE)
+_WORD = re.compile("zq[a-z]{6}")
+
+
+def marks(text):
+    """Whatever in the text has the shape of a secret."""
+    return {*_WORD.findall(text.lower()), *(int(one.replace(",", "")) for one in _NUMBER.findall(text))}
+
+
+@dataclass(eq=False)
+class Secret:
+    what: str
+    mark: str | int
+    tables: set = field(default_factory=set)  # Their referees may know it. None stands for the server.
+    people: set = field(default_factory=set)  # So may these.
+    told_by: set = field(default_factory=set)  # The handlers with which they can show it to everyone.
+    aliases: list = field(default_factory=list)  # An NPC's earlier names, which old cards still have.
+    source: str = ""  # The list that it is an entry of.
+
+    def __str__(self):
+        return f"{self.what}, {self.mark}"
+
+    def among(self, found):
+        if isinstance(self.mark, str):
+            return self.mark.lower() in found
+        return any(isinstance(one, int) and abs(one - self.mark) <= _DRIFT for one in found)
+
+    @property
+    def near_miss(self):
+        """Enough for the bot to find it by, or to ask "did you mean?"."""
+        return str(self.mark)[:-1]
+
+
+@dataclass(eq=False)
+class Npc:
+    name: str
+    tables: set  # Shared with each of its secrets.
+    has_fought: bool = False
+
+
+class Secrets:
+    def __init__(self, random, cast):
+        self._random, self._cast = random, cast
+        self.kept, self.npcs = [], []
+        printed = marks("\n".join(one.path.read_text("utf-8") for one in catalogue().values()))
+        self._numbers = [one for one in range(3150, 9950, 100) if not Secret("", one).among(printed)]
+        random.shuffle(self._numbers)
+
+    def word(self, what, **rules):
+        word = "Zq" + "".join(self._random.choices("bdfghjklmnprtvw", k=6))
+        self.kept.append(Secret(what, word, **rules))
+        return word
+
+    def number(self, what, **rules):
+        """An ordinary one, once there are no unusual ones left."""
+        if not self._numbers:
+            return 3
+        self.kept.append(Secret(what, self._numbers.pop(), **rules))
+        return self.kept[-1].mark
+
+    def within(self, text):
+        found = marks(text)
+        return [one for one in self.kept if one.among(found)] if found else []
+
+    def may_know(self, user, secret):
+        return user in secret.people or any(self._cast.referees(user, table) for table in secret.tables)
+
+    def without_any(self, text):
+        """A file to pass on, which would otherwise make copies of secrets at other tables."""
+        text = re.sub(_WORD.pattern, lambda word: "Xo" + word[0][2:], text, flags=re.IGNORECASE)
+        return _NUMBER.sub(lambda number: "3" if self.within(number[0]) else number[0], text)
+
+    def check(self, step, *, planting=False):
+        if step.reached and not planting:
+            self._follow(step)
+        for shown in step.shown:
+            found = marks(shown.text)
+            for secret in self.kept if found else ():
+                if secret.among(found - marks(shown.before)) and not self.may_know(shown.reader, secret):
+                    reader = "everyone" if shown.reader is None else self._cast.name_of(shown.reader)
+                    raise Fault(f"A secret reached {reader}: {secret}, in {shown.text!r:.1500}")
+
+    def _follow(self, step):
+        """Takes note of what this step gave away on purpose."""
+        user, table = step.who.id, self._cast.table_at(step.who.channel)
+        used = {one.handler for one in step.chain}
+        named = "\n".join(text for one in step.chain for text in _named(one)).lower()
+        in_secret = any(one.given.get("secret") for one in step.chain)
+        in_public = marks("\n".join(one.text for one in step.shown if one.reader is None))
+        if used & DRAWS:
+            self._draw(step, named, in_secret)
+        for npc in self.npcs:
+            if npc.name[:-1].lower() in named and used & USES_AN_NPC and not in_secret:
+                npc.has_fought |= bool(used & JOINS_A_FIGHT)
+                if npc.tables == {None} and self._cast.referees(user, None):
+                    npc.tables.add(table)  # An NPC with no table joins the first where it is used.
+        for secret in list(self.kept):
+            is_meant = any(one.lower() in named for one in (secret.near_miss, *secret.aliases))
+            if not is_meant or not self.may_know(user, secret) or in_secret:
+                continue
+            if used & SHOWS_THE_REFEREE and user in secret.people:
+                secret.tables = secret.tables | {table}
+            # A gift is on its new holder's sheet, whatever the card says.
+            is_gift = used & secret.told_by == HANDS_OVER and secret.told_by != USES_AN_NPC
+            if used & secret.told_by and (secret.among(in_public) or is_gift):
+                self.kept.remove(secret)
+
+    def _draw(self, step, named, in_secret):
+        """One draw gives away one entry of the list that was asked for."""
+        entries = self.within("\n".join(one.text for one in step.shown))
+        if len(entries) == 1 and entries[0].source and entries[0].source.lower() in named:
+            if in_secret:
+                entries[0].people.add(step.who.id)
+            else:
+                self.kept.remove(entries[0])
+
+
+def _named(step):
+    """What someone typed or picked, and what the private card that they pressed was about."""
+    yield from strings(step.given)
+    if step.pressed and step.pressed.reader:
+        yield step.pressed.text
+    elif step.pressed:
+        yield from strings(step.pressed.payload["embeds"])
