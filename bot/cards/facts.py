@@ -188,5 +188,6 @@ def _counter(how: str, now: CounterValue, was: CounterValue) -> str:
 
 
 def _entry_text(entry: Entry) -> str:
-    details = [f"{key} {value}" for key, value in msgspec.to_builtins(entry).items() if key != "name"]
+    shown = {key: value for key, value in msgspec.to_builtins(entry).items() if key not in ("name", "author")}
+    details = [value if key == "text" else f"{key} {value}" for key, value in shown.items() if value != ""]
     return escape(f"{entry.name} ({', '.join(details)})" if details else entry.name)

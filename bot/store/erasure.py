@@ -7,7 +7,7 @@ from itertools import islice
 import msgspec
 from msgspec.structs import replace
 
-from bot.store import attacks, calls, directory, events, fights, personal, servers
+from bot.store import attacks, calls, directory, events, fights, personal, servers, signed
 from bot.store.database import Queries, Row
 from bot.store.pacing import Pacer, Walk
 from bot.store.servers import NO_SERVER, Store, to_json
@@ -77,6 +77,7 @@ async def _erase_in(steps: Pacer, server: int, user: int) -> None:
     async with steps.step(server) as transaction:
         await _give_up_places((await servers.arrive(transaction, server)).store, traces)
     await _erase_from_others(steps, server, traces)
+    await signed.erase(steps, server, user, traces.left_out, ERASED)
     for character in traces.characters:
         await steps.delete(server, personal.history_of(server, character))
     # Others keep their characters' history, without this person's id or words.

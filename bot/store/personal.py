@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from bot.store import calls, events, secret_rolls, servers
+from bot.store import calls, events, secret_rolls, servers, signed
 from bot.store.database import Queries
 from bot.store.pacing import Walk
 from rules.sheets.effects import Effect
@@ -65,6 +65,7 @@ def _sections(db: Queries, user: int, places: Sequence[int], in_words: InWords) 
         "saved_rolls": _entries(db, Walk("macros", "server, name, expression", player=user)),
         "secret_rolls": _entries(db, secret_rolls_of(user, "server, at, card")),
         "waiting_rolls": _waiting_rolls(db, user, places),
+        "written_at_tables": signed.written_by(db, user, places),
         "changes_to_your_characters": _changes(db, user, in_words),
         # An NPC's numbers and a blind result stay hidden here too, so these come without their detail.
         "changes_you_made": _entries(db, Walk("events", "server, at, action, reason", actor=user)),

@@ -158,6 +158,13 @@ class Pick(Entry, frozen=True):
         return replace(self, name=clean_label(self.name, "choice", 80), option=one_line(self.option))
 
 
+class Signed(Entry, frozen=True):
+    """What a person put on a table's sheet. /privacy gives them its `text`, and erases that and `author`."""
+
+    author: int | None
+    text: str
+
+
 class SavedList(Entry, frozen=True):
     """A random table, as its text."""
 

@@ -95,9 +95,10 @@ async def _number_list_events(db: Writes) -> None:
         ((_, name, *_),) = _unpack(facts)
         await _add_row(db, server, place, name, None)
         ((subject, changes),) = await db.run(
-            """UPDATE table_sheets SET changes = changes + 1
+            """UPDATE table_sheets SET changes = changes + 1,
+                name = CASE WHEN filled = 1 THEN name ELSE $4 END
             WHERE server = $1 AND field = 'lists' AND place = $2 AND name_key = $3 RETURNING id, changes""",
-            *(server, place, fold(name)),
+            *(server, place, fold(name), name),
         )
         await db.run(
             "UPDATE events SET table_subject = $3, version = $4 WHERE server = $1 AND number = $2",
@@ -110,9 +111,13 @@ async def _convert_list_events(db: Writes) -> None:
 
     So this goes backwards, and takes each change back in the old table of lists as it passes.
     """
-    events = _events(db, "COALESCE(place, 0), status, facts", _LIST_ACTS, backwards=True)
-    async for server, number, place, status, facts in events:
-        ((_, name, before, checksum),) = _unpack(facts)
+    # One spelling of its name throughout, since an event did not keep the one before it.
+    its_name = (
+        "(SELECT name FROM table_sheets AS its WHERE its.server = events.server AND id = table_subject)"
+    )
+    events = _events(db, f"COALESCE(place, 0), {its_name}, status, facts", _LIST_ACTS, backwards=True)
+    async for server, number, place, name, status, facts in events:
+        ((_, _, before, checksum),) = _unpack(facts)
         how = "lost" if checksum is None else "gained" if before is None else "changed"
         effects: list[object] = []
         checkpoint = None
