@@ -181,21 +181,25 @@ async def _require_unplayed(scene: Scene, made: Sequence[Event], subjects: Seque
 
 
 def _rewind(scene: Scene, current: Subject, own: list[Event], since: Sequence[Event]) -> Rewind:
-    steps = [
-        PastChange(() if event.status is Status.UNDONE else event.effects, event.checkpoint)
-        for event in since
-    ]
-    numbers = {event.number for event in own}
-    places = {place for place, event in enumerate(since) if event.number in numbers}
+    first = since[0].version or 0
+    at = {(event.version or 0) - first: event for event in since}
+    steps = [PastChange((), None)] * (current.changes - first)  # Replay needs a place for those not read too.
+    for place, event in at.items():
+        steps[place] = PastChange(() if event.status is Status.UNDONE else event.effects, event.checkpoint)
+    places = {(event.version or 0) - first for event in own}
     try:
         *earlier, result = replay.without(current, steps, places)
     except Obstacle as obstacle:
-        readable = scene.asker.may(Right.REFEREE if since[obstacle.place].secret else Right.READ, current)
+        later = at[obstacle.place]
+        readable = scene.asker.may(Right.REFEREE if later.secret else Right.READ, current)
         raise Overtaken(
-            LogLine(since[obstacle.place], current.name, current.system, readable), obstacle.uncheckable
+            LogLine(later, current.name, current.system, readable), obstacle.uncheckable
         ) from None
-    later = list(zip(since, earlier, strict=True))[min(places) + 1 :]
-    moved = [(event, now) for event, now in later if event.checkpoint not in (None, now)]
+    moved = [
+        (event, earlier[place])
+        for place, event in at.items()
+        if place > min(places) and event.checkpoint not in (None, earlier[place])
+    ]
     return Rewind(current, own, result, moved, any(step.effects for step in steps[max(places) + 1 :]))
 
 

@@ -93,9 +93,10 @@ def without(current: Subject, history: Sequence[PastChange], taken_back: Contain
         twins.append(Twins(real[place + 1], undone))
     *earlier, result = (Checkpoint.of(one.undone) for one in twins)
     # What the change had no part in stays as it is today, even where the history does not hold it.
+    replayed = Checkpoint.of(real[-1])
     result = replace(
         Checkpoint.of(current),
-        **{key: value for key, value in asdict(result).items() if value != getattr(real[-1], key)},
+        **{key: value for key, value in asdict(result).items() if value != getattr(replayed, key)},
     )
     if isinstance(current, Character) and not result.deleted:
         require_nothing_dropped(result.restored_to(current), npc=current.npc)
