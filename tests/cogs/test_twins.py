@@ -118,7 +118,7 @@ def a_call(chance, twin):
 
 def an_attack(chance, twin):
     options = {"character": "{}", "target": "Dummy", "weapon": "1d1"}
-    if chance.random() < 0.7:
+    if (kind := twin.system.checks.get(twin.system.attack.check)) and kind.needs_difficulty:
         options["difficulty"] = str(chance.randint(2, 10))
     return "attack", options, (), _second_chance(chance, twin)
 
