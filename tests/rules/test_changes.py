@@ -2,6 +2,7 @@
 
 import random
 
+import msgspec
 import pytest
 from msgspec.structs import replace
 
@@ -19,10 +20,12 @@ from rules.sheets.effects import (
     Damage,
     Delete,
     Drop,
+    Effect,
     Gain,
     Heal,
     Kill,
     Put,
+    Ran,
     Rename,
     Revive,
     Set,
@@ -144,6 +147,22 @@ def test_several_effects_of_one_change_go_together():
 def test_a_history_that_does_not_give_the_sheet_is_refused():
     with pytest.raises(Refusal, match="no longer add up"):
         replay.without(apply(VLOBB, [hit(4)]), [PastChange([hit(3)], Checkpoint.of(VLOBB))], [0])
+
+
+def test_undo_fails_on_an_effect_that_it_does_not_know():
+    class Arm(Effect, frozen=True):
+        def applied_to(self, character):
+            return replace(character, weapon="spear")
+
+    class RanRitual(Ran, frozen=True):
+        pass
+
+    with pytest.raises(NotImplementedError, match="weapon"):
+        undone(VLOBB, [Arm()], 0)
+    with pytest.raises(NotImplementedError, match="RanRitual"):
+        undone(VLOBB, [hit(1), RanRitual(b"", (), 0)], 0)
+    with pytest.raises(msgspec.ValidationError):
+        decode_effects(encode([Arm()]))
 
 
 def test_a_sheet_field_and_an_ability_may_share_a_name_in_a_roster():
