@@ -12,15 +12,13 @@ from rules.errors import Refusal
 from rules.messages import say
 from rules.sheets.character import Character
 from rules.sheets.creation import require_nothing_dropped
-from rules.sheets.effects import Effect, Place, apply
+from rules.sheets.effects import Effect, apply
 from rules.sheets.sheet import Sheet, TableSheet
 from rules.sheets.subject import S, Subject, Table
 from rules.undo.rerunning import Twins, Uncheckable, runs_the_same, unordered
 
 _FEWEST_BETWEEN_CHECKPOINTS = 32
 _BYTES_A_CHANGE = 8
-# A score's first value stays on record, and whoever carries out an Undo decides who is active.
-_KEPT_ON_PURPOSE = ("origin", "active")
 
 
 class Checkpoint(Struct, frozen=True, omit_defaults=True):
@@ -90,9 +88,7 @@ def without(current: Subject, history: Sequence[PastChange], taken_back: Contain
 
     for place, (effects, _) in enumerate(history):
         undone = twins[-1].undone
-        if place in taken_back:
-            _require_within_checkpoint(real[place], real[place + 1], effects)
-        else:
+        if place not in taken_back:
             undone = real[place + 1] if undone is real[place] else _replayed(place, effects, at)
         twins.append(Twins(real[place + 1], undone))
     *earlier, result = (Checkpoint.of(one.undone) for one in twins)
@@ -105,14 +101,6 @@ def without(current: Subject, history: Sequence[PastChange], taken_back: Contain
     if isinstance(current, Character) and not result.deleted:
         require_nothing_dropped(result.restored_to(current), npc=current.npc)
     return [*earlier, result]
-
-
-def _require_within_checkpoint(before: Subject, after: Subject, effects: Sequence[Effect]) -> None:
-    """Otherwise Undo would report success for an effect that it had left as it was."""
-    moved = {key for key in before.__struct_fields__ if getattr(before, key) != getattr(after, key)}
-    placed = {effect.attribute for effect in effects if isinstance(effect, Place)}
-    if left := moved - {*Checkpoint.__struct_fields__, *placed, *_KEPT_ON_PURPOSE}:
-        raise NotImplementedError(f"Undo cannot restore {sorted(left)}, which {effects} changed.")
 
 
 def _as_it_was(current: Subject, history: Sequence[PastChange]) -> list[Subject]:

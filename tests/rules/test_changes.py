@@ -12,6 +12,7 @@ from rules.errors import Refusal
 from rules.files.character_file import imported, read_character_file, write_character
 from rules.files.roster import read_roster
 from rules.files.roster_export import write_roster
+from rules.sheets import effects as kinds
 from rules.sheets import making
 from rules.sheets.effects import (
     Add,
@@ -25,7 +26,6 @@ from rules.sheets.effects import (
     Heal,
     Kill,
     Put,
-    Ran,
     Rename,
     Revive,
     Set,
@@ -149,20 +149,52 @@ def test_a_history_that_does_not_give_the_sheet_is_refused():
         replay.without(apply(VLOBB, [hit(4)]), [PastChange([hit(3)], Checkpoint.of(VLOBB))], [0])
 
 
-def test_undo_fails_on_an_effect_that_it_does_not_know():
-    class Arm(Effect, frozen=True):
-        def applied_to(self, character):
-            return replace(character, weapon="spear")
+SPEAR = Item("Spear", 2, armour=1, uses=3)
+HURT = apply(FOE, [hit(3), Gain(SPEAR), Put("conditions", Condition("Dazed", 2, turn=1))])
+# Every kind of effect is among these samples, in CHANGES, or in one of the two lists below them.
+SAMPLES = [
+    Add("ranks", "luck", 1),
+    Drop("conditions", "Dazed"),
+    kinds.Count("Ammo", 2),
+    kinds.Lose(SPEAR),
+    kinds.Use(SPEAR, 1),
+    kinds.Wear(SPEAR, worn=False),
+    Heal("life", 1),
+    kinds.SetPoints("life", 1),
+    kinds.Grow("scores", "might", 1, relative=True),
+    Revive(),
+    kinds.EndRound(()),
+    kinds.ComeRound((), (1,)),
+    Rename("Other"),
+    Delete(),
+    Arrive(),
+    Away(True),
+]
+ONLY_TOLD = (kinds.Say, kinds.Rolled, kinds.Record)
+# They change more than a checkpoint holds. Their acts cannot be undone, and Undo works out a Place afresh.
+NEVER_TAKEN_BACK = (kinds.Upgrade, kinds.Arrange, kinds.Swapped, kinds.Equip, kinds.Place)
 
-    class RanRitual(Ran, frozen=True):
+
+def test_every_kind_of_effect_is_known_to_undo():
+    every = {kind for kind in vars(kinds).values() if isinstance(kind, type) and issubclass(kind, Effect)}
+    unsampled = every - {Effect, *map(type, [*SAMPLES, *CHANGES.values()])}
+    assert not [kind for kind in unsampled if not issubclass(kind, ONLY_TOLD + NEVER_TAKEN_BACK)]
+
+
+@pytest.mark.parametrize("effect", SAMPLES, ids=lambda effect: type(effect).__name__)
+def test_undo_restores_all_that_an_effect_changes(effect):
+    before = apply(HURT, {Revive: [Kill()], Arrive: [Delete()]}.get(type(effect), []))
+    assert apply(before, [effect]) != before and undone(before, [effect], 0) == before
+
+
+def test_undo_fails_on_an_effect_that_it_does_not_know():
+    class RanRitual(kinds.Ran, frozen=True):
         pass
 
-    with pytest.raises(NotImplementedError, match="weapon"):
-        undone(VLOBB, [Arm()], 0)
     with pytest.raises(NotImplementedError, match="RanRitual"):
         undone(VLOBB, [hit(1), RanRitual(b"", (), 0)], 0)
     with pytest.raises(msgspec.ValidationError):
-        decode_effects(encode([Arm()]))
+        decode_effects(encode([RanRitual(b"", (), 0)]))
 
 
 def test_a_sheet_field_and_an_ability_may_share_a_name_in_a_roster():
