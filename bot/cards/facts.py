@@ -35,16 +35,6 @@ from rules.sheets.sheet import EVERY_FIELD, Condition, Counter, Entry, Item, Off
 
 NO_CHANGE, NOTHING_TO_SEE = "no change", "no change to be seen"
 _LONGEST_QUOTED = 20
-_BECAME = {
-    "deleted": "deleted",
-    "away": "now away",
-    "back": "no longer away",
-    "approved": "now in play",
-    "held": "awaits approval",
-    "active": "now active",
-    "seated": "joins a table",
-    "unseated": "leaves their table",
-}
 
 
 def in_words(
@@ -63,18 +53,19 @@ def each_in_words(
     causes = [
         wound.condition for effect in effects if isinstance(effect, EndRound) for wound in effect.wounds
     ]
-    parts = [f"armour stops {stopped}"] if stopped else []
+    parts = [say("armour stops {points}", points=stopped)] if stopped else []
     rolls = [effect for effect in effects if readable and isinstance(effect, Rolled)]
     parts += [f"{escape(one.dice)} ({faces(one.faces)})" for one in rolls]
     pools = {name for fact in facts if isinstance(fact, Points) for name in (fact.pool, f"{fact.pool}_max")}
     for fact in facts:
         said_by_points = isinstance(fact, Moved) and fact.field == "scores" and fact.key in pools
         if not (readable or parts) and type(fact) is State and fact.names:
-            parts.append(f"still {escape(fact.names)}")  # With no numbers before it, it would read as news.
+            # With no numbers before it, the state alone would read as news.
+            parts.append(say("still {state}", state=escape(fact.names)))
         elif (readable or fact.public) and not said_by_points:
             parts.append(_fact(fact, system))
         if causes and isinstance(fact, State):
-            parts.append(f"damage from {escape(listing(causes))}")
+            parts.append(say("damage from {conditions}", conditions=escape(listing(causes))))
     return list(filter(None, parts)) or [NO_CHANGE if readable else NOTHING_TO_SEE]
 
 
@@ -82,12 +73,12 @@ def _fact(fact: Fact, system: System | None) -> str:
     match fact:
         case Points(pool, before, maximum_before, after, maximum):
             if (before, maximum_before) == (after, maximum):
-                return f"{_name(pool, system)} still **{after}/{maximum}**"
+                return say("{pool} still {points}", pool=_name(pool, system), points=f"**{after}/{maximum}**")
             return f"{_name(pool, system)} {before}/{maximum_before} → **{after}/{maximum}**"
         case NewState(names):
-            return f"now {bold(names)}"
+            return say("now {state}", state=bold(names))
         case PastState(names):
-            return f"no longer {escape(names)}"
+            return say("no longer {state}", state=escape(names))
         case State(names):
             return escape(names)
         case Moved(field, "", str(before), str(after)) if max(len(before), len(after)) > _LONGEST_QUOTED:
@@ -96,36 +87,48 @@ def _fact(fact: Fact, system: System | None) -> str:
                 return say("{field} changed", field=title)
             return say("{field} added", field=title) if after else say("{field} removed", field=title)
         case Moved(field, key, before, after):
-            name = _name(key, system) if key else EVERY_FIELD[field].title
-            return f"{name} {_moved(before, after)}"
+            return _moved(_name(key, system) if key else EVERY_FIELD[field].title, before, after)
         case Held(field, how, entry, was):
             kind = EVERY_FIELD[field].entry
             return _held(how, msgspec.convert(entry, kind), msgspec.convert(was or entry, kind), system)
         case Overflow(points):
-            return f"{points} more than there was to lose"
+            return say("{points} more than there was to lose", points=points)
         case Unhealed(condition):
-            return f"{escape(condition)} stops healing"
+            return say("{condition} stops healing", condition=escape(condition))
         case Said(text):
             return f"*{escape(text)}*"
         case Rerolled(times):
-            return f"reroll {times}"
+            return say("reroll {number}", number=times)
         case Scores(scores):
             return ", ".join(_short_scores(scores, system))
         case Renamed(was):
-            return f"was called {escape(was)}"
+            return say("was called {name}", name=escape(was))
         case Became("present"):
             return escape(system.name) if system else ""
         case Became(what):
-            return _BECAME[what]
+            return _became(what)
     raise NotImplementedError(f"There are no words for {fact}.")
 
 
-def _moved(before: object, after: object) -> str:
+def _became(what: str) -> str:
+    return {
+        "deleted": say("deleted"),
+        "away": say("now away"),
+        "back": say("no longer away"),
+        "approved": say("now in play"),
+        "held": say("awaits approval"),
+        "active": say("now active"),
+        "seated": say("joins a table"),
+        "unseated": say("leaves their table"),
+    }[what]
+
+
+def _moved(name: str, before: object, after: object) -> str:
     if before in (None, ""):
-        return f"set to {bold(str(after))}"
+        return say("{name} set to {value}", name=name, value=bold(str(after)))
     if after in (None, ""):
-        return f"cleared from {escape(str(before))}"
-    return f"{escape(str(before))} → {bold(str(after))}"
+        return say("{name} cleared from {value}", name=name, value=escape(str(before)))
+    return f"{name} {escape(str(before))} → {bold(str(after))}"
 
 
 def _name(key: str, system: System | None) -> str:
@@ -146,29 +149,33 @@ def _held(how: str, entry: Entry, was: Entry, system: System | None) -> str:
     if isinstance(entry, Item) and isinstance(was, Item):
         return _stack(how, entry, was)
     if isinstance(entry, SavedList):
-        return {"gained": say("list saved"), "changed": say("list replaced"), "lost": say("list deleted")}[
-            how
-        ]
+        said = {"gained": say("list saved"), "changed": say("list replaced"), "lost": say("list deleted")}
+        return said[how]
     if isinstance(entry, Offer):
-        return "" if how == "lost" else f"next: {offer_text(entry, system)}"
+        return "" if how == "lost" else say("next: {action}", action=offer_text(entry, system))
     if isinstance(entry, Counter) and isinstance(was, Counter):
         return _counter(how, value_of(entry, system), value_of(was, system))
     if isinstance(entry, Pick) and isinstance(was, Pick) and how != "lost":
         (choice, option), (_, earlier) = choices.in_words(entry, system), choices.in_words(was, system)
         return f"{escape(choice)} {f'{escape(earlier)} → ' if how == 'changed' else ''}{bold(option)}"
+    if how == "lost" and isinstance(entry, Condition):
+        return say("{condition} ends", condition=bold(entry.name))
     if how == "lost":
-        return f"{bold(entry.name)} ends" if isinstance(entry, Condition) else f"loses {bold(entry.name)}"
+        return say("loses {thing}", thing=bold(entry.name))
     text = condition_text(entry) if isinstance(entry, Condition) else _entry_text(entry)
-    return f"gains {text}" if how == "gained" else text
+    return say("gains {thing}", thing=text) if how == "gained" else text
 
 
 def _stack(how: str, now: Item, was: Item) -> str:
-    if how != "changed":
-        return f"gains {item_text(now)}" if how == "gained" else f"no longer has {counted(now)}"
+    if how == "gained":
+        return say("gains {thing}", thing=item_text(now))
+    if how == "lost":
+        return say("no longer has {thing}", thing=counted(now))
     if now.stowed != was.stowed:
-        return f"{'takes off' if now.stowed else 'puts on'} {escape(now.name)}"
+        name = escape(now.name)
+        return say("takes off {armour}", armour=name) if now.stowed else say("puts on {armour}", armour=name)
     parts = [f"{was.count:,} → **{now.count:,}**"] if now.count != was.count else []
-    parts += [f"uses {was.uses_left:,} → **{now.uses_left:,}**"] if now.uses else []
+    parts += [say("uses {change}", change=f"{was.uses_left:,} → **{now.uses_left:,}**")] if now.uses else []
     return f"{escape(now.name)} {', '.join(parts)}"
 
 
@@ -177,11 +184,9 @@ def _counter(how: str, now: CounterValue, was: CounterValue) -> str:
         start = now._replace(value=now.defined.start)
         was, now = (start, now) if how == "gained" else (now, start)
     elif how != "changed":
-        return (
-            f"new counter: {counter_text(now)}"
-            if how == "gained"
-            else f"{escape(now.name)} cleared from {now.value:,}"
-        )
+        if how == "gained":
+            return say("new counter: {counter}", counter=counter_text(now))
+        return say("{name} cleared from {value}", name=escape(now.name), value=f"{now.value:,}")
     if how != "changed" and now == was:  # The game's own, set to where it starts.
         return ""
     return f"{escape(now.name)} {counter_number(was)} → **{counter_number(now)}**"

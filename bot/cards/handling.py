@@ -49,7 +49,7 @@ def _named(holder: Subject, reader: Asker) -> str:
 
 
 def nothing_rolled(handling: Handling) -> Card:
-    return Card("", [*_rolls(handling), "That comes to nothing, so nothing was changed."])
+    return Card("", [*_rolls(handling), say("That comes to nothing, so nothing was changed.")])
 
 
 def _rolls(handling: Handling) -> list[str]:
@@ -70,5 +70,5 @@ def _stop(change: Change) -> str:
         if isinstance(effect, Count) and effect.amount <= counters.LARGEST:
             was, now = (counters.current(one, effect.counter) for one in (change.before, change.after))
             if now.value - was.value != effect.amount:
-                return f"{escape(now.name)} stops at {now.value:,}."
+                return say("{counter} stops at {value}.", counter=escape(now.name), value=f"{now.value:,}")
     return ""

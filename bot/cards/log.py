@@ -18,8 +18,8 @@ def log_card(found: Sequence[LogLine], subject: Subject | None, page: int) -> Ca
     """`found` holds one line more than a page if there are older ones."""
     lines = [entry(line) for line in found[:LINES]] or [say("Nothing has happened yet.")]
     identity, heading = (subject.id, say("Log of {name}", name=subject)) if subject else (0, say("Log"))
-    controls = [Button("Newer", "log", (identity, page - 1))] if page else []
-    controls += [Button("Older", "log", (identity, page + 1))] if len(found) > LINES else []
+    controls = [Button(say("Newer"), "log", (identity, page - 1))] if page else []
+    controls += [Button(say("Older"), "log", (identity, page + 1))] if len(found) > LINES else []
     return Card(heading, lines, controls=controls, private=True, unframed=True)
 
 
@@ -27,6 +27,6 @@ def entry(line: LogLine, *, signed: bool = True) -> str:
     """One that is `signed` mentions who made the change, which only an unframed card can do."""
     event, verb = line.event, words(line.event.action).in_log
     detail = clip(in_words(event.effects, event.facts, line.system, readable=line.readable), _ROOM)
-    what = dotted(bold(line.name), detail, "*since undone*" if event.status is Status.UNDONE else "")
-    how = f"{verb} by {mention(event.actor)}" if event.actor and signed else verb
+    what = dotted(bold(line.name), detail, say("*since undone*") if event.status is Status.UNDONE else "")
+    how = say("{act} by {person}", act=verb, person=mention(event.actor)) if event.actor and signed else verb
     return f"{what}\n-# {dotted(how, event.reason and f'“{escape(event.reason)}”', f'<t:{event.at}:f>')}"
