@@ -9,9 +9,10 @@ from bot.cards.characters import new_npcs, npc_list
 from bot.cards.stat_line import understood
 from bot.interactions.options import STAT_LINE, SYSTEM, LongText, Text, options
 from bot.interactions.runner import handles
-from bot.play import arrivals, finding, lists, naming
+from bot.play import arrivals, finding, naming
 from bot.play.scene import Scene
 from bot.rights import Right
+from bot.store import listing
 from rules.files.stat_line import read_stat_line
 from rules.sheets import creation
 
@@ -52,11 +53,13 @@ class Npcs(commands.Cog):
     @handles(Right.REFEREE, private=True)
     async def show(self, scene: Scene) -> Card:
         """Referee: list the NPCs, with their points"""
-        return npc_list(await lists.npcs(scene, 0), scene.asker)
+        return npc_list(await listing.npcs(scene.store, scene.asker.name_groups, 0), scene.asker)
 
     @handles(Right.REFEREE, button="npcs")
     async def turn_page(self, scene: Scene, page: str) -> Card:
-        return in_place(npc_list(await lists.npcs(scene, int(page)), scene.asker))
+        return in_place(
+            npc_list(await listing.npcs(scene.store, scene.asker.name_groups, int(page)), scene.asker)
+        )
 
 
 async def setup(bot: commands.Bot) -> None:

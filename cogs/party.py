@@ -9,11 +9,11 @@ from bot.cards.card import Answer, Card, in_place
 from bot.cards.changes import change_card, quiet_round, told
 from bot.cards.characters import party_card
 from bot.interactions.runner import handles
-from bot.play import finding, history, lists, rounds, seating
+from bot.play import finding, history, rounds, seating
 from bot.play.history import Act
 from bot.play.scene import Scene
 from bot.rights import Right
-from bot.store import fights, receipts, tables
+from bot.store import fights, listing, receipts, tables
 from bot.store.events import Undo
 from rules.errors import Refusal
 from rules.sheets.effects import Away
@@ -59,7 +59,9 @@ class Party(commands.Cog):
 
 async def _card(scene: Scene, page: str) -> Card:
     return party_card(
-        await lists.party(scene, int(page)), await tables.get(scene.store, scene.table), scene.id
+        await listing.party(scene.store, scene.table, int(page)),
+        await tables.get(scene.store, scene.table),
+        scene.id,
     )
 
 

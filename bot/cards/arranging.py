@@ -7,7 +7,7 @@ from bot.cards.sheet import sheet_card
 from bot.cards.text import bold, clip, dotted, escape, plural
 from bot.rights import Asker
 from rules.games.system import Stat
-from rules.sheets import arranging, choices, dealing
+from rules.sheets import arranging, choosing, dealing
 from rules.sheets.character import Character
 
 
@@ -55,5 +55,5 @@ def _card(character: Character, reader: Asker, controls: list[Button | Menu], fo
 
 def _about(character: Character) -> Iterator[str]:
     for choice in character.system.creation.choices.values():
-        if (option := choices.option_of(character, choice)) and option.about:
+        if (option := choosing.option_of(character, choice)) and option.about:
             yield from ("", dotted(bold(option.name), escape(option.about)))

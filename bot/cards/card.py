@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.cards.text import clip, dotted, escape
 from bot.rights import EVERYONE, Asker, Guarded, Right
-from rules.sheets.listing import PAGE
+from bot.store.listing import PAGE
 
 LONGEST_BODY = 4000
 MOST_CHOICES = 25  # In a menu.

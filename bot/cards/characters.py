@@ -20,10 +20,10 @@ from bot.cards.system_messages import confirmation, note, refusal
 from bot.cards.text import bold, clip, dotted, escape, plural
 from bot.cards.things import counted
 from bot.rights import EVERYONE, Asker
+from bot.store.listing import MOST_LISTED, PAGE, Listing
 from rules.errors import Refusal
 from rules.names import listing
 from rules.sheets.character import Character
-from rules.sheets.listing import MOST_LISTED, PAGE, Listing
 from rules.sheets.sheet import LONGEST_ADDRESS, LONGEST_NOTES
 from rules.sheets.subject import Table
 

@@ -11,7 +11,7 @@ from rules.games.named import Named
 from rules.games.system import System
 from rules.messages import say
 from rules.names import listing
-from rules.sheets import choices
+from rules.sheets import choosing
 from rules.sheets.counters import CounterValue, value_of
 from rules.sheets.effects import Damage, Effect, EndRound, Rolled
 from rules.sheets.facts import (
@@ -156,7 +156,7 @@ def _held(how: str, entry: Entry, was: Entry, system: System | None) -> str:
     if isinstance(entry, Counter) and isinstance(was, Counter):
         return _counter(how, value_of(entry, system), value_of(was, system))
     if isinstance(entry, Pick) and isinstance(was, Pick) and how != "lost":
-        (choice, option), (_, earlier) = choices.in_words(entry, system), choices.in_words(was, system)
+        (choice, option), (_, earlier) = choosing.in_words(entry, system), choosing.in_words(was, system)
         return f"{escape(choice)} {f'{escape(earlier)} → ' if how == 'changed' else ''}{bold(option)}"
     if how == "lost" and isinstance(entry, Condition):
         return say("{condition} ends", condition=bold(entry.name))

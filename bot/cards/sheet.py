@@ -12,7 +12,7 @@ from bot.rights import Asker, Right, right_for
 from rules.games.system import Skill, Stat
 from rules.names import listing
 from rules.rolls import actions, strikes
-from rules.sheets import advancement, choices, counters
+from rules.sheets import advancement, choosing, counters
 from rules.sheets.arranging import can_arrange
 from rules.sheets.character import Character
 from rules.sheets.subject import Subject
@@ -146,7 +146,7 @@ def _pools(character: Character, new: bool) -> Iterator[str]:
 
 def _choices(character: Character) -> Iterator[str]:
     for held in character.sheet.choices:
-        choice, option = choices.in_words(held, character.system)
+        choice, option = choosing.in_words(held, character.system)
         yield f"{escape(choice)} {bold(option)}"
 
 

@@ -14,7 +14,7 @@ from rules.errors import Refusal
 from rules.games.file.schema import ID
 from rules.games.system import System
 from rules.names import clean_name, one_line, quoted
-from rules.sheets import choices, counters, entries, stacks
+from rules.sheets import choosing, counters, entries, stacks
 from rules.sheets.character import Character, Origin
 from rules.sheets.creation import checked, require_nothing_dropped, roll_missing
 from rules.sheets.sheet import FIELDS, Counter, Entry, Item, Pick, Sheet, checked_portrait
@@ -110,7 +110,7 @@ def _with_entry(character: Character, field: str, entry: Entry) -> Character:
     if isinstance(entry, Counter):
         return counters.with_typed(character, entry)
     if isinstance(entry, Pick):
-        entry = choices.from_file(entry, character.system)
+        entry = choosing.from_file(entry, character.system)
     return entries.put(character, field, entry)
 
 

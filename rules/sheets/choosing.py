@@ -1,17 +1,47 @@
 """A player's new character: their choices and starting gear, and both again at a reroll."""
 
+import re
 from collections.abc import Iterable, Mapping
 
 from rules.dice import Dice
 from rules.errors import Refusal
 from rules.games.creation import Choice, Option
 from rules.games.system import Method, System
-from rules.sheets import choices, counters, creation, dealing, starting_gear
+from rules.names import fold, quoted
+from rules.sheets import counters, creation, dealing, starting_gear
 from rules.sheets.arranging import allowed, require_training_fits, rescored
 from rules.sheets.character import Character, Origin
 from rules.sheets.effects import Arrange, Drop, Effect, Equip, Put, Reroll, SetCount, Swapped, apply
 from rules.sheets.health import settle
 from rules.sheets.sheet import Counter, Pick, Sheet
+
+
+def pick_of(character: Character, choice: Choice) -> Pick | None:
+    return next((one for one in character.sheet.choices if one.name == choice.key), None)
+
+
+def option_of(character: Character, choice: Choice) -> Option | None:
+    held = pick_of(character, choice)
+    return choice.options.get(held.option) if held else None
+
+
+def in_words(held: Pick, system: System | None) -> tuple[str, str]:
+    """The choice and the option. Keys stand for those that the game no longer has."""
+    choice = system.creation.choices.get(held.name) if system else None
+    option = choice.options.get(held.option) if choice else None
+    return choice.name if choice else held.name, option.name if option else held.option
+
+
+def from_file(held: Pick, system: System) -> Pick:
+    """One typed into a roster, as `Fighter` or `Class: Fighter`, names the option and gives nothing."""
+    if held.option:
+        return held
+    *named, typed = map(fold, re.split("[:=]", held.name))
+    for choice in system.creation.choices.values():
+        for option in choice.options.values():
+            if typed in (option.key, fold(option.name)) and {*named} <= {choice.key, fold(choice.name)}:
+                return Pick(choice.key, option.key)
+    raise Refusal(f"{system} has no option {quoted(held.name)}. /system show lists its choices.")
 
 
 def rolled(name: str, system: System, method: Method, dice: Dice) -> Character:
@@ -47,7 +77,7 @@ def choose(character: Character, choice_key: str, option_key: str, dice: Dice) -
     choice = character.system.creation.choices.get(choice_key)
     if not choice or not (option := choice.options.get(option_key)):
         raise Refusal(f"{character.system} no longer has that option. Press Arrange on the /sheet again.")
-    earlier = choices.pick_of(character, choice)
+    earlier = pick_of(character, choice)
     if earlier and earlier.option == option.key:
         return []
     effects, restored = [], {}

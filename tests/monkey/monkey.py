@@ -11,7 +11,7 @@ from simcord import ResponseMessage
 
 from bot.interactions.traffic import MOST_COMMANDS, MOST_HEAVY
 from bot.rights import Right
-from rules.sheets.listing import PAGE
+from bot.store.listing import PAGE
 from tests.monkey import handlers
 from tests.monkey.cast import Cast
 from tests.monkey.hands import Hands
