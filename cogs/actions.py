@@ -1,21 +1,24 @@
-"""What a game defines: its actions, and its second chances at a roll."""
+"""The actions that a game defines."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from discord import app_commands
 from discord.ext import commands
+from msgspec.structs import replace
 
-from bot.cards.actions import action_card, pick_card, settled_cards
+from bot.cards.actions import action_card, pick_card
 from bot.cards.card import Answer, Card, in_place
 from bot.cards.changes import told
+from bot.cards.rolls import new_check_cards
 from bot.cards.sheet import sheet_card
 from bot.cards.system_messages import note
 from bot.interactions import suggestions
 from bot.interactions.options import LongText, Option, Picked, options
 from bot.interactions.runner import handles
-from bot.play import approval, checking, finding, history
+from bot.play import approval, finding, history, rolls
 from bot.play.history import Act, Plan
+from bot.play.rolls import Made
 from bot.play.scene import Scene
 from bot.rights import Right, right_for
 from bot.store.events import Undo
@@ -23,6 +26,7 @@ from rules.errors import Refusal
 from rules.games.steps import Action
 from rules.rolls import actions, rolling
 from rules.rolls.odds import quick_chance
+from rules.rolls.roll import OwnCheck
 from rules.sheets.change import Change
 from rules.sheets.character import Character
 
@@ -74,13 +78,6 @@ class Actions(commands.Cog):
         cards = await _take(scene, found, actions.by_key(found.system, key), picked)
         return [in_place(note("Picked.", private=True)), *cards]
 
-    @handles(writes=True, button="second-chance")
-    async def second_chance(self, scene: Scene, identity: str, key: str) -> Answer:
-        settled = await checking.second_chance(scene, int(identity), key)
-        taken = settled.result.check.character.system.actions.get(key)
-        first, *others = settled_cards(*settled, scene.asker, scene.id, footer=taken.name if taken else "")
-        return [in_place(first), *others]
-
 
 async def _take(
     scene: Scene, character: Character, action: Action, picked: Sequence[str] | None
@@ -89,19 +86,18 @@ async def _take(
         _require_right(scene, character, action)
         actions.require_possible(character, action)
         return [pick_card(character, action)]
-    changes = await _commit(scene, [(character, action)], picked or ())
     if not action.check:
-        return _told(scene, action, changes)
+        return _told(scene, action, await _commit(scene, [(character, action)], picked or ()))
     approval.require_may_roll(scene, character)
+    character = await rolls.ready(scene, character)
+    await _commit(scene, [(character, action)], picked or ())
     check = rolling.set_up(
         scene.trail.latest.get(character.id, character), actions.reading(character, action)
     )
     await history.appear(scene, [character])
-    result, followed, chances, waiting = await checking.settle(scene, rolling.make(check, scene.dice), action)
-    made = [*changes, *followed]
-    return settled_cards(
-        result, made, chances, waiting, scene.asker, scene.id, quick_chance(check), action.name
-    )
+    roll = replace(rolls.asked(scene, OwnCheck(), character), action=action.key)
+    shown = await rolls.begin(scene, [Made(roll, rolling.make(check, scene.dice))], keep=True)
+    return new_check_cards(shown, scene.asker, quick_chance(check))
 
 
 async def _commit(

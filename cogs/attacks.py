@@ -20,13 +20,12 @@ from bot.play.attacking import Aim
 from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
-from bot.store.attacks import AttackView
 from bot.store.events import Undo
+from bot.store.rolls import RollView
 from rules.errors import Refusal
 from rules.rolls import weapons
-from rules.rolls.strikes import Terms
+from rules.rolls.roll import State, Terms
 from rules.sheets import making
-from rules.sheets.character import Character
 
 
 class Attacks(commands.Cog):
@@ -83,7 +82,7 @@ class Attacks(commands.Cog):
 
     @handles(writes=True, button="attack-with")
     async def with_weapon(self, scene: Scene, identity: str, weapon: str) -> Answer:
-        made = await attacking.with_weapon(scene, int(identity), weapon)
+        made = await attacking.with_weapon(scene, identity, weapon)
         return [in_place(note("Picked.", private=True)), _card(made)]
 
     @handles(button="weapon")
@@ -112,12 +111,12 @@ class Attacks(commands.Cog):
     @handles(writes=True, button="apply")
     async def apply(self, scene: Scene, identity: str, some: str = "", *places: str) -> Card:
         chosen = list(map(int, places)) if some else None
-        return in_place(attack_card(await attacking.apply(scene, int(identity), chosen), EVERYONE))
+        return in_place(attack_card(await attacking.apply(scene, identity, chosen), EVERYONE))
 
     @handles(button="attack-numbers")
     async def numbers(self, scene: Scene, identity: str) -> Card:
-        view = await attacking.view(scene, int(identity))
-        scene.asker.require_refereeing(view.attack.table)
+        view = await attacking.load(scene, identity)
+        scene.asker.require_refereeing(view.rolls[0].table)
         return attack_card(view, scene.asker)
 
     @handles(Right.REFEREE, button="ask-defence")
@@ -142,10 +141,9 @@ async def _on_this_turn(scene: Scene, aims: Sequence[Aim]) -> Answer:
     return [in_place(fight_card(await rounds.view(scene))), _card(made)]
 
 
-def _card(view: AttackView) -> Card:
-    if waiting := view.attack.awaiting_weapon:
-        attacker: Character = view.present[waiting[0]]
-        return weapon_question(attacker, "attack-with", view.identity)
+def _card(view: RollView) -> Card:
+    if (first := view.rolls[0]).state is State.ASKED:
+        return weapon_question(view.roller(first), "attack-with", first.card)
     return attack_card(view, EVERYONE)
 
 

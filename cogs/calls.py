@@ -10,6 +10,7 @@ from bot.cards.actions import consequence_cards
 from bot.cards.card import Answer, Card, in_place
 from bot.cards.checks import call_card
 from bot.cards.fights import nudge_card
+from bot.cards.rolls import REVEALED
 from bot.interactions.options import (
     ABILITY,
     DICE,
@@ -21,15 +22,20 @@ from bot.interactions.options import (
     options,
 )
 from bot.interactions.runner import handles
-from bot.play import checking, finding, history
+from bot.play import finding, history, rolls
+from bot.play.rolls import Made
 from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
-from bot.store import calls, characters, people
+from bot.store import people
+from bot.store.rolls import RollView, of_card, save
 from rules.errors import Refusal
+from rules.messages import say
 from rules.names import PARTY, one_line
-from rules.rolls.calls import Call, Called, answer, open_call, require_no_target_meant
+from rules.namesakes import labels
+from rules.rolls import rolling
+from rules.rolls.calls import calls_for, require_no_target_meant
 from rules.rolls.request import Request
-from rules.sheets.change import Change
+from rules.rolls.roll import Audience, Call, RollRecord, State
 
 
 class Calls(commands.Cog):
@@ -56,79 +62,86 @@ class Calls(commands.Cog):
         """Referee: ask the party for a check"""
         called = await finding.targets(scene, PARTY if target is None else target, dead=False)
         scene.asker.require(Right.REFEREE, *called)
-        request = Request(ability, difficulty, dice)
-        call = open_call(called, request, blind=blind, reason=one_line(reason), table=scene.table)
-        if target is None and call.reason:
-            players = await people.names(scene.store, (one.player for one in called if one.player))
-            require_no_target_meant(call, players.values())
+        calls = calls_for(called, Request(ability, difficulty, dice), one_line(reason))
+        if target is None and calls[0].reason:
+            players = await people.names(scene.store, (one.runner for one in called if one.runner))
+            require_no_target_meant(calls[0].reason, ability, [*players.values(), *labels(called).values()])
         await history.appear(scene, called)
-        await calls.save(scene.store, scene.id, call, scene.now)
-        return call_card(call, scene.id, EVERYONE)
+        audience = Audience.REFEREES if blind else Audience.TABLE
+        asked = [
+            rolls.asked(scene, calls[n], one, place=n, audience=audience) for n, one in enumerate(called)
+        ]
+        await save(scene.store, *asked)
+        return call_card(RollView(asked, {one.id: one for one in called}), EVERYONE)
 
     @handles(Right.MEMBER, writes=True, button="call-roll")
     async def roll(self, scene: Scene, identity: str, page: str) -> Answer:
         call = await _load(scene, identity)
-        own = [one for one in call.called if scene.asker.runs(one)]
-        if not own:
-            raise Refusal("You were not called for this check. A referee can press Roll the rest.")
-        if not any(one.waiting for one in own):
-            raise Refusal("You have already rolled for this check, or cannot. The card shows which.")
-        await history.appear(
-            scene, (await characters.each_of(scene.store, [one.character for one in own])).values()
-        )
-        return await _roll_for(scene, call, own, identity, page)
+        if not (own := [one for one in call.rolls if scene.asker.runs(call.roller(one))]):
+            raise Refusal(say("You were not called for this check. A referee can press Roll the rest."))
+        if not any(one.state is State.ASKED for one in own):
+            raise Refusal(say("You have already rolled for this check, or cannot. The card shows which."))
+        await history.appear(scene, (one for one in map(call.roller, own) if not one.deleted))
+        return _redrawn(scene, await _answered(scene, call, own), page)
 
     @handles(writes=True, button="call-rest")
     async def roll_the_rest(self, scene: Scene, identity: str, page: str) -> Answer:
-        call = await _load(scene, identity)
-        scene.asker.require_refereeing(call.table)
-        return await _roll_for(scene, call, call.called, identity, page)
+        call = await _as_referee(scene, identity)
+        return _redrawn(scene, await _answered(scene, call, call.rolls), page)
 
     @handles(button="call-nudge")
     async def nudge(self, scene: Scene, identity: str) -> Card:
-        call = await _load(scene, identity)
-        scene.asker.require_refereeing(call.table)
-        if not (waiting := [one for one in call.called if one.waiting and one.player]):
-            raise Refusal("Every player has rolled. Press Roll the rest for the NPCs.")
-        return nudge_card([one.name for one in waiting], [one.player or 0 for one in waiting])
+        call = await _as_referee(scene, identity)
+        awaited = (call.roller(one) for one in call.rolls if one.state is State.ASKED)
+        if not (waiting := [one for one in awaited if one.runner]):
+            raise Refusal(say("Every player has rolled. Press Roll the rest for the NPCs."))
+        return nudge_card([one.name for one in waiting], [one.runner or 0 for one in waiting])
 
     @handles(button="call-results")
     async def results(self, scene: Scene, identity: str, page: str) -> Card:
-        call = await _load(scene, identity)
-        scene.asker.require_refereeing(call.table)
-        return call_card(call, int(identity), scene.asker, int(page))
+        return call_card(await _as_referee(scene, identity), scene.asker, int(page))
 
     @handles(writes=True, button="call-reveal")
-    async def reveal(self, scene: Scene, identity: str, page: str) -> Answer:
-        call = await _load(scene, identity)
-        scene.asker.require_refereeing(call.table)
-        return await _roll_for(scene, replace(call, blind=False), [], identity, page)
+    async def reveal(self, scene: Scene, identity: str, page: str, anew: str = "") -> Answer:
+        """From the referee's private card, the table gets the call `anew`."""
+        card, *followed = _redrawn(scene, await rolls.reveal(scene, await _as_referee(scene, identity)), page)
+        return [REVEALED, replace(card, replaces=False), *followed] if anew else [card, *followed]
 
     @handles(button="call-page")
     async def turn_page(self, scene: Scene, identity: str, page: str) -> Card:
-        return in_place(call_card(await _load(scene, identity), int(identity), EVERYONE, int(page)))
+        return in_place(call_card(await _load(scene, identity), EVERYONE, int(page)))
 
 
-async def _load(scene: Scene, identity: str) -> Call:
-    call = await calls.get(scene.store, int(identity))
-    if call is None:
-        raise Refusal("That call is over 30 days old. The referee can /call again.")
+async def _load(scene: Scene, identity: str) -> RollView:
+    return await rolls.load(
+        scene, identity, say("That call is over 30 days old. The referee can /call again.")
+    )
+
+
+async def _as_referee(scene: Scene, identity: str) -> RollView:
+    call = await _load(scene, identity)
+    scene.asker.require_refereeing(call.rolls[0].table)
     return call
 
 
-async def _roll_for(scene: Scene, call: Call, called: Sequence[Called], identity: str, page: str) -> Answer:
-    changes: list[Change] = []
-    for one in (one for one in called if one.waiting):
-        call, result = answer(call, one, await characters.get(scene.store, one.character), scene.dice)
-        if result and not call.blind:
-            changes += (await checking.settle(scene, result, final=True)).changes
-    if not call.blind:
-        for one in call.called:
-            changes += await checking.settle_kept(scene, one.character, one.withheld) if one.withheld else []
-        call = replace(call, called=tuple(replace(one, withheld=None) for one in call.called))
-    await calls.save(scene.store, int(identity), call, scene.now)
-    followed = consequence_cards(changes, scene.asker, scene.id)
-    return [in_place(call_card(call, int(identity), EVERYONE, int(page))), *followed]
+async def _answered(scene: Scene, call: RollView, answering: Sequence[RollRecord]) -> RollView:
+    made = []
+    for roll in answering:
+        if roll.state is State.ASKED and isinstance(asked := roll.purpose, Call):
+            roller, result = call.roller(roll), None
+            if not (roller.dead or roller.deleted or roller.pending):
+                check = rolling.prepare(
+                    await rolls.ready(scene, roller), asked.request, asked.modifier or None
+                )
+                result = rolling.make(check, scene.dice)
+            made.append(Made(roll, result))
+    changes = (await rolls.begin(scene, made, keep=True)).changes
+    return await rolls.view(scene, await of_card(scene.store, call.rolls[0].card), changes)
+
+
+def _redrawn(scene: Scene, call: RollView, page: str) -> list[Card]:
+    followed = consequence_cards(call.changes, scene.asker, scene.id)
+    return [in_place(call_card(call, EVERYONE, int(page))), *followed]
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -1,11 +1,14 @@
-"""Checks and contests."""
+"""Checks and contests, and second chances at any roll."""
+
+from functools import partial
 
 from discord import app_commands
 from discord.ext import commands
 
-from bot.cards.actions import consequence_cards, settled_card, settled_cards
+from bot.cards.actions import consequence_cards
 from bot.cards.card import Answer, Card, in_place, with_aside
-from bot.cards.checks import contest_card
+from bot.cards.checks import call_card, contest_card
+from bot.cards.rolls import card_of, for_its_audience, new_check_cards
 from bot.cards.sheet import sheet_card
 from bot.interactions import suggestions
 from bot.interactions.options import (
@@ -23,14 +26,17 @@ from bot.interactions.options import (
     options,
 )
 from bot.interactions.runner import handles
-from bot.interactions.secrecy import keep_secret
-from bot.play import approval, checking, finding, history, rounds
+from bot.play import approval, finding, history, rolls, rounds
+from bot.play.rolls import Made
 from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
-from rules.rolls import rolling
-from rules.rolls.contests import prepare_contest, settle
+from rules.doubts import ask
+from rules.messages import say
+from rules.rolls import aftermath, rolling
+from rules.rolls.contests import prepare_contest, roll_contest
 from rules.rolls.odds import quick_chance
 from rules.rolls.request import Request
+from rules.rolls.roll import Audience, Call, Contest, OwnCheck
 from rules.sheets.character import Character
 
 
@@ -86,34 +92,81 @@ class Checks(commands.Cog):
     ) -> Answer:
         """Make an opposed check between two characters"""
         own = await (finding.character(scene, character) if character else rounds.roller(scene))
-        sides = own, await finding.character(scene, opponent)
-        approval.require_may_roll(scene, sides[0])
-        settled = settle(*prepare_contest(*sides, ability, opponent_ability), scene.dice)
+        other = await finding.character(scene, opponent)
+        approval.require_may_roll(scene, own)
+        sides = (
+            await rolls.ready(scene, own),
+            await rolls.ready(scene, other) if _runs(scene, other) else other,
+        )
+        checks = prepare_contest(*sides, ability, opponent_ability)
+        results = roll_contest(*checks, scene.dice)
         await history.appear(scene, sides)
-        # Nobody can bring a roll's consequences on another player's character.
-        own_rolls = [one for one in settled.results if scene.asker.may(Right.RUN, one.check.character)]
-        changes = [
-            each for one in own_rolls for each in (await checking.settle(scene, one, final=True)).changes
+        purpose = Contest(checks[1].trait.name if len(results) == 1 else "")
+        made = [
+            Made(
+                rolls.asked(scene, purpose, sides[place], sides[1 - place], place=place),
+                result,
+                imposed=not scene.asker.may(Right.RUN, sides[place]),
+            )
+            for place, result in enumerate(results)
         ]
-        cards = with_aside(lambda reader: contest_card(settled, reader), scene.asker, sides)
-        return [*cards, *consequence_cards(changes, scene.asker, scene.id)]
+        shown = await rolls.begin(scene, made, *sides, keep=scene.has_fights and (own.npc or other.npc))
+        return with_aside(partial(contest_card, shown), scene.asker, sides)
+
+    @handles(writes=True, button="second-chance")
+    async def second_chance(
+        self, scene: Scene, identity: str, key: str, place: str = "0", taken: str = "0"
+    ) -> Answer:
+        """With no `key`, it is Accept."""
+        return await _second_chance(scene, identity, key, int(place), int(taken))
+
+    @handles(writes=True, button="second-chances")
+    async def second_chance_from_menu(self, scene: Scene, identity: str, menu: str, chosen: str) -> Answer:
+        key, place, taken = chosen.split(":")
+        return await _second_chance(scene, identity, key, int(place), int(taken))
+
+
+def _runs(scene: Scene, character: Character) -> bool:
+    return scene.asker.may(Right.RUN, character) if character.npc else scene.asker.runs(character)
 
 
 async def _check(
     scene: Scene, roller: Character, request: Request, modifier: int | None, *, secret: bool
 ) -> list[Card]:
     approval.require_may_roll(scene, roller)
+    roll = rolls.asked(scene, OwnCheck(), roller, audience=Audience.MAKER if secret else Audience.TABLE)
+    roller = roller if roll.held else await rolls.ready(scene, roller)
     check = rolling.prepare(roller, request, modifier)
-    result, chance = rolling.make(check, scene.dice), quick_chance(check)
-    await history.appear(scene, [] if secret and roller.npc else [roller])
-    settled = await checking.settle(scene, result, final=secret)
-    remark = "" if roller.runner == scene.user else f"Rolled by {scene.user_name}"
-    if secret:
-        own, public = (
-            settled_card(*settled, one, scene.id, chance, remark) for one in (scene.asker, EVERYONE)
+    if secret and not roll.held and aftermath.could_change_sheet(check):
+        question = say(
+            "This roll's result could change {name}'s sheet, which everyone can read. Roll it anyway?",
+            name=roller,
         )
-        return [await keep_secret(scene, own, public, roller.id)]
-    return settled_cards(*settled, scene.asker, scene.id, chance, remark)
+        ask(question, {say("Roll anyway"): True})
+    result = rolling.make(check, scene.dice)
+    await history.appear(scene, [] if secret and roller.npc else [roller])
+    shown = await rolls.begin(scene, [Made(roll, result)], roller, keep=scene.has_fights and roller.npc)
+    remark = "" if roller.runner == scene.user else say("Rolled by {name}", name=scene.user_name)
+    return new_check_cards(shown, scene.asker, quick_chance(check), remark)
+
+
+async def _second_chance(scene: Scene, identity: str, key: str, place: int, taken: int) -> list[Card]:
+    before = await rolls.load(
+        scene, identity, say("That roll is over a day old, and settled. Make a new one.")
+    )
+    shown = await (
+        rolls.second_chance(scene, before, place, key, taken) if key else rolls.accept(scene, before)
+    )
+    first = shown.rolls[0]
+    if isinstance(first.purpose, Call):
+        changed = next(now for now, was in zip(shown.rolls, before.rolls, strict=True) if now != was)
+        card = call_card(shown, EVERYONE if first.is_public else scene.asker, showing=changed)
+        return [in_place(card), *consequence_cards(shown.changes, scene.asker, scene.id)]
+    if first.attack or not first.is_public:
+        return [in_place(for_its_audience(shown, scene.asker))]
+    scene.trail.redrawn_roll = first.card
+    public, *aside = with_aside(partial(card_of, shown), scene.asker, shown.present.values())
+    return [in_place(public), *aside]
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -82,7 +82,7 @@ class RandomLists(commands.Cog):
         """Roll on a list"""
         found = await random_lists.find(scene, name)
         card = cards.draw_card(scene.user_name, found, await random_lists.draw_from(scene, found))
-        return await keep_secret(scene, card, card) if secret else card
+        return await keep_secret(scene, card) if secret else card
 
 
 def _name(typed: str) -> str:

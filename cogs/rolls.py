@@ -86,7 +86,7 @@ async def _roll(scene: Scene, typed: str, *, secret: bool) -> Card:
     elif saved_as:
         roller = await scene.own_character()
     card = rolls.roll_card(roller.name if roller else scene.user_name, result, saved_as)
-    return await keep_secret(scene, card, card) if secret else rolls.with_roll_again(card, typed)
+    return await keep_secret(scene, card) if secret else rolls.with_roll_again(card, typed)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -1,58 +1,78 @@
-"""Showing a secret roll, to everyone or to the referee alone."""
+"""Showing a secret roll, to everyone or to the referee alone, and showing a referee an NPC's numbers."""
 
 from discord.ext import commands
 
-from bot.cards import rolls
-from bot.cards.card import Answer, Card, in_place, private
+from bot.cards import rolls as cards
+from bot.cards.actions import numbers_card
+from bot.cards.card import Answer, Card, in_place
 from bot.interactions.runner import handles
-from bot.play import history
+from bot.play import rolls
 from bot.play.scene import Scene
-from bot.rights import Right
-from bot.store import characters, people, receipts, secret_rolls
-from bot.store.secret_rolls import SecretRoll
+from bot.rights import EVERYONE, Right
+from bot.store import characters, events, people, receipts
+from bot.store.rolls import RollView, count_secrets_around, of_card
 from rules.errors import Refusal
+from rules.messages import say
+from rules.rolls.roll import Audience
 
 
 class SecretRolls(commands.Cog):
     @handles(Right.ANYONE, writes=True, button="reveal")
     async def reveal(self, scene: Scene, identity: str) -> Answer:
-        kept = _still_secret(await secret_rolls.take(scene.store, int(identity), scene.user))
-        rolled_for = await characters.each_of(scene.store, [kept.subject] if kept.subject else [])
-        await history.appear(scene, (one for one in rolled_for.values() if scene.asker.knows_of(one)))
-        return [rolls.REVEALED, _card(kept, "Revealed", scene.user_name)]
+        secret = await _own_secret(scene, identity)
+        if secret.rolls[0].held and secret.rolls[0].owes:
+            scene.asker.require_refereeing(secret.rolls[0].table)
+        await rolls.appear(scene, secret)
+        shown = await rolls.reveal(scene, secret)
+        count = await count_secrets_around(scene.store, shown.rolls[0])
+        return [cards.REVEALED, cards.revealed(cards.card_of(shown, EVERYONE), scene.user_name, count)]
+
+    @handles(writes=True, button="discard")
+    async def discard(self, scene: Scene, identity: str) -> Card:
+        held = await rolls.load(
+            scene, identity, say("That roll is over a day old. /log shows what has landed.")
+        )
+        return in_place(cards.for_its_audience(await rolls.discard(scene, held), scene.asker))
 
     @handles(Right.MEMBER, writes=True, button="confide")
     async def show_the_referee(self, scene: Scene, identity: str) -> Answer:
-        kept = _still_secret(await secret_rolls.read(scene.store, int(identity), scene.user))
+        secret = await _own_secret(scene, identity)
         if not await receipts.spend(scene.store, int(identity), scene.user, scene.now):
-            raise Refusal("The referee has been shown that roll. They can press Read it in the channel.")
-        own = rolls.secret(rolls.unpacked(kept.card), int(identity), has_referee=False)
-        return [in_place(own), rolls.confided(scene.user_name, int(identity), scene.user, scene.table)]
+            raise Refusal(say("The referee has been shown that roll. They can press Read it in the channel."))
+        own = cards.for_its_audience(secret, scene.asker, confided=True)
+        return [in_place(own), cards.confided(scene.user_name, int(identity), scene.user, scene.table)]
 
     @handles(button="read-secret")
     async def read(self, scene: Scene, identity: str, roller: str, table: str) -> Card:
         scene.asker.require_refereeing(int(table) or None)
-        if not (kept := await secret_rolls.read(scene.store, int(identity), int(roller))):
-            return rolls.NO_LONGER_KEPT
-        names = await people.names(scene.store, [int(roller)])
-        return private(_card(kept, "Secret", names.get(int(roller), "this player")))
+        found = await of_card(scene.store, int(identity))
+        if not found or (found[0].audience, found[0].maker) != (Audience.MAKER, int(roller)):
+            return cards.NO_LONGER_KEPT
+        name = (await people.names(scene.store, [int(roller)])).get(int(roller)) or say("this player")
+        card = cards.card_of(await rolls.view(scene, found), scene.asker)
+        return cards.read_in_confidence(card, name, await count_secrets_around(scene.store, found[0]))
 
     @handles(button="numbers")
     async def numbers(self, scene: Scene, identity: str, table: str) -> Card:
+        """The referee's copy of a card: of its rolls, or else of its changes."""
         scene.asker.require_refereeing(int(table) or None)
-        if not (kept := await secret_rolls.read(scene.store, int(identity), secret_rolls.NOBODY)):
-            raise Refusal("That is over a day old. /log has every change, and Points has the fight as it is.")
-        return private(rolls.unpacked(kept.card))
+        if found := await of_card(scene.store, int(identity)):
+            return cards.referees_copy(cards.card_of(await rolls.view(scene, found), scene.asker))
+        made = [one for one in await events.of_interaction(scene.store, int(identity)) if one.facts]
+        changed = await characters.each_of(scene.store, [one.subject or 0 for one in made], deleted_too=True)
+        if not (readable := {key: one for key, one in changed.items() if scene.asker.may(Right.READ, one)}):
+            raise Refusal(
+                say("That is over a day old. /log has every change, and Points has the fight as it is.")
+            )
+        return numbers_card(made, readable)
 
 
-def _still_secret(kept: SecretRoll | None) -> SecretRoll:
-    if kept is None:
-        raise Refusal("That roll has been revealed already, or is over a day old. Make a new one.")
-    return kept
-
-
-def _card(kept: SecretRoll, label: str, roller: str) -> Card:
-    return rolls.no_longer_secret(rolls.unpacked(kept.card), label, roller, kept.recent)
+async def _own_secret(scene: Scene, identity: str) -> RollView:
+    gone = say("That roll has been revealed already, or is over a day old. Make a new one.")
+    secret = await rolls.load(scene, identity, gone)
+    if (secret.rolls[0].audience, secret.rolls[0].maker) != (Audience.MAKER, scene.user):
+        raise Refusal(gone)
+    return secret
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -1,24 +1,25 @@
 """The cards of a game's own actions, and of checks that have consequences."""
 
 from collections import Counter
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
-from bot.cards.card import Button, Card, Menu, with_aside
+from bot.cards.card import Button, Card, Menu
 from bot.cards.changes import change_card, told
-from bot.cards.checks import check_card
-from bot.cards.facts import NO_CHANGE, each_in_words
+from bot.cards.facts import in_words
 from bot.cards.text import bold, clip, dotted, plural
 from bot.rights import Asker, Right
+from bot.store.events import Event
+from bot.store.rolls import RollView
 from rules.games.steps import Action
-from rules.rolls.rolling import Result
+from rules.messages import say
+from rules.namesakes import labels
 from rules.sheets.change import Change
 from rules.sheets.character import Character
 
-_MOST_OFFERS, _MOST_CHANCES = 8, 20
+_MOST_OFFERS = 8
 _ROW = 5
 _PLACES = 5 * _ROW - 1  # One is kept for Numbers.
 
@@ -52,61 +53,39 @@ def _standing(character: Character, key: str) -> str:
     return str(now) if now == whole else f"{now}/{whole}"
 
 
-def settled_card(
-    result: Result,
-    changes: Sequence[Change],
-    chances: Sequence[Action],
-    waiting: bool,
-    reader: Asker,
-    identity: int,
-    chance: Fraction | None = None,
-    footer: str = "",
-) -> Card:
-    """A check, with what came of it and what the roller can still do about it."""
-    card = check_card(result, reader, chance, footer)
-    if not (changes or chances):
-        return card
-    character, lines = result.check.character, list(card.lines)
-    for change in (change for change in changes if change.facts and reader.may(Right.READ, character)):
-        said = each_in_words(change.effects, change.facts, character.system, readable=True)
-        lines += said if said != [NO_CHANGE] else []
-    controls = [Button(one.name, "second-chance", (identity, one.key)) for one in chances[:_MOST_CHANCES]]
-    controls += [Button("Accept", "second-chance", (identity, ""), main=True)] if waiting else []
-    controls += [Button("Undo", "undo", (identity,))] if changes and not chances else []
-    return replace(
-        card,
-        lines=lines,
-        controls=controls,
-        footer=dotted(card.footer, "Choose, to go on" if waiting else ""),
-    )
-
-
-def settled_cards(
-    result: Result,
-    changes: Sequence[Change],
-    chances: Sequence[Action],
-    waiting: bool,
-    asker: Asker,
-    identity: int,
-    chance: Fraction | None = None,
-    footer: str = "",
-) -> list[Card]:
-    return with_aside(
-        lambda reader: settled_card(result, changes, chances, waiting, reader, identity, chance, footer),
-        asker,
-        [result.check.character],
-        urgent=result.outcome is None,
-    )
-
-
 def consequence_cards(changes: Sequence[Change], asker: Asker, undo: int) -> list[Card]:
-    """For checks that share a card."""
-    shown = [
-        change
-        for change in changes
-        if change.facts and (not change.secret or asker.may(Right.READ, change.after))
+    """For the answers to a call, which share a card."""
+    shown = _worth_telling(changes, asker)
+    return told(partial(change_card, say("After the roll"), undo=undo), asker, shown) if shown else []
+
+
+def earlier_roll_cards(view: RollView, asker: Asker) -> list[Card]:
+    """For a roll that was accepted by the next."""
+    roll, shown = view.rolls[0], _worth_telling(view.changes, asker)
+    if not shown or not (roll.is_public or roll.maker == asker.user):
+        return []
+    result = view.result(roll)
+    heading = (
+        say("{name}'s earlier {ability} check stands", name=view.roller(roll), ability=result.check.trait)
+        if result
+        else say("{name}'s earlier check stands", name=view.roller(roll))
+    )
+    cards = told(partial(change_card, "{}", undo=roll.acts[0]), asker, shown)
+    return [replace(one, heading=heading, private=one.private or not roll.is_public) for one in cards]
+
+
+def _worth_telling(changes: Sequence[Change], asker: Asker) -> list[Change]:
+    return [one for one in changes if one.facts and (not one.secret or asker.may(Right.READ, one.after))]
+
+
+def numbers_card(made: Sequence[Event], subjects: Mapping[int, Character]) -> Card:
+    names = labels(list(subjects.values()))
+    lines = [
+        dotted(bold(names[one.id]), in_words(event.effects, event.facts, one.system))
+        for event in made
+        if (one := subjects.get(event.subject or 0))
     ]
-    return told(partial(change_card, "After the roll", undo=undo), asker, shown) if shown else []
+    return Card(say("Numbers"), lines, private=True)
 
 
 def with_offers(card: Card, offered: Sequence[tuple[Character, Action]]) -> Card:

@@ -38,6 +38,7 @@ _ACTS = {
     "damage": Words("Damaged", "damage to {}", "Undid the damage to {}"),
     "attack": Words("Attack applied", "an attack on {}", "Undid the attack on {}"),
     "check": Words("After a check", "a check by {}", "Undid what came of the check by {}"),
+    "overdue": Words("Changed", "a change to {}"),
     "do": Words("Action taken", "an action by {}", "Undid the action by {}"),
     "heal": Words("Healed", "healing {}", "Undid the healing of {}"),
     "kill": Words("Killed", "killing {}", "Undid the killing of {}"),

@@ -2,128 +2,151 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from bot.cards import second_chances
 from bot.cards.card import MOST_CHOICES, Button, Card, Field, Form, Menu, Tone
 from bot.cards.checks import includes, with_advantage
-from bot.cards.facts import NOTHING_TO_SEE, in_words
+from bot.cards.facts import NO_CHANGE, NOTHING_TO_SEE, in_words
 from bot.cards.text import bold, clip, dotted, escape, faces
 from bot.rights import Asker, Right
-from bot.store.attacks import AttackView
 from bot.store.events import Status
+from bot.store.rolls import RollView
 from rules.errors import Refusal
+from rules.messages import say
 from rules.namesakes import labels
 from rules.rolls import weapons
-from rules.rolls.damage import Throw
-from rules.rolls.strikes import Strike
+from rules.rolls.roll import Attack, DiceSum, RollRecord
 from rules.sheets.character import Character
+from rules.sheets.effects import Damage
 
 _VERDICTS = {True: "✅\u00a0**{}**", False: "❌\u00a0{}", None: "🎲"}
 _ROOM, _MOST_BOXES = 3800, 5
 
 
-def attack_card(view: AttackView, reader: Asker) -> Card:
+def attack_card(view: RollView, reader: Asker) -> Card:
     """Drawn for everyone, or privately for a referee who asked for its numbers."""
-    attack, names = view.attack, labels(list(view.present.values()))
-    for_referee = reader.referees(attack.table)
+    attacks = [(roll, roll.attack) for roll in view.rolls if roll.attack]
+    names, for_referee = labels(list(view.present.values())), reader.referees(view.rolls[0].table)
     told = [
-        (_sentence(one, names), _verdict(view, one, reader), _working(view, one, reader))
-        for one in attack.strikes
+        (_sentence(*one, names), _verdict(view, *one, reader), _working(view, *one, reader))
+        for one in attacks
     ]
     if len(told) == 1:
         heading, lines = told[0][0], [told[0][1], *told[0][2]]
     else:
-        heading, lines = _heading(attack.strikes, names), []
+        heading, lines = _heading(view, names), []
         for sentence, verdict, working in told:
             lines += [dotted(escape(sentence), verdict), *(f"-# {dotted(*working)}" for _ in working[:1])]
-    lines += [*with_advantage(attack.terms.advantage), *_results(view, names, reader)]
+    lines += [*with_advantage(attacks[0][1].terms.advantage), *_results(view, names, reader)]
     if sum(map(len, lines)) > _ROOM and not for_referee:  # It has to be one message, to be drawn again.
         lines = [clip(line, _ROOM // len(told) // 2) for line in lines if not line.startswith("-# ")]
-    hits = {one.hit for one in attack.strikes}
+    hits = {attack.hit for _, attack in attacks}
     tone = Tone.GOOD if True in hits else Tone.PLAIN if None in hits else Tone.BAD
-    waiting = (
-        f"Waiting for a referee to apply {'it' if attack.landing else 'what follows'}"
-        if attack.has_effect and not attack.applied
-        else ""
-    )
-    if waiting and attack.landing and view.present[attack.landing[0].target].system.attack.best_only:
-        waiting += ". If several hit one target this turn, apply only the highest"
     controls = [] if for_referee else list(_controls(view, names))
-    return Card(heading, lines, tone, waiting, controls, private=for_referee)
+    return Card(heading, lines, tone, _what_waits(view), controls, private=for_referee)
 
 
-def _sentence(strike: Strike, names: Mapping[int, str]) -> str:
-    how = f"with {strike.weapon}" if strike.weapon else "unarmed"
-    return f"{names[strike.attacker]} {strike.verb or 'attacks'} {names[strike.target]} {how}"
+def _what_waits(view: RollView) -> str:
+    if not (waiting := [one for one in view.rolls if one.awaits_apply]):
+        return ""
+    if any(one.open and one.attack and one.attack.lands and one.attack.hit is not None for one in view.rolls):
+        return say("It lands at Accept, or when the turn ends")
+    if not (targets := [view.opponent(one) for one in waiting if one.attack and one.attack.damage]):
+        return say("Waiting for a referee to apply what follows")
+    if targets[0] and targets[0].system.attack.best_only:
+        return say(
+            "Waiting for a referee to apply it. If several hit one target this turn, apply only the highest"
+        )
+    return say("Waiting for a referee to apply it")
 
 
-def _heading(strikes: Sequence[Strike], names: Mapping[int, str]) -> str:
-    attackers = {one.attacker for one in strikes}
-    return f"{names[attackers.pop()]} attacks" if len(attackers) == 1 else f"{len(strikes)} attacks"
+def _who(roll: RollRecord, names: Mapping[int, str]) -> dict[str, str]:
+    attacker, *target = (names.get(one.id) for one in roll.parties)
+    return {"attacker": attacker or "", "target": next(filter(None, target), say("someone"))}
 
 
-def _shown_damage(view: AttackView, strike: Strike, reader: Asker) -> Throw | None:
+def _sentence(roll: RollRecord, attack: Attack, names: Mapping[int, str]) -> str:
+    words = _who(roll, names) | {"attacks": attack.verb or say("attacks"), "weapon": attack.weapon}
+    if attack.weapon:
+        return say("{attacker} {attacks} {target} with {weapon}", **words)
+    return say("{attacker} {attacks} {target} unarmed", **words)
+
+
+def _heading(view: RollView, names: Mapping[int, str]) -> str:
+    if len(attackers := {view.roller(one).id for one in view.rolls}) == 1:
+        return say("{attacker} attacks", attacker=names[attackers.pop()])
+    return say("{count} attacks", count=len(view.rolls))
+
+
+def _shown_damage(view: RollView, roll: RollRecord, attack: Attack, reader: Asker) -> DiceSum | None:
     """Damage by the margin, beside the roll, would give away the defence."""
-    telling = view.present[strike.attacker].system.attack.damage_uses("margin", "target")
-    return None if telling and not _knows_difficulty(view, strike, reader) else strike.damage
+    telling = view.roller(roll).system.attack.damage_uses("margin", "target")
+    return None if telling and not _knows_difficulty(view, roll, attack, reader) else attack.damage
 
 
-def _knows_difficulty(view: AttackView, strike: Strike, reader: Asker) -> bool:
-    return bool(view.attack.terms.difficulty) or reader.may(Right.READ, view.present[strike.target])
+def _knows_difficulty(view: RollView, roll: RollRecord, attack: Attack, reader: Asker) -> bool:
+    target = view.opponent(roll)
+    return bool(attack.terms.difficulty or (target and reader.may(Right.READ, target)))
 
 
-def _verdict(view: AttackView, strike: Strike, reader: Asker) -> str:
-    shown = _shown_damage(view, strike, reader)
-    damage = f"**{shown.total} damage**" if shown else ""
-    if strike.hit is None:
-        return f"🎲 {damage} if it hits"
-    return dotted(
-        _VERDICTS[strike.hit].format(escape(strike.outcome or ("Hit" if strike.hit else "Miss"))), damage
-    )
+def _verdict(view: RollView, roll: RollRecord, attack: Attack, reader: Asker) -> str:
+    shown = _shown_damage(view, roll, attack, reader)
+    damage = say("**{amount} damage**", amount=shown.total) if shown else ""
+    if attack.hit is None:
+        return say("🎲 {damage} if it hits", damage=damage)
+    outcome = roll.summary.outcome if roll.summary and attack.graded else ""
+    verdict = _VERDICTS[attack.hit].format(escape(outcome or (say("Hit") if attack.hit else say("Miss"))))
+    return dotted(verdict, damage, *map(escape, second_chances.taken(view, roll)))
 
 
-def _working(view: AttackView, strike: Strike, reader: Asker) -> list[str]:
+def _working(view: RollView, roll: RollRecord, attack: Attack, reader: Asker) -> list[str]:
     """An NPC's rolls would give its scores away, and a difficulty that was not typed is its defence."""
-    if not reader.may(Right.READ, view.present[strike.attacker]):
+    if not reader.may(Right.READ, view.roller(roll)):
         return []
-    lines, unused = [], f", in place of ~~{strike.unused.total}~~" if strike.unused else ""
-    if strike.aim:
-        known = strike.difficulty is not None and _knows_difficulty(view, strike, reader)
-        against = f" against {strike.difficulty}" if known else ""
-        against += "".join(f", {escape(name.replace('_', ' '))} {total}" for name, total in strike.rolls)
-        lines += [
-            f"{escape(strike.trait)}: {_throw(strike.aim)}{against}{unused}",
-            *includes(strike.modifiers),
-        ]
-    if (damage := _shown_damage(view, strike, reader)) and damage.faces:
-        lines.append(f"Damage: {_throw(damage)}{'' if strike.aim else unused}")
+    lines = []
+    if aim := roll.summary:
+        line = f"{escape(aim.trait)}: {_sum(aim.dice)}"
+        if aim.target is not None and _knows_difficulty(view, roll, attack, reader):
+            line = say("{roll} against {difficulty}", roll=line, difficulty=aim.target)
+        line += "".join(f", {escape(name.replace('_', ' '))} {total}" for name, _, total in aim.named)
+        lines += [_in_place_of(line, aim.unused), *includes(aim.modifiers)]
+    if (damage := _shown_damage(view, roll, attack, reader)) and damage.faces:
+        lines.append(_in_place_of(say("Damage: {dice}", dice=_sum(damage)), attack.unused_damage))
     return lines
 
 
-def _throw(throw: Throw) -> str:
-    added = f" {'−' if throw.added < 0 else '+'} {abs(throw.added)}" if throw.added else ""
-    return f"{clip(escape(throw.formula), 80)} ({clip(faces(throw.faces), 120)}){added} = {throw.total}"
+def _sum(dice: DiceSum) -> str:
+    added = f" {'−' if dice.added < 0 else '+'} {abs(dice.added)}" if dice.added else ""
+    return f"{clip(escape(dice.formula), 80)} ({clip(faces(dice.faces), 120)}){added} = {dice.total}"
 
 
-def _results(view: AttackView, names: Mapping[int, str], reader: Asker) -> Iterator[str]:
-    for event in view.changes:
-        target = view.present[event.subject or 0]
-        words = in_words(event.effects, event.facts, target.system, readable=reader.may(Right.READ, target))
-        words = "took the damage" if words == NOTHING_TO_SEE else words
-        yield dotted(bold(names[target.id]), words, "*since undone*" if event.status is Status.UNDONE else "")
+def _in_place_of(used: str, unused: DiceSum | None) -> str:
+    return say("{used}, in place of ~~{unused}~~", used=used, unused=unused.total) if unused else used
 
 
-def _controls(view: AttackView, names: Mapping[int, str]) -> Iterator[Button | Menu]:
-    attack = view.attack
-    if attack.applied:
-        if any(event.status is not Status.UNDONE for event in view.changes):
-            yield Button("Undo", "undo", (attack.applied,))
-    elif attack.has_effect:
-        yield Button("Apply", "apply", (view.identity,), main=True)
+def _results(view: RollView, names: Mapping[int, str], reader: Asker) -> Iterator[str]:
+    for event in view.events:
+        one = view.present[event.subject or 0]
+        words = in_words(event.effects, event.facts, one.system, readable=reader.may(Right.READ, one))
+        if words == NOTHING_TO_SEE and any(isinstance(effect, Damage) for effect in event.effects):
+            words = say("took the damage")
+        if words not in (NOTHING_TO_SEE, NO_CHANGE) or event.action == "attack":
+            yield dotted(bold(names[one.id]), words, say("*since undone*") * (event.status is Status.UNDONE))
+
+
+def _controls(view: RollView, names: Mapping[int, str]) -> Iterator[Button | Menu]:
+    card, waiting = view.rolls[0].card, [one for one in view.rolls if one.awaits_apply]
+    if waiting:
+        yield Button(say("Apply"), "apply", (card,), main=True)
+    for event in [one for one in view.events if one.action == "attack" and one.status is not Status.UNDONE][
+        :1
+    ]:
+        yield Button(say("Undo"), "undo", (event.interaction,))
     if any(one.npc for one in view.present.values()):
-        yield Button("Numbers", "attack-numbers", (view.identity,))
-    landing = {str(place): one for place, one in enumerate(attack.strikes) if one.damage}
-    if not attack.applied and 1 < len(landing) <= MOST_CHOICES:
-        choices = {place: f"{names[one.attacker]} on {names[one.target]}" for place, one in landing.items()}
-        yield Menu("Apply only some", "apply", (view.identity, "some"), choices, several=True)
+        yield Button(say("Numbers"), "attack-numbers", (card,))
+    yield from second_chances.controls(view, view.rolls)
+    if 1 < len(landing := [one for one in waiting if one.attack and one.attack.damage]) <= MOST_CHOICES:
+        choices = {str(one.place): say("{attacker} on {target}", **_who(one, names)) for one in landing}
+        yield Menu(say("Apply only some"), "apply", (card, "some"), choices, several=True)
 
 
 def weapon_question(character: Character, action: str, *arguments: int) -> Card:

@@ -1,20 +1,32 @@
 """Checks, contests and called checks."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from bot.cards.card import Button, Card, Tone, paged
+from msgspec.structs import replace
+
+from bot.cards import second_chances
+from bot.cards.card import Button, Card, Menu, Tone, paged
+from bot.cards.facts import NO_CHANGE, each_in_words
 from bot.cards.roll_text import percent, working
 from bot.cards.text import bold, dotted, escape, faces, signed
 from bot.rights import Asker, Right
+from bot.store.events import Status
+from bot.store.rolls import RollView
 from rules.dice import Roll, names
 from rules.games.system import Skill
+from rules.messages import say
+from rules.namesakes import labels
+from rules.rolls import contests
 from rules.rolls.advantage import Advantage
-from rules.rolls.calls import Call, Called
-from rules.rolls.contests import Contest
+from rules.rolls.check import Check
 from rules.rolls.parts import DICE
-from rules.rolls.rolling import Check, Result, ability_of, ranks_of
+from rules.rolls.results import Result
+from rules.rolls.roll import Call, Contest, RollRecord, State
+from rules.rolls.rolling import ability_of, ranks_of
+from rules.sheets.character import Character
 
 _MARKS = {True: "✅", False: "❌", None: "🎲"}
 _TONES = {True: Tone.GOOD, False: Tone.BAD, None: Tone.PLAIN}
@@ -124,17 +136,67 @@ def includes(modifiers: Sequence[tuple[str, int]]) -> list[str]:
     return [f"Includes {', '.join(parts)}"] if parts else []
 
 
-def contest_card(contest: Contest, reader: Asker) -> Card:
-    verdict = "**Both fail**, so nobody wins" if contest.both_failed else "**A tie**"
-    lines = [
-        *dict.fromkeys(reason for side in contest.sides for reason in _reason(side)),
-        f"🏆 {bold(contest.winner.name)} wins" if contest.winner else verdict,
+def own_check_card(view: RollView, reader: Asker, chance: Fraction | None = None, remark: str = "") -> Card:
+    (roll,) = view.rolls
+    if not (result := view.result(roll)):
+        return _with_aftermath(Card("", [_brief_line(view, roll, reader)]), view, reader)
+    action = view.roller(roll).system.actions.get(roll.action)
+    footer = dotted(action.name if action else "", *second_chances.taken(view, roll), remark)
+    return _with_aftermath(check_card(result, reader, chance, footer), view, reader)
+
+
+def _with_aftermath(card: Card, view: RollView, reader: Asker) -> Card:
+    """What has come of its rolls, and what can still be done about them."""
+    lines, standing = list(card.lines), [one for one in view.events if one.status is not Status.UNDONE]
+    for event in (one for one in standing if one.facts):
+        if reader.may(Right.READ, character := view.present[event.subject or 0]):
+            said = each_in_words(event.effects, event.facts, character.system, readable=True)
+            named = [dotted(bold(character.name), *said)] if len(view.present) > 1 else said
+            lines += named if said != [NO_CHANGE] else []
+    lines += [
+        f"*{escape(text)}*"
+        for one in view.rolls
+        for text in one.said
+        if reader.may(Right.READ, view.roller(one))
     ]
-    if len(contest.results) == 1:
-        lines += _one_sided_lines(contest.results[0], contest.sides[1], reader)
+    controls = second_chances.controls(view, view.rolls)
+    if standing and not any(one.open and one.owes for one in view.rolls):
+        controls.append(Button(say("Undo"), "undo", (standing[-1].interaction,)))
+    return replace(card, lines=lines, controls=controls, footer=dotted(card.footer, _what_waits(view.rolls)))
+
+
+def _what_waits(rolls: Sequence[RollRecord]) -> str:
+    if any(one.held and one.owes for one in rolls):
+        return say(
+            "What follows is held back. It lands when you reveal it, or in a day, unless you discard it"
+        )
+    if any(one.discarded for one in rolls):
+        return say("What would have followed was discarded")
+    return say("Choose, to go on") if any(one.open and one.owes for one in rolls) else ""
+
+
+def contest_card(view: RollView, reader: Asker) -> Card:
+    first, results = view.rolls[0], [result for one in view.rolls if (result := view.result(one))]
+    assert isinstance(first.purpose, Contest)
+    own, opponent = view.roller(first), view.opponent(first)
+    if opponent is None or len(results) < len(view.rolls):
+        return _with_aftermath(Card("", [_brief_line(view, one, reader) for one in view.rolls]), view, reader)
+    if (winner := contests.winner(results)) is not None:
+        verdict = say("🏆 {name} wins", name=bold((own, opponent)[winner].name))
     else:
-        lines += [_contestant_line(result, reader, _standing(result)) for result in contest.results]
-    return Card(" against ".join(side.character.name for side in contest.sides), lines)
+        verdict = say("**Both fail**, so nobody wins") if contests.both_failed(results) else say("**A tie**")
+    lines = [*dict.fromkeys(reason for one in results for reason in _reason(one.check)), verdict]
+    if len(results) == 1:
+        lines += _one_sided_lines(results[0], opponent, first.purpose.against, reader)
+    else:
+        lines += [_contestant_line(result, reader, _standing(result)) for result in results]
+    taken = [
+        say("{name} used {chance}", name=view.roller(one), chance=chance)
+        for one in view.rolls
+        for chance in second_chances.taken(view, one)
+    ]
+    heading = say("{name} against {opponent}", name=own, opponent=opponent)
+    return _with_aftermath(Card(heading, lines, footer=dotted(*taken)), view, reader)
 
 
 def _standing(result: Result) -> str:
@@ -144,10 +206,10 @@ def _standing(result: Result) -> str:
     return text + (f", {escape(result.outcome.name)}" if rules.must_succeed and result.outcome else "")
 
 
-def _one_sided_lines(result: Result, other: Check, reader: Asker) -> list[str]:
+def _one_sided_lines(result: Result, other: Character, trait: str, reader: Asker) -> list[str]:
     check, kind = result.check, result.check.kind
-    opponent = f"{escape(other.character.name)}, {escape(other.trait.name)}"
-    if reader.may(Right.READ, other.character):
+    opponent = f"{escape(other.name)}, {escape(trait)}"
+    if reader.may(Right.READ, other):
         line = _contestant_line(result, reader, f" {need(check)}".rstrip())
         return [line, f"{opponent}: difficulty {check.asked.difficulty}"]
     # Where the difficulty is part of the roll, the working would give the opponent's number away.
@@ -168,56 +230,81 @@ def _contestant_line(result: Result, reader: Asker, standing: str) -> str:
     return dotted(line, *_named_rolls(result), *_unused(result), *includes(check.modifiers))
 
 
-def call_card(call: Call, identity: int, reader: Asker, page: int = 0) -> Card:
+def call_card(view: RollView, reader: Asker, page: int = 0, *, showing: RollRecord | None = None) -> Card:
     """Drawn for everyone, or privately for a referee who asked to see it all."""
-    for_referee = reader.referees(call.table)
-    covered = call.blind and not for_referee
-    lines = [_called_line(one, reader, covered) for one in call.called]
-    shown = paged(lines, page, "call-results" if for_referee else "call-page", identity)
+    first, call = view.rolls[0], view.rolls[0].purpose
+    assert isinstance(call, Call)
+    for_referee = reader.referees(first.table)
+    covered, names = not (first.is_public or for_referee), labels(list(view.present.values()))
+    lines = [
+        _brief_line(view, one, reader, names[view.roller(one).id], covered=covered) for one in view.rolls
+    ]
+    action, line = (
+        "call-results" if for_referee else "call-page",
+        view.rolls.index(showing) if showing else None,
+    )
+    shown = paged(lines, page, action, first.card, showing=line)
     top = [escape(call.reason)] if call.reason else []
-    if terms := dotted(
-        *with_advantage(call.advantage), f"Modifier {signed(call.modifier)}" if call.modifier else ""
-    ):
-        top.append(terms)
-    if call.finished:
-        tally = dotted(*(f"{escape(outcome)}: {count}" for outcome, count in call.tally.items()))
-        top.insert(0, f"**{tally if tally and not covered else 'Everyone has rolled.'}**")
-    controls = [] if for_referee else _call_buttons(call, (identity, shown.number))
+    modifier = say("Modifier {number}", number=signed(call.modifier)) if call.modifier else ""
+    top += filter(None, [dotted(*with_advantage(call.advantage), modifier)])
+    if all(one.state is not State.ASKED for one in view.rolls):
+        counts = Counter(one.summary.outcome for one in view.rolls if one.summary and one.summary.outcome)
+        tally = dotted(*(f"{escape(outcome)}: {count}" for outcome, count in counts.items()))
+        top.insert(0, f"**{tally if tally and not covered else say('Everyone has rolled.')}**")
+    controls = list(_call_buttons(view, shown.number, for_referee=for_referee))
+    # Its second chances are on the one card that shows its results to those who can take them.
+    offers = second_chances.controls(view, view.rolls[shown.span]) if first.is_public != for_referee else []
     return Card(
-        call.title + (" (blind)" if call.blind else ""),
+        call.title if first.is_public else say("{title} (blind)", title=call.title),
         [*top, *shown.lines],
-        footer=shown.footer,
-        controls=[*controls, *shown.buttons],
+        footer=dotted(shown.footer, "" if covered else _what_waits(view.rolls)),
+        controls=[*controls, *shown.buttons, *offers],
         private=for_referee,
-        pings=[] if for_referee else list(dict.fromkeys(one.player for one in call.called if one.player)),
+        pings=[] if for_referee else [one.runner for one in view.present.values() if one.runner],
     )
 
 
-def _call_buttons(call: Call, where: tuple[int, int]) -> list[Button]:
-    buttons = []
-    if not call.finished:
-        buttons += [
-            Button("Roll", "call-roll", where, main=True),
-            Button("Roll the rest", "call-rest", where),
-            Button("Nudge", "call-nudge", where[:1]),
-        ]
-    if call.blind or any(one.player is None for one in call.called):
-        buttons.append(Button("Results", "call-results", where))
-    if call.blind:
-        buttons.append(Button("Reveal", "call-reveal", where))
-    return buttons
+def _call_buttons(view: RollView, page: int, *, for_referee: bool) -> Iterator[Button | Menu]:
+    where, blind = (view.rolls[0].card, page), not view.rolls[0].is_public
+    if for_referee:
+        if any(one.held and one.owes for one in view.rolls):
+            yield Button(say("Reveal"), "call-reveal", (*where, "anew"))
+            yield Button(say("Discard"), "discard", where[:1])
+        return
+    if any(one.state is State.ASKED for one in view.rolls):
+        yield Button(say("Roll"), "call-roll", where, main=True)
+        yield Button(say("Roll the rest"), "call-rest", where)
+        yield Button(say("Nudge"), "call-nudge", where[:1])
+    if blind or any(one.npc for one in view.present.values()):
+        yield Button(say("Results"), "call-results", where)
+    if blind:
+        yield Button(say("Reveal"), "call-reveal", where)
 
 
-def _called_line(called: Called, reader: Asker, covered: bool) -> str:
-    name, answer = bold(called.name), called.answer
-    if answer is None:
-        return f"➖ {name} · cannot roll" if called.excused else f"⏳ {name} · waiting"
-    if covered:
-        return f"🎲 {name} · has rolled"
-    verdict = escape(answer.outcome or "")
-    if not reader.may(Right.READ, called):
-        return f"{_MARKS[answer.success]} {name} · {verdict or 'has rolled'}"
-    verdict += _margin(answer.margin, answer.success) if answer.success is not None else ""
-    unused = f", in place of ~~{faces(answer.unused).replace('~~', '')}~~" if answer.unused else ""
-    total = f"total {answer.total} (rolled {faces(answer.dice) or 'no dice'}{unused})"
-    return dotted(f"{_MARKS[answer.success]} {name}", verdict, total, *includes(answer.modifiers))
+def _brief_line(
+    view: RollView, roll: RollRecord, reader: Asker, label: str = "", *, covered: bool = False
+) -> str:
+    """It needs nothing of the game's rules, which may have changed."""
+    name, summary = bold(label or view.roller(roll).name), roll.summary
+    if roll.state is State.ASKED:
+        return say("⏳ {name} · waiting", name=name)
+    if not (summary or roll.inputs):
+        return say("➖ {name} · cannot roll", name=name)
+    if covered or not summary:
+        return say("🎲 {name} · has rolled", name=name)
+    start, verdict = f"{_MARKS[summary.success]} {name}", escape(summary.outcome)
+    taken = list(map(escape, second_chances.taken(view, roll)))
+    if not reader.may(Right.READ, view.roller(roll)):
+        return dotted(start, verdict or say("has rolled"), *taken)
+    verdict += _margin(summary.margin, summary.success) if summary.success is not None else ""
+    dice = faces("; ".join([summary.dice.faces, *(one[1] for one in summary.named)])) or say("no dice")
+    total = say("total {total} (rolled {dice})", total=summary.dice.total, dice=dice)
+    if summary.unused:
+        unused = faces(summary.unused.faces).replace("~~", "")
+        total = say(
+            "total {total} (rolled {dice}, in place of ~~{unused}~~)",
+            total=summary.dice.total,
+            dice=dice,
+            unused=unused,
+        )
+    return dotted(start, verdict, total, *includes(summary.modifiers), *taken, *map(escape, roll.said))

@@ -20,6 +20,7 @@ from rules.sheets.facts import (
     Held,
     Moved,
     NewState,
+    NothingFollowed,
     Overflow,
     PastState,
     Points,
@@ -97,6 +98,10 @@ def _fact(fact: Fact, system: System | None) -> str:
             return say("{condition} stops healing", condition=escape(condition))
         case Said(text):
             return f"*{escape(text)}*"
+        case NothingFollowed("dead"):
+            return say("*They had died, so nothing followed their roll.*")
+        case NothingFollowed("rules"):
+            return say("*The rules have changed since their roll, so what follows is up to the referee.*")
         case Rerolled(times):
             return say("reroll {number}", number=times)
         case Scores(scores):

@@ -12,7 +12,7 @@ from bot.store.fights import FightView
 from rules.dice import has_dice
 from rules.names import listing
 from rules.namesakes import labels
-from rules.rolls import strikes, weapons
+from rules.rolls import attacks, weapons
 from rules.sheets import fight as order
 from rules.sheets.character import Character
 from rules.sheets.fight import Fight
@@ -132,7 +132,7 @@ def _page(
 def _guard(character: Character) -> list[str]:
     pools = list(character.system.pools.values())
     is_fixed = pools and not (pools[0].armour and has_dice(pools[0].armour))
-    defence, armour = strikes.defence(character), strikes.armour(character, int) if is_fixed else 0
+    defence, armour = attacks.defence(character), attacks.armour(character, int) if is_fixed else 0
     return ["" if defence is None else f"defence\u00a0{defence}", f"armour\u00a0{armour}" if armour else ""]
 
 

@@ -1,16 +1,23 @@
-"""Plain dice, secret rolls and saved rolls."""
+"""Plain dice, saved rolls, and a kept roll's card for those who may see it."""
 
 from collections.abc import Mapping
+from fractions import Fraction
+from functools import partial
 from urllib.parse import unquote
 
-import msgspec
 from msgspec.structs import replace
 
-from bot.cards.card import Button, Card, Tone, paged
+from bot.cards.attacks import attack_card
+from bot.cards.card import Button, Card, Tone, paged, with_aside
+from bot.cards.checks import call_card, contest_card, own_check_card
 from bot.cards.message import LONGEST_ID, control_id
 from bot.cards.roll_text import command_lines
 from bot.cards.text import bold, dotted, escape
+from bot.rights import EVERYONE, Asker, Right
+from bot.store.rolls import RollView
 from rules.dice import CommandRoll, roll_on_one_line
+from rules.messages import say
+from rules.rolls.roll import Attack, Audience, Call, Contest, OwnCheck, RollRecord, Worded
 
 
 def roll_card(roller: str, result: CommandRoll, saved_as: str = "") -> Card:
@@ -32,9 +39,40 @@ def typed_before(carried: str | None, footer: str) -> str:
     return footer.partition("\n")[0] if carried is None else unquote(carried)
 
 
-def secret(card: Card, identity: int, *, has_referee: bool) -> Card:
-    controls = [Button("Reveal", "reveal", (identity,))]
-    controls += [Button("Show the referee", "confide", (identity,))] if has_referee else []
+def card_of(view: RollView, reader: Asker) -> Card:
+    match view.rolls[0].purpose:
+        case OwnCheck():
+            return own_check_card(view, reader)
+        case Call():
+            return call_card(view, reader)
+        case Contest():
+            return contest_card(view, reader)
+        case Attack():
+            return attack_card(view, reader)
+        case Worded(heading, lines, tone, footer):
+            return Card(heading, lines, Tone(tone), footer)
+
+
+def new_check_cards(view: RollView, asker: Asker, chance: Fraction | None, remark: str = "") -> list[Card]:
+    (roll,), draw = view.rolls, partial(own_check_card, view, chance=chance, remark=remark)
+    if not roll.is_public:
+        return [_secret(draw(asker), roll, asker)]
+    return with_aside(draw, asker, [view.roller(roll)], urgent=not (roll.summary and roll.summary.outcome))
+
+
+def for_its_audience(view: RollView, asker: Asker, *, confided: bool = False) -> Card:
+    """The table's card, or else the asker's private one."""
+    roll = view.rolls[0]
+    card = card_of(view, EVERYONE if roll.is_public else asker)
+    return _secret(card, roll, asker, confided=confided) if roll.audience is Audience.MAKER else card
+
+
+def _secret(card: Card, roll: RollRecord, maker: Asker, *, confided: bool = False) -> Card:
+    controls = [*card.controls, Button(say("Reveal"), "reveal", (roll.card,))]
+    if roll.held and roll.owes:
+        controls.append(Button(say("Discard"), "discard", (roll.card,)))
+    if maker.member and not (confided or maker.may(Right.REFEREE)):
+        controls.append(Button(say("Show the referee"), "confide", (roll.card,)))
     return replace(card, private=True, controls=controls)
 
 
@@ -47,18 +85,25 @@ REVEALED = Card("", ["Revealed in the channel."], private=True, replaces=True)
 NO_LONGER_KEPT = Card("", ["This secret roll has since been revealed, or is over a day old."], replaces=True)
 
 
-def packed(card: Card) -> str:
-    return msgspec.json.encode([card.heading, card.lines, card.tone, card.footer]).decode()
+def revealed(card: Card, roller: str, recent: int) -> Card:
+    heading = say("Revealed: {heading}", heading=card.heading)
+    return replace(card, heading=heading, footer=dotted(card.footer, _one_of(recent, roller)))
 
 
-def unpacked(kept: str) -> Card:
-    return Card(*msgspec.json.decode(kept, type=tuple[str, list[str], Tone, str]))
+def read_in_confidence(card: Card, roller: str, recent: int) -> Card:
+    heading = say("Secret: {heading}", heading=card.heading)
+    return replace(referees_copy(card), heading=heading, footer=dotted(card.footer, _one_of(recent, roller)))
 
 
-def no_longer_secret(card: Card, label: str, roller: str, recent: int) -> Card:
+def referees_copy(card: Card) -> Card:
+    return replace(card, private=True, controls=())
+
+
+def _one_of(count: int, roller: str) -> str:
     """The count lets the table tell one roll from the best of five."""
-    count = f"One of {recent} secret rolls that {roller} made around then" if recent > 1 else ""
-    return replace(card, heading=f"{label}: {card.heading}", footer=dotted(card.footer, count))
+    return say("One of {count} secret rolls that {name} made around then", count=count, name=roller) * (
+        count > 1
+    )
 
 
 def macro_list(macros: Mapping[str, str], page: int) -> Card:

@@ -11,7 +11,7 @@ from bot.cards.things import counter_text, item_text, load_text
 from bot.rights import Asker, Right, right_for
 from rules.games.system import Skill, Stat
 from rules.names import listing
-from rules.rolls import actions, strikes
+from rules.rolls import actions, attacks
 from rules.sheets import advancement, choosing, counters
 from rules.sheets.arranging import can_arrange
 from rules.sheets.character import Character
@@ -159,7 +159,7 @@ def _abilities(character: Character, new: bool) -> Iterator[str]:
             yield dotted(_score(character, ability), _source(character, ability.key, new))
     for key, derived in system.derived.items():
         yield f"{escape(derived.name)} **{character.values.value(key)}**"
-    if (defence := strikes.defence(character)) is not None and (
+    if (defence := attacks.defence(character)) is not None and (
         character.sheet.defence is not None or system.armour.defends
     ):
         yield f"Defence against attacks **{defence}**"

@@ -1,10 +1,11 @@
-"""The work that no command asks for: clearing receipts, and forgetting servers and rows whose time is up."""
+"""The work that no command asks for: clearing receipts, landing overdue rolls, and forgetting old data."""
 
 import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from email.utils import parsedate_to_datetime
+from functools import partial
 
 import aiohttp
 import discord
@@ -12,8 +13,12 @@ from discord.ext import commands, tasks
 
 from bot.interactions.internals import api_address
 from bot.interactions.shared_client import SharedClient
+from bot.play import rolls, upgrading
+from bot.play.scene import Caller, Scene
+from bot.rights import Right
 from bot.store import retention
 from bot.store.database import Unavailable, Unconfirmed
+from bot.store.pacing import Pacer
 
 log = logging.getLogger(__name__)
 
@@ -50,10 +55,24 @@ class HourlyUpkeep(commands.Cog):
         if self.review.current_loop == 0:
             log.info("Ready. Servers: %d", len(self.bot.guilds))
         if now:
+            agreed = min(now, int(time.time()))  # Rows bear this machine's time.
             with attempted():
-                await retention.prune(database, min(now, int(time.time())))  # Rows bear this machine's time.
+                await self.land_overdue_rolls(agreed)
+                await retention.prune(database, agreed)
                 for server in (server for server in due if self._is_in(server) is False):
                     await self.bot.deletions.purge(server, now)
+
+    async def land_overdue_rolls(self, now: int) -> None:
+        steps = Pacer(self.bot.database)
+        for server, card in await retention.overdue_rolls(self.bot.database, now):
+            if self._is_in(server) is None:  # Another process has that server, and its fights' cards.
+                continue
+            scene = Scene(self.bot, Caller(server), Right.ANYONE)
+            with attempted():
+                async with steps.paced():
+                    await upgrading.play(scene, partial(rolls.land_overdue, scene, card, now), writes=True)
+                if scene.has_fights:
+                    self.bot.redraws.changed(server, scene.trail.latest, ())
 
     @commands.Cog.listener()
     async def on_ready(self) -> None:

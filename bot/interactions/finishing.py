@@ -4,19 +4,28 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.cards.actions import with_offers
+from bot.cards.actions import earlier_roll_cards, with_offers
+from bot.cards.attacks import attack_card
 from bot.cards.card import Button, Card, news
-from bot.cards.rolls import packed
 from bot.cards.system_messages import with_passed_over
 from bot.cards.text import as_names, mentioned, with_names
 from bot.play.scene import Scene
-from bot.store import fights, people, secret_rolls
+from bot.rights import EVERYONE
+from bot.store import fights, people
+from bot.store.rolls import RollView
+from rules.messages import say
 
 
 async def finished(scene: Scene, cards: Sequence[Card]) -> list[Card]:
-    if scene.trail.offered and (result := news(cards)).fight_page is None:
-        known = [pair for pair in scene.trail.offered if result.private or not pair[0].hidden]
-        cards = [with_offers(card, known) if card is result else card for card in cards]
+    earlier = [card for view in scene.trail.accepted for card in _accepted_cards(scene, view)]
+    # A fight's card is drawn again and again, so it cannot hold an offer.
+    holders = [card for card in (news(cards), *earlier) if card.fight_page is None]
+    if scene.trail.offered and holders:
+        known = [pair for pair in scene.trail.offered if holders[0].private or not pair[0].hidden]
+        cards, earlier = (
+            [with_offers(card, known) if card is holders[0] else card for card in each]
+            for each in (cards, earlier)
+        )
     if scene.trail.passed_over:
         cards = with_passed_over(cards, scene.trail.passed_over)
     if (
@@ -25,16 +34,20 @@ async def finished(scene: Scene, cards: Sequence[Card]) -> list[Card]:
         and cards[-1].is_aside
         and await fights.get(scene.store, scene.channel)
     ):
-        cards = await _with_aside_behind_a_button(scene, cards)
-    return [await _with_names(scene, card) if card.lead or card.unframed else card for card in cards]
+        cards = _with_aside_behind_a_button(scene, cards)
+    return [
+        await _with_names(scene, card) if card.lead or card.unframed else card for card in (*cards, *earlier)
+    ]
 
 
-async def _with_aside_behind_a_button(scene: Scene, cards: Sequence[Card]) -> list[Card]:
+def _accepted_cards(scene: Scene, view: RollView) -> list[Card]:
+    return [attack_card(view, EVERYONE)] if view.rolls[0].attack else earlier_roll_cards(view, scene.asker)
+
+
+def _with_aside_behind_a_button(scene: Scene, cards: Sequence[Card]) -> list[Card]:
     """In a fight, a private copy after each NPC's action would double the messages."""
-    *others, public, aside = cards
-    await scene.begin()
-    await secret_rolls.add(scene.store, scene.id, secret_rolls.NOBODY, scene.now, packed(aside), None)
-    button = Button("Numbers", "numbers", (scene.id, scene.table or 0))
+    *others, public, _ = cards
+    button = Button(say("Numbers"), "numbers", (scene.trail.redrawn_roll or scene.id, scene.table or 0))
     return [*others, replace(public, controls=[*public.controls, button])]
 
 

@@ -1,15 +1,14 @@
-"""Rolls shown to the roller alone, which can be revealed later."""
+"""Dice shown to the roller alone, which can be revealed later."""
 
-from bot.cards import rolls
+from bot.cards import rolls as cards
 from bot.cards.card import Card
+from bot.play import rolls
+from bot.play.rolls import Made
 from bot.play.scene import Scene
-from bot.rights import Right
-from bot.store import secret_rolls
+from rules.rolls.roll import Audience, Worded
 
 
-async def keep_secret(scene: Scene, for_roller: Card, for_everyone: Card, subject: int | None = None) -> Card:
-    await scene.begin()
-    await secret_rolls.add(scene.store, scene.id, scene.user, scene.now, rolls.packed(for_everyone), subject)
-    return rolls.secret(
-        for_roller, scene.id, has_referee=scene.asker.member and not scene.asker.may(Right.REFEREE)
-    )
+async def keep_secret(scene: Scene, card: Card) -> Card:
+    worded = Worded(card.heading, list(card.lines), card.tone, card.footer)
+    roll = rolls.asked(scene, worded, None, audience=Audience.MAKER)
+    return cards.for_its_audience(await rolls.begin(scene, [Made(roll, None)]), scene.asker)

@@ -1,20 +1,23 @@
 """Making attacks, and applying them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from bot.play import approval, history
+from bot.play import approval, history, rolls
 from bot.play.history import Act, Plan
+from bot.play.rolls import Made
 from bot.play.scene import Scene
 from bot.rights import Right
-from bot.store import attacks, characters, events, fights, macros
-from bot.store.attacks import AttackView
-from bot.store.events import Undo
+from bot.store import characters, fights, macros
+from bot.store.rolls import RollView, forget, save
 from rules.errors import Refusal
-from rules.rolls import strikes, weapons
-from rules.rolls.strikes import MOST_STRIKES, Attack, Strike, Terms
+from rules.messages import say
+from rules.rolls import attacks, weapons
+from rules.rolls.attacks import MOST_ROLLS
+from rules.rolls.results import Result
+from rules.rolls.roll import Attack, State, Terms
 from rules.rolls.weapons import Weapon
 from rules.sheets.character import Character
 from rules.sheets.making import placing
@@ -25,41 +28,59 @@ class Aim(NamedTuple):
     targets: Sequence[Character]
 
 
-async def make(scene: Scene, aims: Sequence[Aim], typed: str, terms: Terms) -> AttackView:
-    """If a lone attacker's weapon is not known, the attack is kept unrolled until it is."""
-    if sum(len(aim.targets) for aim in aims) > MOST_STRIKES:
-        raise Refusal(f"One attack can have {MOST_STRIKES} rolls. Name fewer attackers or targets.")
-    saved, rolled, by_the_book = await macros.of_player(scene.store, scene.user), list[Strike](), True
+async def make(
+    scene: Scene, aims: Sequence[Aim], typed: str, terms: Terms, *, appear: bool = True
+) -> RollView:
+    """If a lone attacker's weapon is not known, the attack is only asked for until it is."""
+    if sum(len(aim.targets) for aim in aims) > MOST_ROLLS:
+        raise Refusal(
+            say("One attack can have {most} rolls. Name fewer attackers or targets.", most=MOST_ROLLS)
+        )
+    saved, by_the_book = await macros.of_player(scene.store, scene.user), True
+    rolled = list[tuple[Character, Character, Attack, Result | None]]()
     for attacker, targets in aims:
         approval.require_may_roll(scene, attacker)
         weapon = weapons.named(attacker, typed, saved) if typed else weapons.usual(attacker, saved)
         if weapon is None and len(aims) == 1:
-            waiting = (attacker.id, *(one.id for one in targets))
-            return await _kept(scene, Attack(scene.table, terms, awaiting_weapon=waiting))
-        weapon = weapon or weapons.carried(attacker)[0]
-        rolled += [strikes.strike(attacker, target, weapon, terms, saved, scene.dice) for target in targets]
+            return await _ask_for_weapon(scene, aims[0], terms)
+        weapon, attacker = weapon or weapons.carried(attacker)[0], await rolls.ready(scene, attacker)
+        rolled += [
+            (attacker, one, *attacks.make(attacker, one, weapon, terms, saved, scene.dice)) for one in targets
+        ]
         by_the_book &= weapon.source in ("gear", "hands") and not terms.difficulty and terms.modifier <= 0
         by_the_book &= await _is_in_turn(scene, attacker, targets)
-        await remember(scene, attacker, weapon)
-    await history.appear(scene, (one for aim in aims for one in (aim.attacker, *aim.targets)))
-    attack, targets = Attack(scene.table, terms, tuple(rolled)), [one for aim in aims for one in aim.targets]
-    if (
-        attack.has_effect
-        and all(one.hit is not None for one in rolled)
-        and _applies_at_once(scene, targets, by_the_book)
-    ):
-        attack = await _applied(scene, attack, attack.landing)
-    return await _kept(scene, attack)
+        await remember(scene, await characters.get(scene.store, attacker.id) or attacker, weapon)
+    await history.appear(scene, (one for aim in aims for one in (aim.attacker, *aim.targets) if appear))
+    lands = _lands_at_once(scene, [one for aim in aims for one in aim.targets], by_the_book)
+    made = [
+        Made(rolls.asked(scene, replace(attack, lands=lands), attacker, target, place=place), result)
+        for place, (attacker, target, attack, result) in enumerate(rolled)
+    ]
+    return await rolls.begin(scene, made, keep=True)
 
 
-async def with_weapon(scene: Scene, identity: int, weapon: str) -> AttackView:
-    attack = await _stored(scene, identity)
-    present = await characters.each_of(scene.store, attack.awaiting_weapon)
-    if not attack.awaiting_weapon or len(present) < len(attack.awaiting_weapon):
-        raise Refusal("That attack has been made, or someone in it is gone. Attack again.")
-    await attacks.save(scene.store, identity, replace(attack, awaiting_weapon=()), scene.now)
-    attacker, *targets = (present[one] for one in attack.awaiting_weapon)
-    return await make(scene, [Aim(attacker, targets)], weapons.picked(attacker, weapon), attack.terms)
+async def _ask_for_weapon(scene: Scene, aim: Aim, terms: Terms) -> RollView:
+    asked = [
+        rolls.asked(scene, Attack(terms), aim.attacker, one, place=n) for n, one in enumerate(aim.targets)
+    ]
+    await save(scene.store, *asked)
+    return await rolls.view(scene, asked)
+
+
+async def with_weapon(scene: Scene, identity: str, weapon: str) -> RollView:
+    gone = say("That attack has been made, or someone in it is gone. Attack again.")
+    asked = await rolls.load(scene, identity, gone)
+    first, targets = asked.rolls[0], [one for roll in asked.rolls if (one := asked.opponent(roll))]
+    if first.state is not State.ASKED or not first.attack or len(targets) < len(asked.rolls):
+        raise Refusal(gone)
+    if any(one.deleted for one in asked.present.values()):
+        raise Refusal(gone)
+    await forget(scene.store, first.card)
+    attacker = asked.roller(first)
+    await rolls.appear(scene, asked)
+    return await make(
+        scene, [Aim(attacker, targets)], weapons.picked(attacker, weapon), first.attack.terms, appear=False
+    )
 
 
 async def remember(scene: Scene, character: Character, weapon: Weapon) -> None:
@@ -68,19 +89,26 @@ async def remember(scene: Scene, character: Character, weapon: Weapon) -> None:
         await history.commit(scene, Act("appear", incidental=True), [plan])
 
 
-async def apply(scene: Scene, identity: int, chosen: Sequence[int] | None) -> AttackView:
-    """`chosen` are places among its strikes. However often it is asked for, it happens once."""
-    attack = await _stored(scene, identity)
-    scene.asker.require_refereeing(attack.table)
-    if attack.applied is None:
-        landing = attack.landing if chosen is None else [attack.strikes[place] for place in chosen]
-        attack = await _applied(scene, attack, landing)
-        await attacks.save(scene.store, identity, attack, scene.now)
-    return await _view(scene, identity, attack)
+async def apply(scene: Scene, identity: str, chosen: Sequence[int] | None) -> RollView:
+    """`chosen` are the places of some of its rolls. However often it is asked for, it happens once."""
+    shown = await load(scene, identity)
+    scene.asker.require_refereeing(shown.rolls[0].table)
+    if not (waiting := [one for one in shown.rolls if one.awaits_apply]):
+        return shown
+    if any([await rolls.is_undone(scene, one) for one in waiting]):
+        raise Refusal(say("A part of that attack has been undone, so it no longer counts. Attack again."))
+    hits = [one for one in shown.rolls if chosen is None or one.place in chosen]
+    touched = [shown.opponent(one) for one in hits if one.attack and one.attack.damage]
+    touched += [shown.roller(one) for one in waiting if one.owes]
+    if not (present := [one for one in touched if one and not one.deleted]):
+        raise Refusal(say("The target has been deleted, so there is nothing to apply."))
+    scene.asker.require(Right.REFEREE, *present)
+    return await rolls.view(scene, *await rolls.settle(scene, shown.rolls, hits))
 
 
-async def view(scene: Scene, identity: int) -> AttackView:
-    return await _view(scene, identity, await _stored(scene, identity))
+async def load(scene: Scene, identity: str) -> RollView:
+    gone = say("That attack is over 30 days old, or someone in it was erased. Use /damage.")
+    return await rolls.load(scene, identity, gone)
 
 
 async def _is_in_turn(scene: Scene, attacker: Character, targets: Sequence[Character]) -> bool:
@@ -89,55 +117,7 @@ async def _is_in_turn(scene: Scene, attacker: Character, targets: Sequence[Chara
     return all(attacker.id in fight.acting and attacker.id not in fight.turn.done for fight in theirs)
 
 
-def _applies_at_once(scene: Scene, targets: Sequence[Character], by_the_book: bool) -> bool:
+def _lands_at_once(scene: Scene, targets: Sequence[Character], by_the_book: bool) -> bool:
     if all(scene.asker.may(Right.REFEREE, one) for one in targets):
         return True
     return scene.store.settings.attacks == "apply" and by_the_book and all(one.npc for one in targets)
-
-
-async def _applied(scene: Scene, attack: Attack, landing: Sequence[Strike]) -> Attack:
-    touched = [
-        *(one.target for one in landing),
-        *(one.attacker for one in attack.strikes if one.consequences),
-    ]
-    present = await characters.each_of(scene.store, list(dict.fromkeys(touched)))
-    if not present:
-        raise Refusal("Whoever that hit has been deleted, so there is nothing to apply.")
-    if scene.asker.referees(attack.table):  # Otherwise the setting has let a player's hit through.
-        scene.asker.require(Right.REFEREE, *present.values())
-    plans = [
-        Plan(
-            one,
-            [*strikes.backlash(one, attack.strikes, scene.dice), *strikes.wounds(one, landing, scene.dice)],
-        )
-        for one in present.values()
-    ]
-    await history.commit(scene, Act("attack", Undo.REFEREE), plans)
-    judged = (
-        one
-        if one.hit is not None
-        else replace(one, hit=True)
-        if one in landing
-        else replace(one, hit=False, damage=None)
-        for one in attack.strikes
-    )
-    return replace(attack, strikes=tuple(judged), applied=scene.id)
-
-
-async def _kept(scene: Scene, attack: Attack) -> AttackView:
-    await attacks.save(scene.store, scene.id, attack, scene.now)
-    return await _view(scene, scene.id, attack)
-
-
-async def _stored(scene: Scene, identity: int) -> Attack:
-    if (attack := await attacks.get(scene.store, identity)) is None:
-        raise Refusal("That attack is over 30 days old, or someone in it was erased. Use /damage.")
-    return attack
-
-
-async def _view(scene: Scene, identity: int, attack: Attack) -> AttackView:
-    present: Mapping[int, Character] = await characters.each_of(
-        scene.store, attack.characters, deleted_too=True
-    )
-    made = await events.of_interaction(scene.store, attack.applied) if attack.applied else []
-    return AttackView(identity, attack, present, [event for event in made if event.action == "attack"])

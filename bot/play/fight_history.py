@@ -8,7 +8,7 @@ from bot.play import history
 from bot.play.history import Act
 from bot.play.scene import Scene
 from bot.rights import Right
-from bot.store import attacks, characters, events, fights
+from bot.store import characters, events, fights, rolls
 from bot.store.events import Event, Undo
 from rules.errors import Refusal
 from rules.sheets import fight as order
@@ -73,7 +73,9 @@ async def restore(scene: Scene, earlier: Mapping[int, Fight | None]) -> None:
 async def _a_turn_back(scene: Scene, fight: Fight, event: Event) -> Fight:
     if fight.turn.act != event.interaction:
         raise Refusal(_MOVED_ON)
-    if event.actor != scene.user or await attacks.any_since(scene.store, event.interaction, fight.acting):
+    if event.actor != scene.user or await rolls.any_attack_since(
+        scene.store, event.interaction, fight.acting
+    ):
         scene.asker.require_refereeing(fight.table)
     earlier = order.back(fight)
     scene.asker.require_turn(fight.table, (await characters.each_of(scene.store, earlier.acting)).values())

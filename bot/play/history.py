@@ -33,6 +33,7 @@ class Act(NamedTuple):
     private: bool = False  # Players do not learn of what it does to an NPC.
     incidental: bool = False  # No act of its own, so /undo goes by it.
     before_play: bool = False  # A fresh character stays so, though their sheet changes.
+    interaction: int | None = None  # The earlier one that it is a late part of.
 
 
 class Plan(NamedTuple, Generic[Changed_co]):
@@ -182,7 +183,7 @@ async def _record(
 ) -> None:
     unshown = change is not None and only_records(change.effects)
     event = Event(
-        interaction=scene.id,
+        interaction=act.interaction or scene.id,
         subject=change.after.id if change else None,
         version=change.before.changes if change else None,
         actor=scene.user or None,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from bot.play import fight_history, finding, history, undoing
+from bot.play import fight_history, finding, history, rolls, undoing
 from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.rights import Right
@@ -144,6 +144,8 @@ async def end_turn(scene: Scene, step: str | None, *, for_all: bool) -> bool:
         waiting.remove(own[0])
     else:
         waiting = []
+    await rolls.accept_attacks(scene, [own[0].id] if waiting else fight.characters)
+    present = {key: scene.trail.latest.get(key, one) for key, one in present.items()}
     after = order.finished(fight, own[0].id, scene.id) if waiting else await advance(scene, fight, present)
     await fights.save(scene.store, scene.channel, after)
     await history.note(scene, Act("turn", Undo.PLAYER))

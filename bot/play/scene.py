@@ -10,6 +10,7 @@ from msgspec import Struct
 from bot.rights import Asker, Right
 from bot.store import characters, people, servers
 from bot.store.database import Database, Queries
+from bot.store.rolls import RollView
 from bot.store.servers import NO_SERVER, Deletion, Settings, Store
 from rules import allowance
 from rules.dice import Dice
@@ -56,6 +57,8 @@ class Trail(Struct):
     latest: dict[int, Character] = {}  # Each character that has been changed, as they are now.
     passed_over: list[Character] = []  # In a range of targets, but dead, or not dead.
     offered: list[tuple[Character, Action]] = []
+    accepted: list[RollView] = []  # Earlier rolls that were settled on the way, and brought changes.
+    redrawn_roll: int | None = None  # The card of an earlier check or contest that is shown again.
     fights: set[int] = set()  # The channels of those that have been changed.
     acted: bool = False
     undoable: bool = False

@@ -1,22 +1,25 @@
 """Erases one person from every server. Each part can be repeated, and what leads to the rest goes last."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 from itertools import islice
 
 import msgspec
 from msgspec.structs import replace
 
-from bot.store import attacks, calls, directory, events, fights, personal, servers, signed
+from bot.store import directory, events, fights, personal, rolls, servers, signed
 from bot.store.database import Queries, Row
 from bot.store.pacing import Pacer, Walk
 from bot.store.servers import NO_SERVER, Store, to_json
 from rules.names import bare, fold
+from rules.rolls.roll import RollRecord
 from rules.sheets import fight as order
 from rules.sheets.facts import Renamed, Told
 
 ERASED = "…"
 _MOST_NAMES = 200  # Every reason on the server is searched for each.
+# The parts of a roll's record that can hold users' words.
+_WORDED = {"purpose", "summary", "inputs", "reason", "modifiers", "weapon", "heading", "lines", "footer"}
 _LETTER = "0-9A-Za-zÀ-ɏ"  # Other scripts may have no space between a name and the next word.
 
 
@@ -40,31 +43,30 @@ class _Traces:
         """It goes whole, since the rest of it tells of the same character."""
         return [ERASED] if self.left_out(summary) != summary else None
 
-    def from_card(self, card: str | None) -> Row | None:
-        parts = msgspec.json.decode(card or "[]")
-        return None if (clean := self._from_json(parts)) == parts else [to_json(clean)]
+    def from_roll(self, record: str, reasons_of: Container[int]) -> Row | None:
+        """A call's reason may describe whoever was called without naming them, so those of some cards go."""
+        roll = rolls.decode(record)
+        is_theirs = roll.maker == self.user
+        plain = self._from_json(msgspec.json.decode(record), is_theirs or roll.card in reasons_of)
+        clean = msgspec.convert(plain, RollRecord)
+        clean = replace(clean, maker=None) if is_theirs else clean
+        if clean.opponent and clean.opponent.id in self.characters:
+            clean = replace(clean, opponent=None)
+        return None if clean == roll else [clean.maker, to_json(clean)]
 
-    def from_call(self, state: str, caller: int | None) -> Row | None:
-        call = calls.decode(state)
-        others = tuple(one for one in call.called if one.player != self.user)
-        # A reason may describe whoever was called without naming them.
-        theirs = caller == self.user or others != call.called
-        clean = replace(call, called=others, reason="" if theirs else self.left_out(call.reason))
-        return None if clean == call else [to_json(clean)]
-
-    def _from_json(self, value: object) -> object:
+    def _from_json(self, value: object, without_reasons: bool) -> object:
         if isinstance(value, list):
-            return list(map(self._from_json, value))
-        if isinstance(value, dict):  # A kept check, whose other words are its game's keys.
-            worded = ("roll", "reason", "modifiers")
-            return {key: self._from_json(part) if key in worded else part for key, part in value.items()}
+            return [self._from_json(part, without_reasons) for part in value]
+        if isinstance(value, dict):
+            worded = {key: self._from_json(value[key], without_reasons) for key in _WORDED & value.keys()}
+            return value | worded | ({"reason": ""} if without_reasons and "reason" in value else {})
         return self.left_out(value) if isinstance(value, str) else value
 
 
 async def erase(steps: Pacer, user: int) -> None:
     for server in await personal.servers_of(steps.database.reader, user):
         await _erase_in(steps, server, user)
-    await steps.delete(NO_SERVER, personal.secret_rolls_of(user))
+    await steps.delete(NO_SERVER, personal.rolls_made_by(user))
     await steps.delete(NO_SERVER, Walk("questions", asker=user))
     await steps.delete(NO_SERVER, Walk("receipts", actor=user))
 
@@ -121,20 +123,14 @@ async def _give_up_places(store: Store, traces: _Traces) -> None:
 
 
 async def _erase_from_others(steps: Pacer, server: int, traces: _Traces) -> None:
-    caller = "(SELECT MAX(actor) FROM events WHERE interaction = calls.id)"
-    called = Walk("calls", f"state, {caller}", server=server)
-    await steps.update(server, called, "state = $1", traces.from_call)
-    await steps.delete(
-        server, Walk("calls", "state", server=server), lambda call: not calls.decode(call).called
-    )
-
-    attacked = Walk("attacks", "state", server=server)
-    await steps.delete(
-        server, attacked, lambda state: {*attacks.decode(state).characters} & {*traces.characters}
-    )
-    await steps.delete(server, Walk("secret_rolls", "subject"), lambda subject: subject in traces.characters)
-    secrets = Walk("secret_rolls", f"CASE WHEN server = {server:d} THEN card END")
-    await steps.update(server, secrets, "card = $1", traces.from_card)
+    # What their rolls owe other people's characters still lands.
+    secrets = Walk("rolls", "secret, due", ("at", "card", "place"), maker=traces.user, server=server)
+    await steps.delete(server, secrets, lambda secret, due: secret and due is None)
+    rollers = Walk("rolls", "subject", server=server).rows(steps.database.reader)
+    shared = {card async for _, card, _, subject in rollers if subject in traces.characters}
+    records = Walk("rolls", "record", server=server)
+    await steps.update(server, records, "maker = $1, record = $2", lambda one: traces.from_roll(one, shared))
+    await steps.delete(server, Walk("rolls", "subject", server=server), lambda one: one in traces.characters)
 
     await steps.delete(server, Walk("questions", "command", server=server), traces.from_summary)
     untold = Walk("receipts", "untold", ("actor", "interaction"), "untold IS NOT NULL", server=server)

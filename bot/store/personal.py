@@ -4,11 +4,13 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from bot.store import calls, events, secret_rolls, servers, signed
+from bot.store import events, rolls, servers, signed
 from bot.store.database import Queries
 from bot.store.pacing import Walk
-from rules.sheets.effects import Effect
+from rules.rolls.roll import Audience, Call, RollRecord
+from rules.sheets.effects import Effect, Record, only_records
 from rules.sheets.facts import Fact
 
 Entries = AsyncIterator[Any]
@@ -20,10 +22,11 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "effects": events.decode_effects,
     "facts": events.decode_facts,
 }
-_NEXT_SERVER = """SELECT MIN(server) FROM (
+_NEXT_SERVER = f"""SELECT MIN(server) FROM (
     SELECT MIN(server) AS server FROM characters WHERE player = $1 AND server > $2
     UNION ALL SELECT MIN(server) FROM events WHERE actor = $1 AND server > $2
     UNION ALL SELECT MIN(server) FROM people WHERE id = $1 AND server > $2
+    UNION ALL SELECT MIN(server) FROM rolls WHERE maker = $1 AND server > $2 AND server != {servers.NO_SERVER}
     UNION ALL SELECT MIN(server) FROM macros WHERE player = $1 AND server > $2) AS each_table"""
 
 
@@ -40,8 +43,8 @@ def history_of(server: int, character: int, columns: str = "") -> Walk:
     return Walk("events", columns, ("version",), server=server, subject=character)
 
 
-def secret_rolls_of(user: int, columns: str = "") -> Walk:
-    return Walk("secret_rolls", columns, ("server", "at", "id"), roller=user)
+def rolls_made_by(user: int, columns: str = "") -> Walk:
+    return Walk("rolls", columns, ("server", "at", "card", "place"), maker=user)
 
 
 async def download(db: Queries, user: int, in_words: InWords) -> AsyncIterator[bytes]:
@@ -63,8 +66,8 @@ def _sections(db: Queries, user: int, places: Sequence[int], in_words: InWords) 
         "characters": _entries(db, Walk("characters", character, player=user)),
         "names": _entries(db, Walk("people", "server, name", id=user)),
         "saved_rolls": _entries(db, Walk("macros", "server, name, expression", player=user)),
-        "secret_rolls": _entries(db, secret_rolls_of(user, "server, at, card")),
-        "waiting_rolls": _waiting_rolls(db, user, places),
+        "secret_rolls": _secret_rolls(db, user),
+        "waiting_rolls": _rolls_of_characters(db, user, places, called=False),
         "written_at_tables": signed.written_by(db, user, places),
         "changes_to_your_characters": _changes(db, user, in_words),
         # An NPC's numbers and a blind result stay hidden here too, so these come without their detail.
@@ -72,7 +75,7 @@ def _sections(db: Queries, user: int, places: Sequence[int], in_words: InWords) 
         "open_questions": _entries(db, Walk("questions", "server, at, command", asker=user)),
         "recent_commands": _entries(db, Walk("receipts", "server, at", actor=user)),
         "referee_in": _refereeing(db, user, places),
-        "called_checks": _called_checks(db, user, places),
+        "called_checks": _rolls_of_characters(db, user, places, called=True),
     }
 
 
@@ -86,20 +89,40 @@ async def _entries(db: Queries, walk: Walk) -> Entries:
 async def _changes(db: Queries, user: int, in_words: InWords) -> Entries:
     async for server, character in Walk("characters", player=user).rows(db):
         async for change in _entries(db, history_of(server, character, "at, action, effects, facts, reason")):
+            if only_records(change["effects"]):
+                continue
+            # What is kept for Undo holds a roll's dice, which a referee may be keeping from them.
+            change["effects"] = [one for one in change["effects"] if not isinstance(one, Record)]
             change["detail"] = in_words(change["effects"], change.pop("facts"))
             yield {"server": str(server), "id": str(character), **change}
 
 
-async def _waiting_rolls(db: Queries, user: int, places: Sequence[int]) -> Entries:
-    """Their characters' checks that are kept for a second chance."""
-    own = {tuple(row) async for row in Walk("characters", player=user).rows(db)}
+async def _secret_rolls(db: Queries, user: int) -> Entries:
+    async for server, *_, secret, record in rolls_made_by(user, "secret, record").rows(db):
+        if secret:
+            roll = rolls.decode(record)
+            yield _roll(server, roll, hidden=False) | ({} if roll.inputs else {"card": roll.purpose})
+
+
+async def _rolls_of_characters(db: Queries, user: int, places: Sequence[int], *, called: bool) -> Entries:
+    """A referee's secret roll for their character is left out, as it is everywhere else."""
+    own = {
+        (server, one): name async for server, one, name in Walk("characters", "name", player=user).rows(db)
+    }
     for server in places:
-        kept = Walk(
-            "secret_rolls", "subject, at, card", ("at", "id"), roller=secret_rolls.NOBODY, server=server
-        )
-        async for *_, subject, at, card in kept.rows(db):
-            if card and (server, subject) in own:
-                yield {"server": str(server), "id": str(subject), "at": at, "check": card}
+        async for *_, subject, record in Walk("rolls", "subject, record", server=server).rows(db):
+            if (server, subject) in own and (roll := rolls.decode(record)).audience is not Audience.MAKER:
+                call = roll.purpose if isinstance(roll.purpose, Call) else None
+                if bool(call) == called:
+                    entry = _roll(server, roll, hidden=not roll.is_public) | {"name": own[server, subject]}
+                    yield entry | ({"check": call.title} if call else {})
+
+
+def _roll(server: int, roll: RollRecord, *, hidden: bool) -> dict[str, Any]:
+    """Without its difficulty and margin, which may be an NPC's numbers."""
+    summary = None if hidden or not roll.summary else replace(roll.summary, target=None, margin=None)
+    reason = roll.inputs.reason if roll.inputs and not hidden else ""
+    return {"server": str(server), "at": roll.at, "reason": reason, "roll": summary}
 
 
 async def _refereeing(db: Queries, user: int, places: Sequence[int]) -> Entries:
@@ -107,12 +130,3 @@ async def _refereeing(db: Queries, user: int, places: Sequence[int]) -> Entries:
         settings = (await servers.arrive(db, server)).store.settings
         if user in (*settings.referee_members, *(table.referee for table in settings.tables.values())):
             yield str(server)
-
-
-async def _called_checks(db: Queries, user: int, places: Sequence[int]) -> Entries:
-    for server in places:
-        async for *_, state in Walk("calls", "state", server=server).rows(db):
-            call = calls.decode(state)
-            for one in (one for one in call.called if one.player == user):
-                roll = None if call.blind else one.answer
-                yield {"server": str(server), "check": call.title, "name": one.name, "roll": roll}

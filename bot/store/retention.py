@@ -7,15 +7,13 @@ from bot.store.database import Database, Row
 from bot.store.pacing import Pacer, Walk
 from bot.store.schema import TABLES
 from bot.store.servers import NO_SERVER, Deletion
+from rules.rolls.roll import DAY
 
-DAY = 24 * 60 * 60
 KEPT_AFTER_REMOVAL = 30 * DAY
-_LIFETIMES = {
-    "receipts": f"CASE WHEN untold IS NULL AND message IS NULL THEN {DAY} ELSE {30 * DAY} END",
-    "secret_rolls": DAY,
-    "questions": questions.LIFETIME,
-    "calls": 30 * DAY,
-    "attacks": 30 * DAY,
+_ENDS = {
+    "receipts": f"at + CASE WHEN untold IS NULL AND message IS NULL THEN {DAY} ELSE {30 * DAY} END",
+    "questions": f"at + {questions.LIFETIME}",
+    "rolls": "CASE WHEN due IS NULL THEN kept_until END",  # One that has yet to land stays until it does.
 }
 
 
@@ -86,5 +84,13 @@ async def purge(steps: Pacer, server: int) -> None:
 
 
 async def prune(database: Database, now: int) -> None:
-    for table, lifetime in _LIFETIMES.items():
-        await Pacer(database).delete(NO_SERVER, Walk(table, f"at + {lifetime}"), lambda ends: ends < now)
+    for table, ends in _ENDS.items():
+        await Pacer(database).delete(NO_SERVER, Walk(table, ends), lambda end: end and end < now)
+
+
+async def overdue_rolls(database: Database, now: int) -> list[tuple[int, int]]:
+    """The server and card of each, but for those of deleted characters, which wait for their return."""
+    deleted = "(SELECT deleted FROM characters WHERE characters.server = rolls.server AND id = subject)"
+    waiting = Walk("rolls", f"due, {deleted}", ("server", "subject", "card", "place"), "due IS NOT NULL")
+    found = [row async for row in waiting.rows(database.reader)]
+    return sorted({(server, card) for server, card, _, due, gone in found if due < now and not gone})

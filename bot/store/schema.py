@@ -128,9 +128,7 @@ TABLES = {
     "macros": ("server", "player", "name"),
     "fights": ("server", "channel"),
     "fight_cards": ("server", "channel"),
-    "attacks": ("server", "id"),
-    "calls": ("server", "id"),
-    "secret_rolls": ("id",),
+    "rolls": ("server", "card", "place"),
     "questions": ("server", "id"),
     "deletions": ("id",),
 }

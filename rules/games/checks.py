@@ -1,5 +1,6 @@
 """A game's kinds of check."""
 
+import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -78,3 +79,15 @@ class CheckKind(Named):
     def inputs(self) -> frozenset[str]:
         formulas = (*self.throws.values(), *self.rolls.values(), self.add, self.target, *self.judged_by)
         return frozenset(name for formula in formulas if formula is not None for name in names(formula))
+
+    @cached_property
+    def fingerprint(self) -> int:
+        """Changes with how the check is rolled and judged, and with its steps, but not with its wording."""
+        outcomes = [(one.name, one.start, one.success, str(one.when)) for one in self.outcomes]
+        steps = [
+            [(str(step.when), step.verb, step.subject, str(step.amount)) for step in each]
+            for each in (self.steps, *(one.steps for one in self.outcomes))
+        ]
+        formulas = [*self.throws.values(), *self.rolls.values(), self.add, self.target, self.total]
+        rules = list(map(str, formulas)), self.under, self.always_pass, self.always_fail, outcomes, steps
+        return zlib.crc32(repr(rules).encode())

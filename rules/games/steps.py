@@ -62,3 +62,4 @@ class Action(Named):
     kind: str | None
     outcomes: Mapping[str, tuple[Step, ...]]  # By folded name.
     after: tuple[str, ...]  # The kinds of check whose roll it can change.
+    repeat: bool  # Taking it leaves the roll open to another second chance.

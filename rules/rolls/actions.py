@@ -6,12 +6,12 @@ from rules import allowance
 from rules.dice import Dice
 from rules.errors import Refusal
 from rules.games.named import by_spelling
-from rules.games.steps import Action, Step
+from rules.games.steps import Action
 from rules.games.system import System
-from rules.names import fold, pick
-from rules.rolls import records, rolling
+from rules.names import pick
+from rules.rolls import records
 from rules.rolls.request import Reading, reading_of
-from rules.rolls.rolling import Result
+from rules.rolls.results import Result
 from rules.sheets import health
 from rules.sheets.character import Character, Values, require_in_play
 from rules.sheets.consequences import Run, can_spend
@@ -117,47 +117,8 @@ def reading(character: Character, action: Action) -> Reading:
     return reading_of(system, system.editable[action.check or ""], None, action.kind)
 
 
-def second_chances(character: Character, result: Result) -> list[Action]:
-    """An NPC is offered them all, since which are open would tell players of its numbers."""
-    after = (one for one in character.system.actions.values() if result.check.kind.key in one.after)
-    return [one for one in after if character.npc or is_possible(character, one, result)]
-
-
-def steps_after(result: Result, *taken: Action | None) -> list[Step]:
-    """`taken` are the action that made the check, and any that changed it."""
-    outcome = result.outcome
-    own = [step for one in taken if one and outcome for step in one.outcomes.get(fold(outcome.name), ())]
-    return [*(outcome.steps if outcome else ()), *own, *result.check.kind.steps]
-
-
-def has_steps(result: Result, *taken: Action | None) -> bool:
-    """Whether any outcome of this check has steps. If so, its `consequences` must be saved for Undo."""
-    kind = result.check.kind
-    return bool(kind.steps or records.by_outcome(kind, list(filter(None, taken))))
-
-
-def consequences(character: Character, result: Result, dice: Dice, *taken: Action | None) -> list[Effect]:
-    """For the character as they are now, who may have changed since they rolled."""
-    if not has_steps(result, *taken):
-        return []
-    steps = [] if character.dead else steps_after(result, *taken)
-    followed = Run(character, dice, result=result).take(steps, forgiving=True)
-    return [
-        records.of_outcome(followed, result, [one for one in taken if one and one.outcomes]),
-        *followed.effects,
-    ]
-
-
 def newly_offered(after: Character, effects: Sequence[Effect]) -> list[Action]:
     made = {entry.name for one in effects if isinstance(one, Put) and isinstance(entry := one.entry, Offer)}
     open_now = [key for offer in after.sheet.offers if offer.name in made for key in offer.actions]
     known = (after.system.actions[key] for key in open_now if key in after.system.actions)
     return [one for one in known if is_possible(after, one)]
-
-
-def revised(result: Result, run: Run, dice: Dice) -> Result:
-    """The total moves first, so that a bonus given with a reroll is added to the new dice."""
-    named = {name: number for name, number in run.changed.items() if name != "total"}
-    if "total" in run.changed:
-        result = rolling.revised(result, dice, changed={"total": run.changed["total"]}, rerolled={})
-    return rolling.revised(result, dice, changed=named, rerolled=run.rerolled)

@@ -1,6 +1,6 @@
 """One character's check against another's."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -8,19 +8,11 @@ from rules.dice import Dice, Expression, names
 from rules.documents import at
 from rules.errors import Refusal
 from rules.rolls.abilities import find_ability
+from rules.rolls.check import Check
 from rules.rolls.request import Reading, Request, read_request
-from rules.rolls.rolling import Check, Result, make, score_and_rank, set_up
+from rules.rolls.results import Result
+from rules.rolls.rolling import make, score_and_rank, set_up
 from rules.sheets.character import Character, Values, require_in_play
-
-
-class Contest(NamedTuple):
-    sides: tuple[Check, Check]
-    results: tuple[Result, ...]  # Only the first side's, where the opponent does not roll.
-    winner: Character | None
-
-    @property
-    def both_failed(self) -> bool:
-        return self.winner is None and not any(result.standing[0] for result in self.results)
 
 
 def prepare_contest(
@@ -50,16 +42,10 @@ def _shared(line: str, side: Reading, other: Reading) -> Request:
     return Request(line, difficulty, other.kind.name if other.chose_kind and not side.chose_kind else None)
 
 
-def settle(first: Check, second: Check, dice: Dice) -> Contest:
+def roll_contest(first: Check, second: Check, dice: Dice) -> list[Result]:
+    """Only the first side's result, in a game where the opponent does not roll."""
     if against := first.character.system.contest.against:
-        return _one_sided(first, second, against, dice)
-    results, winner = contest(first, second, dice)
-    return Contest((first, second), results, winner.check.character if winner else None)
-
-
-def contest(first: Check, second: Check, dice: Dice) -> tuple[tuple[Result, Result], Result | None]:
-    """Both results, and the winner's if there is one."""
-    rules = first.character.system.contest
+        return [_one_sided(first, second, against, dice)]
     _require_opponents(first, second)
     if (
         len({(one.kind.roll, _without_ranks(one), one.kind.total, one.kind.under) for one in (first, second)})
@@ -76,14 +62,26 @@ def contest(first: Check, second: Check, dice: Dice) -> tuple[tuple[Result, Resu
             f"or give a bonus with its sign, as in “{first.trait} +2”."
         )
     require_in_play(second.character)
-    results = make(first, dice, opposed=True), make(second, dice, opposed=True)
+    return [make(first, dice, opposed=True), make(second, dice, opposed=True)]
+
+
+def winner(results: Sequence[Result]) -> int | None:
+    """0 for the first side, and 1 for their opponent."""
+    if len(results) == 1:
+        return 0 if results[0].outcome and results[0].outcome.success else 1
     one, other = (result.standing for result in results)
-    if not (one[0] or other[0]) or (one == other and not rules.opponent_wins_ties):
-        return results, None
-    return results, results[one <= other]
+    if both_failed(results) or (
+        one == other and not results[0].check.character.system.contest.opponent_wins_ties
+    ):
+        return None
+    return int(one <= other)
 
 
-def _one_sided(first: Check, second: Check, against: Expression, dice: Dice) -> Contest:
+def both_failed(results: Sequence[Result]) -> bool:
+    return not any(result.standing[0] for result in results)
+
+
+def _one_sided(first: Check, second: Check, against: Expression, dice: Dice) -> Result:
     opponent = second.character
     _require_opponents(first, second)
     if "difficulty" not in first.kind.inputs:
@@ -96,9 +94,7 @@ def _one_sided(first: Check, second: Check, against: Expression, dice: Dice) -> 
     require_in_play(opponent)
     inputs = score_and_rank(opponent, second.trait, apart={"score", "rank"} <= set(names(against)))
     difficulty = Values(opponent.system, opponent.sheet, inputs).of(against)
-    result = make(set_up(first.character, replace(first.asked, difficulty=difficulty)), dice)
-    won = result.outcome and result.outcome.success
-    return Contest((result.check, second), (result,), first.character if won else opponent)
+    return make(set_up(first.character, replace(first.asked, difficulty=difficulty)), dice)
 
 
 def _require_opponents(first: Check, second: Check) -> None:

@@ -3,31 +3,22 @@
 import re
 from collections.abc import Mapping
 
-from msgspec import Struct
-
 from rules.amounts import roll_amount
-from rules.dice import Dice, Roll, plain_dice, roll
+from rules.dice import Dice, Roll, Scope, plain_dice, roll
 from rules.dice.tree import Chain, Expression, Function, Handful
 from rules.errors import Refusal
 from rules.games.system import MOST_POINTS, WEAPON
-from rules.macros import PlayerScope
 from rules.rolls.advantage import Advantage
+from rules.rolls.roll import DiceSum
 from rules.rolls.weapons import Weapon
 from rules.sheets.character import Character, Values
 
 
-class Throw(Struct, frozen=True, array_like=True):
-    formula: str
-    faces: str
-    added: int
-    total: int
-
-
-class Blow(Values):
+class DamageScope(Values):
     """The names in a game's `damage`. Each mention of `weapon` rolls the weapon's dice anew."""
 
     def __init__(
-        self, attacker: Character, weapon: Weapon, scope: PlayerScope, dice: Dice, numbers: Mapping[str, int]
+        self, attacker: Character, weapon: Weapon, scope: Scope, dice: Dice, numbers: Mapping[str, int]
     ) -> None:
         own = {"unarmed": int(weapon.source == "hands"), "npc": int(attacker.npc)}
         super().__init__(attacker.system, attacker.sheet, {**numbers, **own})
@@ -39,19 +30,19 @@ class Blow(Values):
             return super().value(name)
         return 0 if self._weapon.damage is None else self._roll_weapon()
 
-    def throw(self) -> Throw:
+    def rolled(self) -> DiceSum:
         self._rolled = []
         formula = next(
             (one.amount for one in self.system.attack.damage if not one.when or self.of(one.when)), None
         )
         if formula is None:
             amount = self._roll_weapon()
-            return Throw(str(self._rolled[0].expression), plain_dice(self._rolled[0]), 0, amount)
+            return DiceSum(str(self._rolled[0].expression), plain_dice(self._rolled[0]), 0, amount)
         whole = roll(formula, self._dice, self)
         weapon = str(self._rolled[0].expression) if self._rolled else "0"
         faces = ", ".join(filter(None, map(plain_dice, (*self._rolled, whole))))
         shown = re.sub(rf"\b{WEAPON}\b", lambda _: weapon, str(formula)).removesuffix(" + 0")
-        return Throw(shown, faces, 0, min(max(whole.total, 0), MOST_POINTS))
+        return DiceSum(shown, faces, 0, min(max(whole.total, 0), MOST_POINTS))
 
     def _roll_weapon(self) -> int:
         if self._weapon.damage is None:

@@ -11,8 +11,9 @@ from rules.errors import Refusal
 from rules.games.checks import Outcome
 from rules.names import quoted
 from rules.rolls.cases import is_cut, verdicts
+from rules.rolls.check import Check
 from rules.rolls.request import Reading, Request, read_request
-from rules.rolls.rolling import Check, set_up
+from rules.rolls.rolling import set_up
 from rules.sheets.character import Character
 
 # Working the chance out would cost more than all the rest of a check, and tables repeat themselves.

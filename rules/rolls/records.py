@@ -1,6 +1,7 @@
 """What a change keeps of an action or an outcome, so that Undo can run its steps again."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 from rules.dice import Roll
 from rules.games.checks import CheckKind
@@ -10,6 +11,8 @@ from rules.rolls.results import Result
 from rules.sheets import fingerprints
 from rules.sheets.consequences import Run
 from rules.sheets.effects import PastRoll, RanAction, RanOutcome, Throws
+
+Part = Literal["all", "costs", "rest"]
 
 
 def of_action(run: Run, action: Action, picked: Sequence[str], result: Result | None) -> RanAction:
@@ -21,9 +24,11 @@ def of_action(run: Run, action: Action, picked: Sequence[str], result: Result | 
     )
 
 
-def of_outcome(run: Run, result: Result, taken: Sequence[Action]) -> RanOutcome:
+def of_outcome(run: Run, result: Result, taken: Sequence[Action], part: Part) -> RanOutcome:
     rules = outcome_rules(run.character.system, result.check.kind, taken)
-    return RanOutcome(rules, run.thrown, len(run.effects), of_roll(result), tuple(one.key for one in taken))
+    return RanOutcome(
+        rules, run.thrown, len(run.effects), of_roll(result), tuple(one.key for one in taken), part
+    )
 
 
 def of_roll(result: Result) -> PastRoll:

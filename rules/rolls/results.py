@@ -6,7 +6,7 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.dice import Dice, Expression, Roll, evaluate, roll
+from rules.dice import Dice, Expression, Roll, evaluate, names, roll
 from rules.dice.multisets import fall_of
 from rules.errors import Refusal
 from rules.games.check_terms import CHECK_INPUTS
@@ -137,10 +137,10 @@ def _keeping(rolled: Roll, faces: Collection[int], dice: Dice) -> Dice:
     return lambda sides: raw if (raw := next(earlier, None)) and raw <= sides else dice(sides)
 
 
-class Remembered(Struct, frozen=True, omit_defaults=True):
-    """A result as plain data. It holds the numbers that the check used, since a sheet moves on."""
+class CheckInputs(Struct, frozen=True, omit_defaults=True):
+    """The dice and the numbers that gave a result, from which to judge it again after the sheet moves on."""
 
-    edition: int
+    rules: int | None  # The fingerprint of its kind of check, if that is known.
     trait: str
     kind: str
     given: dict[str, int]
@@ -161,13 +161,17 @@ class Remembered(Struct, frozen=True, omit_defaults=True):
     version: int | None = None
 
 
-def remembered(result: Result) -> Remembered:
+def inputs_of(result: Result) -> CheckInputs:
     check, asked = result.check, result.check.asked
-    return Remembered(
-        check.character.system.edition,
+    system = check.character.system
+    contested = (
+        [name for name in names(system.contest.by) if name in system.values] if system.contest.by else []
+    )
+    return CheckInputs(
+        check.kind.fingerprint,
         check.trait.key,
         check.kind.key,
-        check.given | {name: check.values.value(name) for name in CHECK_INPUTS},
+        check.given | {name: check.values.value(name) for name in (*CHECK_INPUTS, *contested)},
         tuple(_faces(one) for one in (result.roll, result.unused) if one),
         {name: _faces(one) for name, one in result.rolls.items()},
         result.changed,
@@ -186,11 +190,15 @@ def remembered(result: Result) -> Remembered:
     )
 
 
-def recalled(character: Character, kept: Remembered) -> Result:
+def judged_again(character: Character, kept: CheckInputs) -> Result | None:
+    """None if the game's rules for that check have changed since."""
     system = character.system
-    if kept.edition != system.edition:
-        raise Refusal(f"The rules of {system} have changed since that roll. Make the check again.")
-    trait, kind = system.skills.get(kept.trait) or system.abilities[kept.trait], system.checks[kept.kind]
+    trait, kind = (
+        system.skills.get(kept.trait) or system.abilities.get(kept.trait),
+        system.checks.get(kept.kind),
+    )
+    if not (trait and kind) or kept.rules not in (None, kind.fingerprint):
+        return None
     asked = Reading(
         *(trait, kind, kept.difficulty, kept.chose_kind, kept.chose_difficulty),
         *(kept.modifier, kept.advantage, kept.reason),
@@ -208,9 +216,12 @@ def recalled(character: Character, kept: Remembered) -> Result:
         kept.target,
         kept.version,
     )
-    thrown = [_replayed(check.to_roll.roll, faces, values) for faces in kept.thrown]
-    rolls = {name: _replayed(kind.rolls[name], kept.rolls[name], values) for name in kind.rolls}
-    return judged(check, thrown, rolls, changed=kept.changed, shift=kept.shift, opposed=None)
+    try:
+        thrown = [_replayed(check.to_roll.roll, faces, values) for faces in kept.thrown]
+        rolls = {name: _replayed(kind.rolls[name], kept.rolls.get(name, ()), values) for name in kind.rolls}
+        return judged(check, thrown, rolls, changed=kept.changed, shift=kept.shift, opposed=None)
+    except Refusal:  # A table that its formulas use has changed.
+        return None
 
 
 def _faces(rolled: Roll) -> tuple[int, ...]:
@@ -219,5 +230,11 @@ def _faces(rolled: Roll) -> tuple[int, ...]:
 
 
 def _replayed(formula: Expression, faces: tuple[int, ...], values: Values) -> Roll:
-    left = iter(faces)
-    return roll(formula, lambda sides: next(left), values)
+    left = list(reversed(faces))
+
+    def as_before(sides: int) -> int:
+        if not left or left[-1] > sides:
+            raise Refusal("Those dice are not the ones that were rolled.")
+        return left.pop()
+
+    return roll(formula, as_before, values)

@@ -10,25 +10,10 @@ from rules.games.system import MOST_MODIFIER, Hindrance, Skill, Stat
 from rules.rolls.advantage import Advantage
 from rules.rolls.check import Check
 from rules.rolls.request import Reading, Request, read_request
-from rules.rolls.results import Remembered, Result, judged, recalled, remembered, revised, throw
+from rules.rolls.results import Result, judged, throw
 from rules.sheets.character import Character, Values, require_in_play
 
 MOST_PENALTY = 100
-
-__all__ = [
-    "Check",
-    "Remembered",
-    "Result",
-    "ability_of",
-    "make",
-    "prepare",
-    "ranks_of",
-    "recalled",
-    "remembered",
-    "revised",
-    "score_and_rank",
-    "set_up",
-]
 
 
 def prepare(character: Character, request: Request, modifier: int | None = None) -> Check:

@@ -17,6 +17,8 @@ from rules.sheets.handling import find_stack
 from rules.sheets.sheet import Item
 from rules.sheets.typed_things import read_things, written
 
+Source = Literal["gear", "saved", "typed", "hands"]
+
 UNARMED = "Unarmed"
 _HANDS = ("unarmed", "fist", "fists", "punch", "kick", "hands", "barehands")
 _ADVANTAGE = re.compile(r"(?:^|[ ,]+)(?:with )?(adv|dis)(?:antage|adv(?:antage)?)?(?=$|[ ,])", re.IGNORECASE)
@@ -27,7 +29,7 @@ class Weapon(NamedTuple):
     name: str
     damage: Expression | None
     skill: str  # Or an ability. Empty leaves it to the game.
-    source: Literal["gear", "saved", "typed", "hands"]
+    source: Source
     again: str = ""  # What to type to have it next time.
     to_hit: int = 0
 

@@ -5,7 +5,7 @@ declared here, so that whatever imports `Effect` can decode them all.
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar, Literal, cast
 
 import msgspec
 from msgspec import Struct
@@ -215,6 +215,15 @@ class Say(Effect, frozen=True):
 
 class Unable(Say, frozen=True):
     """Why a step could not be done, where that did not stop what caused it."""
+
+
+class Unsettled(Effect, frozen=True):
+    """Why the steps that a roll owed them were not run."""
+
+    why: Literal["dead", "rules"]
+
+    def applied_to(self, character: Character) -> Character:
+        return character
 
 
 class Rolled(Effect, frozen=True):
@@ -428,6 +437,7 @@ class RanTriggers(Ran, frozen=True, tag="rt"):
 class RanOutcome(Ran, frozen=True, tag="ro"):
     roll: PastRoll
     actions: tuple[str, ...]  # The one that made the check, and any that changed it.
+    part: Literal["all", "costs", "rest"] = "all"  # Of the steps. A roll that waits pays its costs first.
 
 
 class RanAction(Ran, frozen=True, tag="ra"):

@@ -11,7 +11,7 @@ from msgspec import Struct
 from rules.games.system import MOST_POINTS
 from rules.sheets import health
 from rules.sheets.character import Character, state_names
-from rules.sheets.effects import Damage, Drop, Effect, Heal, Revive, Say, Upgrade
+from rules.sheets.effects import Damage, Drop, Effect, Heal, Revive, Say, Unsettled, Upgrade
 from rules.sheets.fight import Fight
 from rules.sheets.sheet import EVERY_FIELD, FIELDS, TABLE_FIELDS, SheetField
 from rules.sheets.subject import Table
@@ -95,6 +95,10 @@ class Said(Fact, frozen=True):
     text: str
 
 
+class NothingFollowed(Fact, frozen=True):
+    why: Literal["dead", "rules"]
+
+
 class Rerolled(Fact, frozen=True):
     times: int
 
@@ -143,6 +147,7 @@ def outcome(before: Character, effects: Sequence[Effect], after: Character) -> t
     said = [Said(effect.text) for effect in effects if isinstance(effect, Say)]
     return (
         *said,
+        *(NothingFollowed(effect.why) for effect in effects if isinstance(effect, Unsettled)),
         *_on_the_sheet(before, effects, after),
         *_in_vain(before, effects),
         *_around_the_sheet(before, after),

@@ -13,7 +13,7 @@ from rules.dice import Dice, lookups, roll
 from rules.games.check_terms import SHOWING
 from rules.games.steps import Action
 from rules.games.system import System
-from rules.rolls import actions, records, results, rolling
+from rules.rolls import actions, aftermath, records, results, rolling
 from rules.rolls.advantage import Advantage
 from rules.rolls.request import Reading
 from rules.rolls.results import Result
@@ -120,8 +120,8 @@ def _again(
             if records.outcome_rules(system, _kept(system.checks, past.kind), taken) != rules:
                 raise Uncheckable
             result = _judged_again(past, rolled_by)
-            anew, *effects = actions.consequences(character, result, dice, *taken)
-            if not _result_matters(result, taken):
+            anew, *effects = aftermath.consequences(character, result, dice, taken, record.part)
+            if record.part == "costs" or not _result_matters(result, taken):
                 anew = replace(anew, roll=past)
         case _:
             raise NotImplementedError(f"Undo cannot run {type(record).__name__} again.")

@@ -16,17 +16,18 @@ from rules.errors import Refusal
 from rules.files.character_file import imported, read_character_file, write_character
 from rules.files.roster import read_roster
 from rules.files.roster_export import write_roster
-from rules.rolls import actions, rolling, strikes, weapons
+from rules.rolls import actions, aftermath, attacks, results, rolling, weapons
 from rules.rolls.advantage import Advantage
-from rules.rolls.contests import prepare_contest, settle
+from rules.rolls.contests import prepare_contest
 from rules.rolls.odds import quick_chance
 from rules.rolls.request import Request
-from rules.rolls.strikes import Terms
+from rules.rolls.roll import OwnCheck, RollRecord, Terms
 from rules.sheets import advancement, arranging, choosing, fight, health
 from rules.sheets.consequences import with_consequences
 from rules.sheets.effects import Damage, apply
 from tests.rules.characters import edited, trained
 from tests.rules.game_files import seeded_dice
+from tests.rules.rolled import contest_view
 
 
 def assert_sendable(card):
@@ -42,7 +43,7 @@ def assert_sendable(card):
 
 def play_contest(character, trait, dice):
     try:
-        settled = settle(*prepare_contest(character, replace(character, id=9), trait.key, None), dice)
+        settled = contest_view(*prepare_contest(character, replace(character, id=9), trait.key, None), dice)
     except Refusal as refusal:
         assert "difficulty" in str(refusal)
     else:
@@ -54,12 +55,14 @@ def followed(character, effects, dice):
     return apply(character, whole)
 
 
-def play_consequences(character, result, dice):
-    for action in actions.second_chances(result.check.character, result):
+def play_consequences(character, result, dice, purpose=OwnCheck()):  # noqa: B008
+    roll = aftermath.with_result(RollRecord(1, 0, purpose), result, may_change=True)
+    for action in aftermath.second_chances(result.check.character, result):
         with suppress(Refusal):
             run = actions.run(character, action, (), dice, result)
-            assert actions.revised(result, run, dice).outcome
-    followed(character, actions.consequences(character, result, dice), dice)
+            changed = aftermath.changed_by(roll, result, action, run, dice)
+            assert changed.summary.outcome or not result.outcome
+    followed(character, aftermath.consequences(character, result, dice, (), "all"), dice)
 
 
 def play_actions(character, chance):
@@ -75,9 +78,10 @@ def play_actions(character, chance):
             weapons.named(character, "1d6", {}),
             Terms(advantage=chance.choice([None, *Advantage])),
         )
-        strike = strikes.strike(character, replace(character, id=9), weapon, terms, {}, dice)
-        assert strike.damage is None or strike.damage.total >= 0
-        followed(character, strikes.backlash(character, [strike], dice), dice)
+        attack, result = attacks.make(character, replace(character, id=9), weapon, terms, {}, dice)
+        assert attack.damage is None or attack.damage.total >= 0
+        if result:
+            play_consequences(character, result, dice, attack)
 
 
 def play(character, chance):
@@ -107,7 +111,7 @@ def play(character, chance):
             check = rolling.prepare(character, request, chance.choice([0, 100]))
             result = rolling.make(check, dice)
             assert result.outcome in kind.outcomes
-            assert rolling.recalled(character, rolling.remembered(result)).numbers == result.numbers
+            assert results.judged_again(character, results.inputs_of(result)).numbers == result.numbers
             assert_sendable(check_card(result, Asker(server_referee=True), None, None))
             assert 0 <= (quick_chance(check) or 0) <= 1
             play_consequences(character, result, dice)

@@ -124,7 +124,7 @@ async def test_a_waiting_roll_is_downloaded_and_erased(table, wren):  # noqa: F8
     data = await (await wren.press(privacy, "Download")).file()
     assert b"my own words" in data and b"to lift" not in data
     await wren.press(await wren.press(privacy, "Erase"), "Erase everything")
-    assert "my own words" not in str(await table.database.reader.run("SELECT card FROM secret_rolls"))
+    assert "my own words" not in str(await table.database.reader.run("SELECT record FROM rolls"))
     await ash.press(card, "Accept")
     assert "to lift …" in card
 

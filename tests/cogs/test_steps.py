@@ -134,14 +134,18 @@ async def test_accepting_a_roll_runs_its_outcome(table, wren):
 async def test_a_contest_brings_nothing_on_another_players_character(table, wren):
     await table.players[1].create("Ash", "3 4", system="trail")
     table.dice.add(d20=[2, 1])
-    assert "Xp 0 → 1" in await wren("contest", ability="grit", opponent="Ash")
+    card = await wren("contest", ability="grit", opponent="Ash")
+    assert "Xp 0 → 1" in await wren.press(card, "Accept")
+    table.dice.add(d20=[20])
+    await table.players[1]("check", ability="grit")
     assert "Xp 0" in await table.players[1]("sheet")
 
 
 async def test_a_called_check_has_its_consequences(table, wren):
     call = await table.referee("call", ability="grit", target="Wren")
     table.dice.add(d20=[2])
-    assert "Xp 0 → 1" in await wren.press(call, "Roll")
+    await wren.press(call, "Roll")
+    assert "Xp 0 → 1" in await wren.press(call, "Accept")
 
 
 async def test_damage_with_nowhere_to_go_is_told(table, wren):

@@ -5,13 +5,14 @@ import pytest
 
 from rules.games.file import built_in, load_system
 from rules.rolls import rolling
-from rules.rolls.contests import contest, prepare_contest
+from rules.rolls.contests import prepare_contest
 from rules.rolls.odds import check_odds, quick_chance
 from rules.rolls.request import Request
 from rules.sheets import creation
 from tests.dice import ScriptedDice
 from tests.rules.characters import game, made
 from tests.rules.game_files import EXAMPLES
+from tests.rules.rolled import contest
 
 LIFE = "[pools.life]\nmax = 10\n"
 OVER = 'roll = "d6"\nadd = "score"\nat_least = "difficulty"\n'

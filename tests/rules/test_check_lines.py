@@ -3,7 +3,6 @@
 import random
 import re
 
-import msgspec
 import pytest
 
 from rules.doubts import unasked
@@ -12,7 +11,6 @@ from rules.rolls import calls, rolling
 from rules.rolls.abilities import reads_as_check, split_ability
 from rules.rolls.odds import compare_kinds
 from rules.rolls.request import Request, read_request
-from tests.dice import ScriptedDice
 from tests.rules.characters import OREN, ROGUE, SEVEN, VLOBB, game, made
 from tests.rules.game_files import GAMES
 
@@ -261,23 +259,9 @@ def test_odds_and_the_check_read_every_line_alike(character):
     assert read > 50
 
 
-@pytest.mark.parametrize("line", ["agility 15", "agility>15", "agi => 15", "a, vs. difficulty:15", "agi15"])
-def test_a_call_stored_by_the_first_release_rolls_against_its_title(line):
-    stored = {
-        "title": "Agility check, difficulty 15",
-        "request": {"ability": line, "difficulty": None, "dice": None},
-        "called": [{"character": 1, "name": "Vlobb", "player": 1, "table": None, "answer": None}],
-        "blind": False,
-        "reason": "",
-        "table": None,
-    }
-    call = msgspec.convert(stored, calls.Call)
-    assert calls.answer(call, call.called[0], VLOBB, ScriptedDice(d20=[2]))[0].called[0].answer.margin == 0
-
-
 def test_a_call_across_games_shows_each_difficulty_and_refuses_what_they_read_differently():
     def title(line, *characters):
-        return calls.open_call(characters, Request(line), blind=False, reason="", table=None).title
+        return calls.calls_for(characters, Request(line), "")[0].title
 
     assert title("strength easy", VLOBB, made(SIX, "9 9 9 9 9 9 5")) == "Strength check, difficulty 8 or 10"
     with pytest.raises(Refusal, match="a call for each game"):

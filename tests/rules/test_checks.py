@@ -6,13 +6,14 @@ from msgspec.structs import replace
 from rules.errors import Refusal
 from rules.rolls import rolling
 from rules.rolls.abilities import reads_as_check
-from rules.rolls.contests import contest, prepare_contest
+from rules.rolls.contests import prepare_contest
 from rules.rolls.odds import check_odds, compare_kinds, quick_chance
 from rules.rolls.request import Request, read_request
 from rules.sheets import health
 from rules.sheets.sheet import Condition
 from tests.dice import ScriptedDice
 from tests.rules.characters import OREN, ROGUE, SEVEN, VLOBB, edited, game, hurt, made, with_condition
+from tests.rules.rolled import contest
 
 LIFE = "[pools.life]\nmax = 10\n"
 UNDER = game(LIFE, 'roll = "d20"\nat_most = "score"\nalways_pass = [1]\nalways_fail = [20]')

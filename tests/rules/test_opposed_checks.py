@@ -4,9 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from rules.errors import Refusal
-from rules.rolls.contests import contest, prepare_contest
+from rules.rolls.contests import prepare_contest
 from tests.dice import ScriptedDice
 from tests.rules.characters import OREN, VLOBB, game, made
+from tests.rules.rolled import contest
 from tests.rules.test_checks import LIFE, UNDER
 
 

@@ -139,6 +139,7 @@ class Action(NamedSection, frozen=True, kw_only=True):
     dice: Label | None = None
     outcomes: Annotated[dict[str, Steps], Meta(max_length=8)] = {}
     after: Labels | None = None
+    repeat: bool = False
 
 
 class Difficulties(Section, frozen=True, kw_only=True):

@@ -12,6 +12,7 @@ from rules.games.file import schema
 from rules.games.file.entries import formula_at, named_by, refer, several, when_at
 from rules.games.steps import Action, Step, Trigger, Verb
 from rules.games.system import GameCondition, Hindrance, Skill, Stat
+from rules.messages import say
 from rules.names import fold, listing, one_line, quoted
 
 _CONDITIONAL = re.compile(r"if (.+?): *(.+)", re.IGNORECASE)
@@ -83,6 +84,13 @@ def _action(
         raise Refusal(f"{place}.picks: that is more than there is to pick from. Lower it.")
     if ((section.outcomes and not section.after) or section.dice) and not section.check:
         raise Refusal(f'{place}: say what is checked, as in check = "strength".')
+    if section.repeat and not section.after:
+        raise Refusal(
+            say(
+                "{place}: repeat is for an action that comes after a roll. Add after, or take it out.",
+                place=place,
+            )
+        )
     if section.after and (section.check or section.pick):
         raise Refusal(
             f"{place}: an action that comes after a roll cannot have a check or a pick. Take it out."
@@ -110,6 +118,7 @@ def _action(
             for name, lines in section.outcomes.items()
         },
         after=tuple(one.key for one in after),
+        repeat=section.repeat,
     )
 
 

@@ -80,9 +80,11 @@ async def test_short_lived_rows_go_in_their_time_and_an_untold_change_waits(play
     await retention.prune(played, now + 2 * DAY)
     with_cards = {receipt for receipt in before["receipts"] if receipt[-1]}
     assert with_cards and len(with_cards) < len(before["receipts"]) - 1
-    before |= {"receipts": {(1, 1, 1, now, "unheard", None, None), *with_cards}, "secret_rolls": set()}
+    public = {roll for roll in before["rolls"] if '"audience"' not in roll[-1]}
+    assert public and public != before["rolls"]
+    before |= {"receipts": {(1, 1, 1, now, "unheard", None, None), *with_cards}, "rolls": public}
     assert before["questions"]
     before["questions"] = set()
     assert await contents(played) == before
     await retention.prune(played, now + 31 * DAY)
-    assert await contents(played) == before | {table: set() for table in ("receipts", "calls", "attacks")}
+    assert await contents(played) == before | {table: set() for table in ("receipts", "rolls")}

@@ -7,11 +7,15 @@ from contextlib import asynccontextmanager
 
 import pytest
 
+from bot.cards.rolls import card_of
 from bot.errors import HostError
 from bot.host import tools
-from bot.store import calls, characters, events, fights, macros, secret_rolls, servers
+from bot.rights import EVERYONE
+from bot.store import characters, events, fights, macros, rolls, servers
 from bot.store.engines import copying
+from bot.store.rolls import RollView
 from bot.store.schema import MIGRATIONS, TABLES
+from rules.rolls.roll import Audience, Call, State
 from tests.bot.store.support import (
     APPLICATION,
     VERSIONS,
@@ -61,14 +65,15 @@ async def test_each_versions_database_opens_whole_and_copies_whole(file, tmp_pat
     assert [set(fight.characters) for fight in (await fights.every(store)).values()] == [
         {vlobb.id, second.id}
     ]
-    (call,) = await column(database.reader, "SELECT id FROM calls")
-    assert (await calls.get(store, call)).finished
+    kept = map(rolls.decode, await column(database.reader, "SELECT record FROM rolls"))
+    by_purpose = {type(one.purpose): one for one in kept}
+    assert by_purpose[Call].state is State.SETTLED and by_purpose[Call].summary.outcome
     interactions = await column(database.reader, "SELECT DISTINCT interaction FROM events")
     history = [event for each in interactions for event in await events.of_interaction(store, each)]
     assert len(history) == len(rows["events"]) and "a fall" in [event.reason for event in history]
-    (secret,) = await column(database.reader, "SELECT id FROM secret_rolls")
-    async with database.transaction(server) as store.db:
-        assert "2d6" in (await secret_rolls.take(store, secret, vlobb.player)).card
+    (secret,) = (one for one in by_purpose.values() if one.audience is Audience.MAKER)
+    card = card_of(RollView([secret], {}), EVERYONE)
+    assert secret.maker == vlobb.player and "2d6" in card.lines[0]
 
 
 async def test_a_changed_schema_needs_a_new_version(played_file, tmp_path):

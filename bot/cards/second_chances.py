@@ -1,0 +1,47 @@
+"""The controls of rolls that can still be changed."""
+
+from collections.abc import Sequence
+
+from bot.cards.card import MOST_CHOICES, Button, Menu
+from bot.cards.text import clip, dotted
+from bot.store.rolls import RollView
+from rules.messages import say
+from rules.namesakes import labels
+from rules.rolls import aftermath
+from rules.rolls.roll import RollRecord
+
+_MOST_BUTTONS, _MOST_MENUS = 12, 3
+
+
+def controls(view: RollView, shown: Sequence[RollRecord]) -> list[Button | Menu]:
+    """Buttons while they are few, and otherwise menus."""
+    names, offered = labels(list(view.present.values())), []
+    for roll in shown:
+        roller, target = view.roller(roll), view.opponent(roll) if roll.attack else None
+        whose = dotted(names[roller.id], names[target.id] if target else "") if len(view.rolls) > 1 else ""
+        if roll.open and (result := view.result(roll)):
+            offered += [
+                (clip(dotted(one.name, whose), 80), (one.key, roll.place, len(roll.chances)))
+                for one in aftermath.second_chances(roller, result)
+            ]
+    card, found = view.rolls[0].card, list[Button | Menu]()
+    if len(offered) <= _MOST_BUTTONS:
+        found += [Button(label, "second-chance", (card, *what)) for label, what in offered]
+    else:
+        for start in range(0, len(offered), MOST_CHOICES)[:_MOST_MENUS]:
+            choices = {
+                ":".join(map(str, what)): label for label, what in offered[start : start + MOST_CHOICES]
+            }
+            found.append(Menu(say("Second chance…"), "second-chances", (card, start), choices))
+    if any(awaits_accept(view, one) for one in shown):
+        found.append(Button(say("Accept"), "second-chance", (card, ""), main=not shown[0].attack))
+    return found
+
+
+def awaits_accept(view: RollView, roll: RollRecord) -> bool:
+    return (roll.owes or roll.awaits_apply) and (roll.open or (roll.held and view.roller(roll).npc))
+
+
+def taken(view: RollView, roll: RollRecord) -> list[str]:
+    known = view.roller(roll).system.actions
+    return [known[key].name for key in roll.chances if key in known]

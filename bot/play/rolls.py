@@ -1,0 +1,314 @@
+"""The life of a roll: it is made, changed by second chances, and settled."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from bot.play import history
+from bot.play.history import Act, Plan
+from bot.play.scene import Scene
+from bot.rights import Right, right_for
+from bot.store import characters, events, rolls
+from bot.store.events import Status, Undo
+from bot.store.rolls import RollView
+from rules.errors import Refusal
+from rules.messages import say
+from rules.rolls import actions, aftermath, attacks
+from rules.rolls.results import Result
+from rules.rolls.roll import (
+    DAY,
+    Attack,
+    Audience,
+    Call,
+    Contest,
+    OwnCheck,
+    Party,
+    RollRecord,
+    State,
+    Worded,
+)
+from rules.sheets.change import Change
+from rules.sheets.character import Character
+from rules.sheets.effects import Effect, Say, Unsettled, apply, only_records
+
+_AFTER_CHECK = Act("check", Undo.REFEREE, private=True)
+_ATTACK = Act("attack", Undo.REFEREE)
+_OVERDUE = Act("overdue", private=True, incidental=True)  # The log must not say that it came of a roll.
+_ON_THE_CARD = ("do", "check", "attack")
+
+
+class Made(NamedTuple):
+    """A roll whose dice have just fallen."""
+
+    roll: RollRecord
+    result: Result | None
+    imposed: bool = False  # By someone who does not run the roller. Nothing follows unless they take it up.
+
+
+def asked(
+    scene: Scene,
+    purpose: OwnCheck | Call | Contest | Attack | Worded,
+    roller: Character | None,
+    opponent: Character | None = None,
+    *,
+    place: int = 0,
+    audience: Audience = Audience.TABLE,
+) -> RollRecord:
+    own, other = (Party(one.id, one.name if one.npc else "") if one else None for one in (roller, opponent))
+    roll = RollRecord(scene.id, scene.now, purpose, place, scene.user, scene.table, own, other)
+    is_own = audience is Audience.MAKER and (roller is None or scene.asker.runs(roller))
+    return replace(roll, audience=audience, held=audience is not Audience.TABLE and not is_own)
+
+
+async def load(scene: Scene, card: int | str, missing: str) -> RollView:
+    """`missing` is the refusal if they are no longer kept."""
+    if not (found := await rolls.of_card(scene.store, int(card))):
+        raise Refusal(missing)
+    return await view(scene, found)
+
+
+async def view(scene: Scene, shown: Sequence[RollRecord], changes: Sequence[Change] = ()) -> RollView:
+    parties = {party.id: party for roll in shown for party in roll.parties}
+    found = await characters.each_of(scene.store, list(parties), deleted_too=True)
+    present = {key: replace(one, name=parties[key].known_as or one.name) for key, one in found.items()}
+    acts = dict.fromkeys(act for roll in shown if not isinstance(roll.purpose, Call) for act in roll.acts)
+    made = [event for act in acts for event in await events.of_interaction(scene.store, act)]
+    own = [event for event in made if event.subject in present and event.action in _ON_THE_CARD]
+    return RollView(shown, present, [one for one in own if not only_records(one.effects)], changes)
+
+
+async def appear(scene: Scene, shown: RollView) -> None:
+    """For rolls that the table sees only now. An NPC who has been renamed since stays hidden."""
+    now = await characters.each_of(scene.store, list(shown.present))
+    unchanged = (one for one in now.values() if one.name == shown.present[one.id].name)
+    await history.appear(scene, filter(scene.asker.knows_of, unchanged))
+
+
+async def ready(scene: Scene, roller: Character) -> Character:
+    """Accepts the roll that they left open, before their next. Gives them as that leaves them."""
+    if not (roller.system.has_second_chances and await rolls.waiting(scene.store, [roller.id])):
+        return roller
+    await scene.begin()
+    for roll in await rolls.waiting(scene.store, [roller.id]):
+        if not (roll.attack or roll.held):
+            await _accept_in_passing(scene, [roll])
+    after = await characters.get(scene.store, roller.id) or roller
+    if after.dead and not roller.dead:  # To refuse their next roll for that would take it back unseen.
+        raise Refusal(
+            say("{name} has an earlier roll to settle first. Press Accept on its card.", name=roller)
+        )
+    return replace(after, name=roller.name)
+
+
+async def begin(scene: Scene, made: Sequence[Made], *known: Character, keep: bool = False) -> RollView:
+    """Settles what nothing can change or hide. The rest pay their costs, and wait.
+
+    Rolls that nothing can follow are not stored, unless to `keep`. Their card needs the `known` characters.
+    """
+    begun, results = [], {roll.place: result for roll, result, _ in made}
+    for roll, result, imposed in made:
+        roll = replace(roll, state=State.ROLLED, acts=(scene.id,))
+        if result:
+            is_hidden = roll.held and not result.check.character.npc
+            roll = aftermath.with_result(roll, result, may_change=not is_hidden)
+        begun.append(_owing_nothing(roll) if imposed else roll)
+    if not (keep or any(one.open or one.to_follow or not one.is_public for one in begun)):
+        return RollView(begun, {one.id: one for one in known}, results=results)
+    await scene.begin()
+    after, changes = await _proceed(scene, begun, results)
+    shown = await view(scene, after, changes)
+    shown.results = results
+    return shown
+
+
+async def second_chance(scene: Scene, shown: RollView, place: int, key: str, taken: int) -> RollView:
+    """`taken` is how many the roll had when its card was drawn, so that a double tap pays once."""
+    roll = next((one for one in shown.rolls if one.place == place), shown.rolls[0])
+    scene.asker.require(Right.RUN, shown.roller(roll))
+    if not roll.open or roll.place != place or (roll.due or 0) < scene.now or await is_undone(scene, roll):
+        raise Refusal(say("That roll is settled or undone, or is over a day old. Make a new one."))
+    if taken != len(roll.chances):
+        raise Refusal(say("That roll has just been changed. See its card, and press again if you mean to."))
+    roller = await characters.get(scene.store, shown.roller(roll).id)
+    if roller is None or roller.deleted:
+        raise Refusal(say("That character has been deleted. Use /character restore first."))
+    if not (result := aftermath.result_of(roll, roller)):
+        raise Refusal(say("The game's rules have changed since that roll, so it stands as it fell."))
+    chance = actions.by_key(roller.system, key)
+    if result.check.kind.key not in chance.after:
+        raise Refusal(say("The game no longer allows that after this roll, so it stands as it fell."))
+    scene.asker.require(right_for(chance, roller), roller)
+    run = actions.run(roller, chance, (), scene.dice, result)
+    price = await history.commit(scene, _AFTER_CHECK, [Plan(roller, run.effects)])
+    roll = aftermath.changed_by(replace(roll, acts=(*roll.acts, scene.id)), result, chance, run, scene.dice)
+    together = _merged(shown.rolls, [roll]) if roll.attack else [roll]
+    after, changes = await _proceed(scene, together, {place: aftermath.result_of(roll, run.character)})
+    return await view(scene, _merged(shown.rolls, after), [*price, *changes])
+
+
+async def accept(scene: Scene, shown: RollView) -> RollView:
+    """The asker's own rolls on this card as they stand. A referee who has none accepts them all."""
+    waiting = [one for one in shown.rolls if one.open or (one.owes and shown.roller(one).npc)]
+    if not waiting:
+        raise Refusal(say("That roll is settled or undone, or is over a day old. Make a new one."))
+    own = [one for one in waiting if scene.asker.runs(shown.roller(one))]
+    own = own or [one for one in waiting if scene.asker.may(Right.RUN, shown.roller(one))] or waiting
+    scene.asker.require(Right.RUN, *map(shown.roller, own))
+    closed = [replace(one, open=False, held=False) for one in own]
+    after, changes = await _proceed(scene, _merged(shown.rolls, closed) if own[0].attack else closed, {})
+    return await view(scene, _merged(shown.rolls, after), changes)
+
+
+async def reveal(scene: Scene, shown: RollView) -> RollView:
+    """What was held back lands, with no second chance."""
+    audience = Audience.REVEALED if shown.rolls[0].audience is Audience.MAKER else Audience.TABLE
+    public = [
+        replace(one, audience=audience, held=False, open=one.open and not one.held) for one in shown.rolls
+    ]
+    await rolls.save(scene.store, *public)
+    after, changes = await settle(
+        scene, [one for one in public if one.state is State.ROLLED and not one.open]
+    )
+    return await view(scene, _merged(public, after), changes)
+
+
+async def discard(scene: Scene, shown: RollView) -> RollView:
+    """Nothing comes of the rolls that were held back."""
+    held = [one for one in shown.rolls if one.held and one.owes]
+    scene.asker.require_refereeing(shown.rolls[0].table)
+    if not held:
+        raise Refusal(say("Nothing is held back for that roll any more. /log shows what has landed."))
+    after, _ = await settle(scene, [replace(_owing_nothing(one), discarded=True) for one in held])
+    return await view(scene, _merged(shown.rolls, after))
+
+
+async def accept_attacks(scene: Scene, attackers: Collection[int]) -> None:
+    """Their turn is over, and with it any second chance at their attacks."""
+    waiting = await rolls.waiting(scene.store, attackers) if attackers else []
+    for card in dict.fromkeys(one.card for one in waiting if one.attack and one.open):
+        together = await rolls.of_card(scene.store, card)
+        await _accept_in_passing(scene, together)
+
+
+async def land_overdue(scene: Scene, card: int, now: int) -> None:
+    """After a day a roll is accepted, and what it owes its roller lands, though its damage may wait."""
+    together = await rolls.of_card(scene.store, card)
+    if overdue := [one for one in together if one.due and one.due < now]:
+        hits = together if all(map(_lands, together)) else ()
+        act = (_ATTACK if hits else _OVERDUE)._replace(interaction=card)
+        await settle(scene, hits or overdue, hits, act)
+
+
+async def settle(
+    scene: Scene, closing: Sequence[RollRecord], hits: Sequence[RollRecord] = (), act: Act | None = None
+) -> tuple[list[RollRecord], list[Change]]:
+    """Ends these rolls: the steps that they owe are run, and the damage of those in `hits` is dealt.
+
+    What a deleted character is owed waits until they are restored.
+    """
+    act = act or (_ATTACK if hits else _AFTER_CHECK)
+    interaction, amounts = act.interaction or scene.id, defaultdict(list)
+    touched = {party.id for one in closing for party in one.parties if one.to_follow or hits}
+    present = await characters.each_of(scene.store, list(touched))
+    effects, settled = defaultdict[int, list[Effect]](list), []
+    for roll in closing:
+        roll, is_hit = replace(roll, open=False), roll in hits
+        if (roll.to_follow or is_hit) and await is_undone(scene, roll):
+            roll, is_hit = _owing_nothing(roll), False
+        if roll.to_follow and roll.roller and (roller := present.get(roll.roller.id)):
+            roll, more = _consequences(scene, roll, apply(roller, effects[roller.id]))
+            effects[roller.id] += more
+        if hits and (attack := roll.attack):
+            if is_hit and attack.damage and roll.opponent and roll.opponent.id in present:
+                amounts[roll.opponent.id].append(attack.damage.total)
+            if attack.hit is None:  # The referee has judged it, by applying it or not.
+                attack = replace(attack, hit=is_hit, damage=attack.damage if is_hit else None)
+            roll = replace(roll, purpose=replace(attack, applied=interaction))
+        settled.append(_dated(scene, replace(roll, acts=tuple(dict.fromkeys([*roll.acts, interaction])))))
+    for target, dealt in amounts.items():
+        effects[target] += attacks.wounds(present[target], dealt, scene.dice)
+    await rolls.save(scene.store, *settled)
+    return settled, await history.commit(
+        scene, act, [Plan(present[key], each) for key, each in effects.items()]
+    )
+
+
+async def _proceed(
+    scene: Scene, together: Sequence[RollRecord], results: Mapping[int, Result | None], act: Act | None = None
+) -> tuple[list[RollRecord], list[Change]]:
+    """Takes rolls as far as they can go for now. An attack's go on only all together."""
+    if all(_lands(one) and not one.open for one in together):
+        return await settle(scene, together, together, act and act._replace(action="attack", private=False))
+    waiting, ending, changes = list[RollRecord](), list[RollRecord](), list[Change]()
+    for roll in together:
+        if _waits(roll) and not roll.paid and (result := results.get(roll.place)):
+            changes += await _pay_costs(scene, result)
+            roll = replace(roll, paid=True)
+            roll = replace(roll, owes=bool(aftermath.owed(roll, result)))
+        (waiting if _waits(roll) else ending).append(_dated(scene, roll))
+    await rolls.save(scene.store, *waiting)
+    settled, more = await settle(scene, ending, act=act)
+    return _merged(together, [*waiting, *settled]), [*changes, *more]
+
+
+def _waits(roll: RollRecord) -> bool:
+    return roll.open or (roll.owes and (roll.held or roll.attack is not None))
+
+
+async def _pay_costs(scene: Scene, result: Result) -> list[Change]:
+    rolled_as = result.check.character
+    has_costs = aftermath.costs(rolled_as.system, result.check.kind)
+    if not (has_costs and (roller := await characters.get(scene.store, rolled_as.id))):
+        return []
+    effects = aftermath.consequences(roller, result, scene.dice, (), "costs")
+    return await history.commit(scene, _AFTER_CHECK, [Plan(roller, effects)])
+
+
+def _consequences(scene: Scene, roll: RollRecord, roller: Character) -> tuple[RollRecord, list[Effect]]:
+    if not (result := aftermath.result_of(roll, roller)):
+        return _owing_nothing(roll), [Unsettled("rules")] if roll.owes else []
+    taken = aftermath.taken_with(roll, result)
+    effects = aftermath.consequences(roller, result, scene.dice, taken, "rest" if roll.paid else "all")
+    said = tuple(one.text for one in effects if isinstance(one, Say))
+    if said and not roll.is_public and apply(roller, effects).sheet == roller.sheet:
+        return replace(_owing_nothing(roll), said=said), []
+    return _owing_nothing(roll), [*effects, Unsettled("dead")] if roller.dead and roll.owes else effects
+
+
+def _owing_nothing(roll: RollRecord) -> RollRecord:
+    return replace(roll, to_follow=False, owes=False)
+
+
+async def _accept_in_passing(scene: Scene, together: Sequence[RollRecord]) -> None:
+    """What comes of them is a part of the act that rolled them, and is told on a card of its own."""
+    act = _AFTER_CHECK._replace(incidental=True, interaction=together[0].acts[0])
+    after, changes = await _proceed(scene, [replace(one, open=False) for one in together], {}, act)
+    if changes:
+        scene.trail.accepted.append(await view(scene, after, changes))
+
+
+def _lands(roll: RollRecord) -> bool:
+    return bool((attack := roll.attack) and attack.lands and attack.hit is not None and not attack.applied)
+
+
+def _dated(scene: Scene, roll: RollRecord) -> RollRecord:
+    if roll.open or roll.owes:
+        return replace(roll, state=State.ROLLED, due=roll.due or scene.now + DAY)
+    return replace(roll, state=State.ROLLED if roll.awaits_apply else State.SETTLED, due=None)
+
+
+def _merged(earlier: Iterable[RollRecord], changed: Iterable[RollRecord]) -> list[RollRecord]:
+    return list({one.place: one for one in (*earlier, *changed)}.values())
+
+
+async def is_undone(scene: Scene, roll: RollRecord) -> bool:
+    """A referee has taken back the action that it was for, or a price that was paid for it."""
+    made = [
+        event
+        for act in roll.acts
+        if act != scene.id
+        for event in await events.of_interaction(scene.store, act)
+    ]
+    return any(one.status is Status.UNDONE and roll.roller and one.subject == roll.roller.id for one in made)

@@ -1,0 +1,97 @@
+"""Rolls that something can still follow, or whose card can be drawn again."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import msgspec
+
+from bot.store.database import Row
+from bot.store.events import Event
+from bot.store.servers import Store, marks, to_json
+from rules.rolls import aftermath
+from rules.rolls.results import Result
+from rules.rolls.roll import Audience, RollRecord, State
+from rules.sheets.change import Change
+from rules.sheets.character import Character
+
+_COUNTED_BEFORE = 10 * 60
+
+decode = msgspec.json.Decoder(RollRecord).decode
+
+
+@dataclass
+class RollView:
+    """All that a card of rolls is drawn from."""
+
+    rolls: Sequence[RollRecord]
+    present: Mapping[int, Character]  # An NPC bears the name that they had when the dice were rolled.
+    events: Sequence[Event] = ()  # What has come of the rolls.
+    changes: Sequence[Change] = ()  # The part of that which is news.
+    results: dict[int, Result | None] = field(default_factory=dict)  # By place, as far as they are known.
+
+    def roller(self, roll: RollRecord) -> Character:
+        assert roll.roller
+        return self.present[roll.roller.id]
+
+    def opponent(self, roll: RollRecord) -> Character | None:
+        """None too if they have been erased."""
+        return self.present.get(roll.opponent.id) if roll.opponent else None
+
+    def result(self, roll: RollRecord) -> Result | None:
+        if roll.place not in self.results:
+            self.results[roll.place] = aftermath.result_of(roll, self.roller(roll))
+        return self.results[roll.place]
+
+
+def columns(roll: RollRecord) -> Row:
+    """From `maker` on. All but the last repeat a part of the record, to find it by."""
+    is_secret = roll.audience in (Audience.MAKER, Audience.REVEALED)
+    return (
+        roll.maker,
+        roll.roller and roll.roller.id,
+        int(is_secret),
+        roll.due,
+        roll.kept_until,
+        to_json(roll),
+    )
+
+
+async def save(store: Store, *rolls: RollRecord) -> None:
+    for roll in rolls:
+        await store.run(
+            """INSERT INTO rolls VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+            ON CONFLICT (server, card, place) DO UPDATE SET due = $8, record = $10""",
+            *(roll.card, roll.place, roll.at, *columns(roll)),
+        )
+
+
+async def forget(store: Store, card: int) -> None:
+    await store.run("DELETE FROM rolls WHERE server = $1 AND card = $2", card)
+
+
+async def of_card(store: Store, card: int) -> list[RollRecord]:
+    return await _select(store, "card = $2 ORDER BY place", card)
+
+
+async def waiting(store: Store, characters: Collection[int]) -> list[RollRecord]:
+    """Their rolls that have yet to be accepted, oldest first."""
+    found = await _select(store, f"subject IN ({marks(characters)}) AND due IS NOT NULL", *characters)
+    return sorted(found, key=lambda roll: (roll.due, roll.card, roll.place))
+
+
+async def any_attack_since(store: Store, interaction: int, attackers: Collection[int]) -> bool:
+    """Discord's ids rise with time."""
+    later = await _select(store, "card > $2 ORDER BY card LIMIT 500", interaction)
+    made = (one for one in later if one.attack and one.state is not State.ASKED)
+    return any(one.parties[0].id in attackers for one in made)
+
+
+async def count_secrets_around(store: Store, roll: RollRecord) -> int:
+    """Its maker's secret rolls from shortly before this one until now."""
+    sql = "SELECT COUNT(*) FROM rolls WHERE maker = $2 AND server = $1 AND at >= $3 AND secret = 1"
+    return int((await store.run(sql, roll.maker, roll.at - _COUNTED_BEFORE))[0][0])
+
+
+async def _select(store: Store, rest: str, *arguments: object) -> list[RollRecord]:
+    rows = await store.run(f"SELECT record FROM rolls WHERE server = $1 AND {rest}", *arguments)
+    return [decode(record) for (record,) in rows]

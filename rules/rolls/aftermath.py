@@ -1,0 +1,154 @@
+"""What a check brings: its costs, its second chances, and the steps that depend on its result."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rules.dice import Dice, lookups, names
+from rules.games.check_terms import DICE_NAMES, SHOWING
+from rules.games.checks import CheckKind
+from rules.games.steps import Action, Step
+from rules.games.system import LOAD, WORN, System
+from rules.names import fold
+from rules.rolls import actions, attacks, records, results
+from rules.rolls.check import Check
+from rules.rolls.records import Part
+from rules.rolls.results import Result
+from rules.rolls.roll import RollRecord, State, Summary
+from rules.sheets.character import Character
+from rules.sheets.consequences import Run
+from rules.sheets.effects import Effect
+from rules.sheets.fingerprints import within
+
+MOST_SECOND_CHANCES = 20  # Taken on one roll.
+_ONLY_WORDS = ("let", "say", "draw", "refuse", "do")
+
+
+def with_result(roll: RollRecord, result: Result, *, may_change: bool) -> RollRecord:
+    character = result.check.character
+    offered = may_change and len(roll.chances) < MOST_SECOND_CHANCES and second_chances(character, result)
+    return replace(
+        roll,
+        state=State.ROLLED,
+        summary=Summary.of(result),
+        inputs=results.inputs_of(result),
+        open=bool(offered),
+        to_follow=bool(
+            result.check.kind.steps or records.by_outcome(result.check.kind, taken_with(roll, result))
+        ),
+        owes=bool(owed(roll, result)),
+    )
+
+
+def result_of(roll: RollRecord, roller: Character) -> Result | None:
+    """None if it had no check, or the game's rules for it have changed since."""
+    if not roll.inputs or not {roll.action, *roll.chances} <= {"", *roller.system.actions}:
+        return None
+    result = results.judged_again(roller, roll.inputs)
+    return None if result and roll.summary and result.total != roll.summary.dice.total else result
+
+
+def second_chances(character: Character, result: Result) -> list[Action]:
+    """An NPC is offered them all, since which are open would tell players of its numbers."""
+    after = (one for one in character.system.actions.values() if result.check.kind.key in one.after)
+    return [one for one in after if character.npc or actions.is_possible(character, one, result)]
+
+
+def changed_by(roll: RollRecord, result: Result, chance: Action, run: Run, dice: Dice) -> RollRecord:
+    """`run` has taken the second chance's steps.
+
+    The total moves first, so that a bonus given with a reroll is added to the new dice.
+    """
+    named = {name: number for name, number in run.changed.items() if name != "total"}
+    if "total" in run.changed:
+        result = results.revised(result, dice, changed={"total": run.changed["total"]}, rerolled={})
+    result = results.revised(result, dice, changed=named, rerolled=run.rerolled)
+    purpose = attacks.after_second_chance(roll.attack, result, dice) if roll.attack else roll.purpose
+    roll = replace(roll, purpose=purpose, chances=(*roll.chances, chance.key))
+    paid_for = replace(result, check=replace(result.check, character=run.character))
+    return with_result(roll, paid_for, may_change=chance.repeat)
+
+
+def owed(roll: RollRecord, result: Result) -> list[Step]:
+    return _steps(result, taken_with(roll, result), "rest" if roll.paid else "all")
+
+
+def taken_with(roll: RollRecord, result: Result) -> list[Action]:
+    """Of the action that made the check and those that changed it, any with steps for its outcomes."""
+    known = result.check.character.system.actions
+    return [known[key] for key in (roll.action, *roll.chances) if key and known[key].outcomes]
+
+
+def consequences(
+    character: Character, result: Result, dice: Dice, taken: Sequence[Action], part: Part
+) -> list[Effect]:
+    """For the character as they are now, who may have changed since they rolled."""
+    steps = [] if character.dead else _steps(result, taken, part)
+    run = Run(character, dice, result=result).take(steps, forgiving=True)
+    return [records.of_outcome(run, result, taken, part), *run.effects]
+
+
+def _steps(result: Result, taken: Sequence[Action], part: Part) -> list[Step]:
+    """Those of its outcome, of the actions taken with it, and of its kind of check."""
+    kind, outcome = result.check.kind, result.outcome
+    price = () if part == "all" else costs(result.check.character.system, kind)
+    if part == "costs":
+        return list(price)
+    own = [step for one in taken if outcome for step in one.outcomes.get(fold(outcome.name), ())]
+    return [*(outcome.steps if outcome else ()), *own, *(step for step in kind.steps if step not in price)]
+
+
+def could_change_sheet(check: Check) -> bool:
+    """Whether some result of this check could be told from the roller's sheet."""
+    system, kind = check.character.system, check.kind
+    steps = [*(step for one in kind.outcomes for step in one.steps), *kind.steps]
+    by_result = (step for step in steps if step not in costs(system, kind))
+    return any(step.verb not in _ONLY_WORDS for step in within(system, by_result))
+
+
+@lru_cache(maxsize=256)
+def costs(system: System, kind: CheckKind) -> list[Step]:
+    """The check's own steps that do the same whatever its result.
+
+    They read neither its dice nor what the other steps change, and name no number that those use.
+    """
+    by_outcome = [step for one in kind.outcomes for step in one.steps]
+    by_outcome += [step for one in system.actions.values() for each in one.outcomes.values() for step in each]
+    found = list(kind.steps)
+    while True:
+        others = [*by_outcome, *(step for step in kind.steps if step not in found)]
+        unknown = {*DICE_NAMES, *kind.rolls, SHOWING, *_written(system, others)}
+        wanted = _read(system, others) - system.values.keys()
+        kept = [
+            step
+            for step in found
+            if not (_read(system, [step]) & unknown or (step.verb == "let" and step.subject in wanted))
+        ]
+        if kept == found:
+            return found
+        found = kept
+
+
+def _read(system: System, steps: Sequence[Step]) -> set[str]:
+    formulas = [part for step in within(system, steps) for part in (step.when, step.amount) if part]
+    return _sources(system, (name for one in formulas for name in (*names(one), *lookups(one))))
+
+
+def _written(system: System, steps: Sequence[Step]) -> set[str]:
+    written = {"item": [LOAD, WORN], "spend": [LOAD, WORN], "take": [LOAD, WORN, "drawn"], "draw": ["drawn"]}
+    each = (written.get(step.verb, [fold(step.subject)]) for step in within(system, steps))
+    return _sources(system, (name for subjects in each for name in subjects))
+
+
+def _sources(system: System, wanted: Iterable[str]) -> set[str]:
+    """The keys that these names stand for, or are worked out from."""
+    found, waiting = set[str](), list(wanted)
+    while waiting:
+        name = waiting.pop().removesuffix("_max")
+        key = system.values[name].key if name in system.values else name
+        if key not in found:
+            found.add(key)
+            waiting += names(system.derived[key].formula) if key in system.derived else ()
+            waiting += [*system.abilities, *system.skills] if key == "checked" else ()
+    return found

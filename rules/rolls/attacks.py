@@ -1,0 +1,169 @@
+"""Rolling an attack. Nothing here changes a character: that waits until it is applied."""
+
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
+
+from msgspec.structs import replace
+
+from rules.amounts import read_amount
+from rules.dice import NO_NAMES, Dice, Scope
+from rules.dice.resolver import Resolver
+from rules.dice.tree import Known, Style
+from rules.errors import Refusal
+from rules.games.system import Skill, Stat
+from rules.macros import PlayerScope, beside_scores
+from rules.messages import say
+from rules.names import fold
+from rules.rolls import rolling
+from rules.rolls.advantage import Advantage
+from rules.rolls.check import Check
+from rules.rolls.damage import DamageScope, edge
+from rules.rolls.request import reading_of
+from rules.rolls.results import Result
+from rules.rolls.roll import Attack, DiceSum, Terms
+from rules.rolls.weapons import Weapon
+from rules.sheets import health
+from rules.sheets.character import Character, require_in_play
+from rules.sheets.effects import Damage
+from rules.sheets.load import worn
+
+MOST_ROLLS = 40  # In one attack.
+
+
+def make(
+    attacker: Character, target: Character, weapon: Weapon, terms: Terms, saved: Mapping[str, str], dice: Dice
+) -> tuple[Attack, Result | None]:
+    """One attacker against one target, with the roll to hit if the game has one."""
+    _require_possible(attacker, target)
+    saved = saved if weapon.source == "saved" else beside_scores(saved, attacker.system)
+    scope, trait = PlayerScope(attacker, saved, ""), _trait(attacker, weapon)
+    attack = Attack(terms, "" if weapon.source == "hands" else weapon.name, source=weapon.source)
+    if trait is None:
+        hit = _hits_unrolled(attacker, terms)
+        damage, unused = _unrolled_damage(
+            DamageScope(attacker, weapon, scope, dice, edge(terms.advantage)), terms
+        )
+        return replace(attack, hit=hit, damage=damage, unused_damage=unused), None
+    asked = reading_of(attacker.system, trait, terms.difficulty, attacker.system.attack.check)
+    difficulty = asked.difficulty if asked.chose_difficulty or defence(target) is None else defence(target)
+    asked = asked.with_terms(difficulty, terms.modifier + weapon.to_hit, terms.advantage)
+    check = rolling.set_up(attacker, asked)
+    result = rolling.make(replace(check, modifiers=_causes(check, weapon, terms)), dice)
+    if result.outcome is None and attacker.system.attack.damage_uses("margin", "target"):
+        raise Refusal(
+            say(
+                "The damage depends on how well {target} is hit. Add a difficulty, or give them a defence.",
+                target=target,
+            )
+        )
+    verb = trait.verb if isinstance(trait, Skill) else ""
+    attack = replace(attack, verb=verb, graded=len(check.kind.outcomes) > 2)
+    if weapon.damage and attacker.system.has_second_chances:
+        attack = replace(attack, weapon_dice=Resolver(scope).resolve(weapon.damage).write(_WithoutNames()))
+    return _judged(attack, result, weapon, scope, dice), result
+
+
+def after_second_chance(attack: Attack, result: Result, dice: Dice) -> Attack:
+    weapon_dice = read_amount(attack.weapon_dice) if attack.weapon_dice else None
+    return _judged(attack, result, Weapon(attack.weapon, weapon_dice, "", attack.source), NO_NAMES, dice)
+
+
+def _judged(attack: Attack, result: Result, weapon: Weapon, scope: Scope, dice: Dice) -> Attack:
+    """Dice that were rolled for its damage before fall as they did: a second chance is at the check."""
+    earlier, faces = list(attack.faces), list(attack.faces)
+
+    def same_dice(sides: int) -> int:
+        if fallen := next((one for one in earlier if one[0] == sides), None):
+            earlier.remove(fallen)
+            return fallen[1]
+        faces.append((sides, dice(sides)))
+        return faces[-1][1]
+
+    hit = result.outcome.success if result.outcome else None
+    numbers = {**result.numbers, **edge(attack.terms.advantage)}
+    damage = (
+        None
+        if hit is False
+        else DamageScope(result.check.character, weapon, scope, same_dice, numbers).rolled()
+    )
+    return replace(attack, hit=hit, damage=damage, faces=tuple(faces))
+
+
+class _WithoutNames(Style):
+    """Writes out the scores and saved rolls in a weapon's dice, which may be changed after the attack."""
+
+    def known(self, node: Known) -> str:
+        return f"({node.meaning.write(self)})"
+
+
+def defence(character: Character) -> int | None:
+    """The one that a referee gave them, or else their game's."""
+    system = character.system
+    if character.sheet.defence is not None or system.attack.against is None:
+        return character.sheet.defence
+    armour = worn(character.sheet.gear, system.armour) if system.armour.defends else 0
+    return character.values.of(system.attack.against) + armour
+
+
+def armour(character: Character, dice: Dice) -> int:
+    """What comes off an attack's damage. A game's own armour score and gear describe one thing."""
+    rules = character.system.armour
+    gear = 0 if rules.defends else worn(character.sheet.gear, rules)
+    return max(gear, health.armour(character, character.system.main_pool, dice))
+
+
+def wounds(target: Character, amounts: Sequence[int], dice: Dice) -> list[Damage]:
+    if target.system.attack.best_only and amounts:
+        amounts = [max(amounts)]
+    return [
+        Damage(target.system.main_pool.key, amount, min(amount, armour(target, dice))) for amount in amounts
+    ]
+
+
+def _require_possible(attacker: Character, target: Character) -> None:
+    require_in_play(attacker)
+    if health.fallen(attacker):
+        raise Refusal(f"{attacker} has fallen, and cannot attack. They need healing first.")
+    if not target.system.pools:
+        raise Refusal(f"{target.system} has no points to lose. Make a /check or a /contest for an attack.")
+    if attacker.id == target.id:
+        raise Refusal(f"{attacker} cannot attack themselves. Name someone else as the target.")
+    if target.dead:
+        raise Refusal(f"{target} is already dead. Pick another target.")
+
+
+def _trait(attacker: Character, weapon: Weapon) -> Stat | Skill | None:
+    """What they roll to hit with, if they roll."""
+    system, rules = attacker.system, attacker.system.attack
+    if rules.always_hits:
+        return None
+    if named := system.editable.get(fold(weapon.skill)):
+        return named
+    usual = [system.editable[key] for key in rules.abilities]
+    return max(usual, key=lambda one: attacker.values.value(one.key), default=None)
+
+
+def _causes(check: Check, weapon: Weapon, terms: Terms) -> tuple[tuple[str, int], ...]:
+    """The check took the weapon's bonus as part of the typed modifier, which it lists first."""
+    others = check.modifiers[1:] if terms.modifier + weapon.to_hit else check.modifiers
+    own = (weapon.name, weapon.to_hit), ("modifier", terms.modifier)
+    return (*(one for one in own if one[1]), *others)
+
+
+def _hits_unrolled(attacker: Character, terms: Terms) -> bool | None:
+    if terms.difficulty or terms.modifier:
+        advice = "" if attacker.system.attack.always_hits else " Or name a skill: 2d6 shooting."
+        raise Refusal(
+            f"That attack has no roll to hit, so leave out the difficulty and the modifier.{advice}"
+        )
+    return attacker.system.attack.always_hits or None
+
+
+def _unrolled_damage(scope: DamageScope, terms: Terms) -> tuple[DiceSum, DiceSum | None]:
+    """With no roll to hit, advantage is on the damage: the game's own rule, or else two rolls."""
+    if terms.advantage is None or scope.system.attack.damage_uses("advantage", "disadvantage"):
+        return scope.rolled(), None
+    used, unused = sorted(
+        (scope.rolled(), scope.rolled()), key=attrgetter("total"), reverse=terms.advantage is Advantage.BETTER
+    )
+    return used, unused
