@@ -1,10 +1,15 @@
 """Stashes and lists from release 0.2 go on, on either database, with the cards that it had posted."""
 
 import json
+import tracemalloc
+import zlib
 from dataclasses import replace
 
+import msgspec
 import pytest
 
+from bot.store.schema import MIGRATIONS
+from tests.bot.store.support import column, opened
 from tests.wire.payloads import User, text_of
 from tests.wire.released.loading import HERE, load
 from tests.wire.waiting import until
@@ -88,3 +93,30 @@ async def test_what_was_hidden_or_unplayed_stays_so(campaign):
     assert "Undid the renaming" in await campaign("undo")
     assert "Only the referee sees Stranger" in await campaign("sheet", by="Ash", character="Stranger")
     assert "7/16 → 16/16" in await campaign.press("hit")
+
+
+async def test_a_long_history_of_large_lists_is_converted_a_little_at_a_time(
+    database_url, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))  # For the copy that is made first.
+    text, count = "d1\n1: " + "x" * 11_000, 1_400
+    await load(HERE / "shared.db", 2, database_url)
+    async with opened(database_url, migrations=MIGRATIONS[:2]) as old, old.transaction(0) as transaction:
+        ((server,),) = await transaction.run("SELECT id FROM servers")
+        await transaction.run("INSERT INTO lists VALUES ($1, 0, 'big', 'Big', $2)", server, text)
+        await transaction.run(
+            f"""INSERT INTO events
+            WITH RECURSIVE counter (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM counter WHERE n < {count})
+            SELECT server, 1000 + n, n, subject, version, actor, place, channel, at, action, reason, undo,
+                status, secret, effects, $1, checkpoint
+            FROM counter, (SELECT * FROM events WHERE action = 'list-save' ORDER BY number LIMIT 1) AS one""",
+            msgspec.msgpack.encode([["listchanged", "Big", text, zlib.crc32(text.encode())]]),
+        )
+    tracemalloc.start()
+    try:
+        async with opened(database_url, patience=600) as new:
+            _, most_held = tracemalloc.get_traced_memory()
+            assert await column(new.reader, "SELECT changes FROM table_sheets WHERE name = 'Big'") == [count]
+    finally:
+        tracemalloc.stop()
+    assert most_held < count * len(text) / 2
