@@ -10,7 +10,7 @@ from rules.namesakes import labels
 from rules.rolls import aftermath
 from rules.rolls.roll import RollRecord
 
-_MOST_BUTTONS, _MOST_MENUS = 12, 3
+_MOST_BUTTONS, _MOST_MENUS = 8, 3
 
 
 def controls(view: RollView, shown: Sequence[RollRecord]) -> list[Button | Menu]:

@@ -95,7 +95,7 @@ async def apply(scene: Scene, identity: str, chosen: Sequence[int] | None) -> Ro
     scene.asker.require_refereeing(shown.rolls[0].table)
     if not (waiting := [one for one in shown.rolls if one.awaits_apply]):
         return shown
-    if any([await rolls.is_undone(scene, one) for one in waiting]):
+    if await rolls.undone(scene, waiting):
         raise Refusal(say("A part of that attack has been undone, so it no longer counts. Attack again."))
     hits = [one for one in shown.rolls if chosen is None or one.place in chosen]
     touched = [shown.opponent(one) for one in hits if one.attack and one.attack.damage]

@@ -127,7 +127,7 @@ async def second_chance(scene: Scene, shown: RollView, place: int, key: str, tak
     """`taken` is how many the roll had when its card was drawn, so that a double tap pays once."""
     roll = next((one for one in shown.rolls if one.place == place), shown.rolls[0])
     scene.asker.require(Right.RUN, shown.roller(roll))
-    if not roll.open or roll.place != place or (roll.due or 0) < scene.now or await is_undone(scene, roll):
+    if not roll.open or roll.place != place or (roll.due or 0) < scene.now or await undone(scene, [roll]):
         raise Refusal(say("That roll is settled or undone, or is over a day old. Make a new one."))
     if taken != len(roll.chances):
         raise Refusal(say("That roll has just been changed. See its card, and press again if you mean to."))
@@ -213,10 +213,10 @@ async def settle(
     touched = {party.id for one in closing for party in one.parties if one.to_follow or hits}
     present = await characters.each_of(scene.store, list(touched))
     effects, settled = defaultdict[int, list[Effect]](list), []
+    void = await undone(scene, [one for one in closing if one.to_follow or hits])
     for roll in closing:
-        roll, is_hit = replace(roll, open=False), roll in hits
-        if (roll.to_follow or is_hit) and await is_undone(scene, roll):
-            roll, is_hit = _owing_nothing(roll), False
+        is_hit = roll in hits and roll.place not in void
+        roll = replace(_owing_nothing(roll) if roll.place in void else roll, open=False)
         if roll.to_follow and roll.roller and (roller := present.get(roll.roller.id)):
             roll, more = _consequences(scene, roll, apply(roller, effects[roller.id]))
             effects[roller.id] += more
@@ -303,12 +303,12 @@ def _merged(earlier: Iterable[RollRecord], changed: Iterable[RollRecord]) -> lis
     return list({one.place: one for one in (*earlier, *changed)}.values())
 
 
-async def is_undone(scene: Scene, roll: RollRecord) -> bool:
-    """A referee has taken back the action that it was for, or a price that was paid for it."""
-    made = [
-        event
-        for act in roll.acts
-        if act != scene.id
+async def undone(scene: Scene, among: Sequence[RollRecord]) -> set[int]:
+    """The places of those whose action, or a price that was paid for them, a referee has taken back."""
+    taken_back = {
+        (act, event.subject)
+        for act in {act for roll in among for act in roll.acts} - {scene.id}
         for event in await events.of_interaction(scene.store, act)
-    ]
-    return any(one.status is Status.UNDONE and roll.roller and one.subject == roll.roller.id for one in made)
+        if event.status is Status.UNDONE
+    }
+    return {one.place for one in among if any((act, one.parties[0].id) in taken_back for act in one.acts)}

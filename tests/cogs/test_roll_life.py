@@ -404,3 +404,22 @@ async def test_one_characters_disadvantage_is_not_the_whole_calls(table):
     table.dice.add(d20=[15])
     await player.press(call, "Roll")
     assert "disadvantage" not in call and "total 18 (rolled 15)" in call
+
+
+async def test_the_largest_blind_call_is_paid_for_and_revealed_within_one_allowance(table):
+    await seated(table, GAME.replace('add = "score"', 'add = "score"\ndo = ["luck += 1"]'))
+    for _ in range(2):
+        await table.referee("npc create", name="Imp", count=40, scores="3 4", system="trail")
+    call = await table.referee("call", ability="grit", target="Imp 1-80", blind=True)
+    table.dice.add(d20=[2] * 80)
+    await table.referee.press(call, "Roll the rest")
+    await table.referee.press(call, "Reveal")
+    sheet = await table.referee("sheet", character="Imp 80")
+    assert "Miss: 80" in call and "Xp 1" in sheet and "Luck 2" in sheet
+
+
+async def test_a_blind_rolls_dice_are_not_in_the_players_download_after_its_cost_is_paid(table):
+    player = await seated(table, GAME.replace('add = "score"', 'add = "score"\ndo = ["luck += 1"]'))
+    await blind_miss(table, player, "grit", d20=[2])
+    data = (await (await player.press(await player("privacy"), "Download")).file()).decode()
+    assert '"count","luck",1' in data and "[20,2]" not in data and "Miss" not in data
