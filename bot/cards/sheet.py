@@ -9,16 +9,21 @@ from bot.cards.status import bar, condition_text, fits_their_state, points
 from bot.cards.text import bold, clip, dotted, escape, faces, mention, plural, signed
 from bot.cards.things import counter_text, item_text, load_text
 from bot.rights import Asker, Right, right_for
+from rules.games.named import Named
 from rules.games.system import Skill, Stat
+from rules.messages import say
 from rules.names import listing
 from rules.rolls import actions, attacks
 from rules.sheets import advancement, choosing, counters
 from rules.sheets.arranging import can_arrange
 from rules.sheets.character import Character
+from rules.sheets.sheet import FIELDS
 from rules.sheets.subject import Subject
+from rules.unearned import Unearned, unearned
 
 _HOW = {"rolled": "Rolled", "entered": "Entered"}
 _SHOWN_LINES, _SHOWN_LETTERS = 6, 400
+_MOST_UNEARNED = 15
 _PHONE_ROW = 36  # Letters.
 
 
@@ -39,7 +44,7 @@ def sheet_card(character: Character, reader: Asker, *, new: bool = False) -> Car
     if character.origin.dice and not new:
         folded.append(Button("Dice", "sheet-part", (character.id, "dice", "open")))
     if character.pending:
-        lines.insert(0, "**Waiting for a referee to press Approve.**")
+        lines[:0] = _waiting(character)
     return Card(
         character.name,
         lines,
@@ -54,6 +59,35 @@ def sheet_card(character: Character, reader: Asker, *, new: bool = False) -> Car
         lead=f"Played by {mention(character.player)}" if character.player else "",
         portrait=character.sheet.portrait,
     )
+
+
+def _waiting(character: Character) -> list[str]:
+    lines = [say("**Waiting for a referee to press Approve.**")]
+    if found := unearned(character):
+        lines.append(say("A player could not get these alone:"))
+        lines += [f"• {escape(_unearned_text(one, character))}" for one in found[:_MOST_UNEARNED]]
+        if more := len(found[_MOST_UNEARNED:]):
+            lines.append(say("*and {count} more*", count=more))
+        lines.append("")
+    return lines
+
+
+def _unearned_text(one: Unearned, character: Character) -> str:
+    system, title = character.system, FIELDS[one.field].title
+    known: dict[str, Named] = {**system.actions, **system.counters, **system.skills, **system.stats}
+    name = known[one.key].name if one.key in known else one.key or title
+    if one.number is None:
+        return say("{part}: {name}", part=title, name=name) if one.key else title
+    if one.field == "ranks":
+        return say(
+            "Ranks in {name}: {number} in place of {reached}",
+            name=name,
+            number=one.number,
+            reached=one.reached,
+        )
+    if not one.key:
+        return say("{name}: {number}", name=name, number=one.number)
+    return say("{name}: {number} in place of {reached}", name=name, number=one.number, reached=one.reached)
 
 
 def section_card(character: Character, key: str, page: int) -> Card:

@@ -1,4 +1,4 @@
-"""With the approval setting on, which characters must wait for a referee, and where an approval holds."""
+"""Which characters must wait for a referee, and where an approval holds."""
 
 from bot.play.scene import Scene
 from bot.rights import Right
@@ -7,6 +7,7 @@ from rules.errors import Refusal
 from rules.sheets.character import Character
 from rules.sheets.effects import Effect
 from rules.sheets.making import placing
+from rules.unearned import unearned
 
 
 async def on_arrival(scene: Scene, character: Character, *, only_if_additional: bool) -> list[Effect]:
@@ -20,6 +21,12 @@ async def on_arrival(scene: Scene, character: Character, *, only_if_additional: 
         if scene.asker.may(Right.REFEREE, character)
         else placing(character, pending=True)
     )
+
+
+def if_unearned(scene: Scene, character: Character) -> list[Effect]:
+    """Whatever the setting, holds a character who brings in what only a referee could have given them."""
+    held = not scene.asker.may(Right.REFEREE, character) and unearned(character)
+    return placing(character, pending=True) if held else []
 
 
 def given(scene: Scene, character: Character) -> list[Effect]:

@@ -34,6 +34,8 @@ async def admit(scene: Scene, character: Character) -> Character:
     await seating.require_room(scene, [character])
     await naming.claim(scene, character, character.name)
     effects = await approval.on_arrival(scene, character, only_if_additional=by_our_dice)
+    if not (effects or by_our_dice):
+        effects = approval.if_unearned(scene, character)
     if not (placed := apply(character, effects)).pending:
         effects += await seating.take_over(scene, placed, scene.table)
     return await history.commit_one(scene, Act(_action(character)), character, [Arrive(), *effects])

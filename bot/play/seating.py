@@ -111,6 +111,9 @@ async def coming_back(scene: Scene, character: Character) -> list[Effect]:
     if character.player is None:
         return await fill_vacancy(scene, character, [])
     held = [] if character.pending else await approval.on_arrival(scene, character, only_if_additional=True)
+    # What a player deleted was theirs to play. What a referee took away comes in as if it were new.
+    if not held and await characters.last_actor(scene.store, character) != character.player:
+        held = approval.if_unearned(scene, character)
     in_play = await characters.played_by(scene.store, [character.player], character.table)
     return [*held, *await fill_vacancy(scene, apply(character, held), in_play)]
 

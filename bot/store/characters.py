@@ -121,6 +121,16 @@ async def of_player(store: Store, player: int) -> list[Character]:
     return await _select(store, "player = $2 AND +deleted = 0", player)
 
 
+async def last_actor(store: Store, character: Character) -> int | None:
+    """Who made their latest change, but for the bot's own."""
+    rows = await store.run(
+        """SELECT actor FROM events WHERE server = $1 AND subject = $2 AND actor IS NOT NULL
+        ORDER BY version DESC LIMIT 1""",
+        character.id,
+    )
+    return rows[0][0] if rows else None
+
+
 async def last_gave_up_the_living(store: Store, character: Character) -> bool:
     """Whether this player deleted alive, or killed, the last of their other characters to be changed."""
     rows = await store.run(

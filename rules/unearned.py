@@ -1,0 +1,218 @@
+"""What is on a sheet that its player could not have put there without a referee.
+
+It plays the player. It makes the new character that is nearest to the sheet, and then trains and takes the
+game's actions, with the best dice, for as long as that brings it nearer. What still differs is unearned. So
+is anything that it gives up on, and any field of the sheet that is not known here to be the player's own.
+"""
+
+import itertools
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from rules import allowance
+from rules.dice import Expression, bounds, names
+from rules.errors import Refusal
+from rules.games.steps import Action
+from rules.games.system import WORN, Stat
+from rules.names import fold
+from rules.rolls import actions
+from rules.sheets import advancement, choosing, counters, dealing
+from rules.sheets.character import Character
+from rules.sheets.consequences import with_consequences
+from rules.sheets.effects import Effect, SetCount, apply
+from rules.sheets.sheet import FIELDS, Condition, Counter, Entry, Pick, Sheet
+
+# A player writes these freely, or is only the worse for them.
+_THEIR_OWN = {"gear", "description", "portrait", "damage", "fate"}
+_STEPS_TO_TRY = 200_000
+
+
+class Unearned(NamedTuple):
+    field: str  # Of the sheet.
+    key: str  # Empty for a single value.
+    number: int | None  # None for something that is held or not, such as a condition.
+    reached: int  # The nearest that the player could come.
+
+
+def unearned(character: Character) -> list[Unearned]:
+    wanted = _holdings(character)
+    nearest = _trained(_as_new(character), character)
+    with allowance.optional(_STEPS_TO_TRY):
+        while distance := _distance(nearest, wanted):
+            tried = (_trained(one, character) for one in _next_moves(nearest, wanted))
+            best = min(tried, key=lambda one: _distance(one, wanted), default=nearest)
+            if _distance(best, wanted) >= distance:
+                break
+            nearest = best
+    return _differences(nearest, wanted)
+
+
+Holdings = Mapping[tuple[str, str], int | None]  # By field and key, as in Unearned.
+
+
+def _holdings(character: Character) -> Holdings:
+    """All that a referee may have had a hand in."""
+    found: dict[tuple[str, str], int | None] = {}
+    for name, field in FIELDS.items():
+        if name in _THEIR_OWN or name == "counters" or (held := field.of(character.sheet)) in (None, ""):
+            continue
+        if field.shape == "numbers":
+            found |= {(name, key): number for key, number in held.items()}
+        elif field.shape == "entries":
+            found |= {(name, one.name): None for one in held if not _is_harmless(one, character)}
+        elif held != field.of(Sheet({})):
+            found[name, ""] = held if isinstance(held, int) else None
+    return found | {
+        ("counters", one.key): one.value for one in counters.every(character) if one.is_the_referees
+    }
+
+
+def _is_harmless(entry: Entry, character: Character) -> bool:
+    if isinstance(entry, Condition):
+        known = character.system.condition_spellings.get(fold(entry.name))
+        if entry.modifier > 0 or not known:
+            return entry.modifier <= 0
+        modifier, hindrance = character.values.of(known.hindrance.modifier), known.hindrance
+        burdens = (
+            modifier < 0,
+            hindrance.disadvantage,
+            hindrance.helpless,
+            known.slots > 0,
+            known.no_healing,
+        )
+        return modifier <= 0 and any(burdens)
+    if isinstance(entry, Pick):  # Its ranks cost nothing, so they must be the ones that the game gives.
+        choice = character.system.creation.choices.get(entry.name)
+        option = choice and choosing.option_of(character, choice)
+        return all(option and option.ranks.get(one.name) == one.value for one in entry.ranks)
+    return False
+
+
+def _differences(reached: Character, wanted: Holdings) -> list[Unearned]:
+    held, found = _holdings(reached), []
+    for (field, key), number in wanted.items():
+        had = held.get((field, key)) or 0
+        is_rolled = field == "scores" and reached.system.stats[key].rolls  # Worse dice would give less.
+        if (field, key) not in held or (
+            number is not None and (number > had if is_rolled else number != had)
+        ):
+            found.append(Unearned(field, key, number, had))
+    return found
+
+
+def _distance(reached: Character, wanted: Holdings) -> int:
+    return sum(abs((one.number or 0) - one.reached) or 1 for one in _differences(reached, wanted))
+
+
+def _as_new(character: Character) -> Character:
+    """One from a paper sheet has no choices, but may have the numbers that any option gives."""
+    system, sheet = character.system, character.sheet
+    picked = [choosing.option_of(character, choice) for choice in system.creation.choices.values()]
+    options = [
+        option
+        for one, choice in zip(picked, system.creation.choices.values(), strict=True)
+        for option in ([one] if one else choice.options.values())
+    ]
+    scores = _dealt(character)
+    for key, stat in system.stats.items():
+        made = scores[key] if key in scores else min(sheet.scores[key], _best_start(character, stat))
+        given = [one.scores[key] for one in options if key in one.scores]
+        scores[key] = min([made, *given], key=lambda score: abs(score - sheet.scores[key]))
+    kept = [
+        Counter(one.key, one.value)
+        for one in counters.every(character)
+        if one.defined
+        and (not one.is_the_referees or any(o.counters.get(one.key) == one.value for o in options))
+    ]
+    ranks: dict[str, int] = {}
+    for key, number in (pair for one in picked if one for pair in one.ranks.items()):
+        ranks[key] = ranks.get(key, 0) + number
+    held = tuple(one for one in sheet.choices if _is_harmless(one, character))
+    new = Sheet(scores, ranks, counters=tuple(kept), gear=sheet.gear, choices=held)
+    return Character(character.name, system, new, character.origin, player=character.player)
+
+
+def _dealt(character: Character) -> dict[str, int]:
+    """The array or the points, shared out as nearly as can be to the sheet's scores."""
+    system, wanted = character.system, character.sheet.scores
+    rules, scores = system.creation, {}
+    if rules.array:
+        return dict(zip(sorted(rules.dealt, key=wanted.__getitem__), sorted(rules.array), strict=True))
+    left = rules.points
+    for stat in (system.stats[key] for key in rules.dealt):
+        bought = max(0, min(left, min(wanted[stat.key], dealing.ceiling(system, stat)) - stat.lowest))
+        scores[stat.key], left = stat.lowest + bought, left - bought
+    return scores
+
+
+def _best_start(character: Character, stat: Stat) -> int:
+    """A rolled ability can be anywhere in its range, since a paper sheet's dice cannot be checked.
+
+    So can a score that is only armour, which a player could as well add as gear.
+    """
+    armour = [set(names(pool.armour)) - {WORN} for pool in character.system.pools.values() if pool.armour]
+    if stat.key in character.system.abilities and (stat.start is None or {stat.key} in armour):
+        return stat.highest
+    if not stat.rolls:
+        return stat.start or 0
+    values = character.undamaged
+    ends = (
+        bounds(
+            formula,
+            lambda name: (values.value(name), values.value(name)),
+            lambda name, low, high: (values.look_up(name, low), values.look_up(name, high)),
+        )
+        for formula in stat.rolls.values()
+    )
+    return max(stat.lowest, stat.start or 0, *(highest for _, highest in ends))
+
+
+def _trained(reached: Character, character: Character) -> Character:
+    missing = [
+        reached.system.skills[key]
+        for key, ranks in character.sheet.ranks.items()
+        for _ in range(min(ranks - reached.sheet.ranks.get(key, 0), advancement.ranks_left(reached)))
+    ]
+    return advancement.drafted(reached, missing)[0]
+
+
+def _next_moves(start: Character, wanted: Holdings) -> Iterator[Character]:
+    """After each thing that a player can do, and after each action that it then offers."""
+    short = {one.key for one in _differences(start, wanted)}
+    filled = [_after(start, [effect]) for one in start.system.triggers for effect in _fill(start, one.when)]
+    allowed = [one for one in actions.nameable(start.system) if one.who != "referee"]
+    for moved in [*filled, *_after_actions(start, short, allowed)]:
+        yield moved
+        offered = [one for one in allowed if actions.offer_of(moved, one)]
+        yield from _after_actions(moved, short, offered if moved.sheet.offers != start.sheet.offers else [])
+
+
+def _after_actions(start: Character, short: set[str], among: list[Action]) -> Iterator[Character]:
+    for action in among:
+        ready = apply(start, _fill(start, action.needs))
+        if actions.is_possible(ready, action):
+            for picks in _picks(action, short):
+                with suppress(Refusal):
+                    yield _after(ready, actions.run(ready, action, picks, _best_die).effects)
+
+
+def _picks(action: Action, short: set[str]) -> Iterator[tuple[str, ...]]:
+    useful = sorted(action.pick, key=lambda key: key not in short)
+    enough = max(action.picks, len(short.intersection(action.pick)))
+    return itertools.combinations(useful[:enough], action.picks if action.pick else 0)
+
+
+def _fill(character: Character, condition: Expression | None) -> list[Effect]:
+    """Raises each counter that a condition reads, and that players move for themselves, to its highest."""
+    read = (character.system.counters.get(name) for name in (names(condition) if condition else ()))
+    return [SetCount(one.key, one.highest, None) for one in read if one and one.players]
+
+
+def _after(character: Character, effects: list[Effect]) -> Character:
+    return apply(character, with_consequences(character, effects, _best_die))
+
+
+def _best_die(sides: int) -> int:
+    allowance.spend(allowance.DICE, 1)
+    return sides

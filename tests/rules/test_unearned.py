@@ -1,0 +1,116 @@
+"""What a player could have put on a sheet, and what only a referee could."""
+
+import random
+
+import pytest
+
+from rules.files import character_file
+from rules.games.file import built_in_game
+from rules.games.shelf import catalogue
+from rules.rolls import actions
+from rules.sheets import advancement, choosing
+from rules.sheets.consequences import with_consequences
+from rules.sheets.effects import SetCount, apply
+from rules.sheets.sheet import Condition, Counter, Item, Offer, Pick
+from rules.unearned import unearned
+
+
+def dice(seed):
+    chance = random.Random(seed)
+    return lambda sides: chance.randint(1, sides)
+
+
+def new(game, seed=0):
+    return choosing.rolled("Ash", built_in_game(game), "kind" if seed % 2 else "standard", dice(seed))
+
+
+def found(character):
+    file = character_file.read_character_file(character_file.write_character(character).decode())
+    return {(one.field, one.key) for one in unearned(character_file.imported(file, character.system))}
+
+
+def after(character, *effects):
+    return apply(character, with_consequences(character, effects, dice(1)))
+
+
+def taking(character, key, seed):
+    action = character.system.actions[key]
+    picks = random.Random(seed).sample(action.pick, action.picks) if action.pick else []
+    return after(character, *actions.run(character, action, picks, dice(seed)).effects)
+
+
+@pytest.mark.parametrize("game", catalogue())
+def test_a_new_character_with_their_ranks_spent_has_nothing_unearned(game):
+    for seed in range(25):
+        character = new(game, seed)
+        while skills := advancement.trainable(character):
+            character = advancement.trained(character, random.Random(seed).choice(skills), 1)
+        assert not found(character), seed
+
+
+@pytest.mark.parametrize("game", catalogue())
+def test_each_of_the_referees_counters_is_unearned_when_it_is_edited(game):
+    character = new(game)
+    for key, counter in character.system.counters.items():
+        if counter.highest > 1000:
+            edited = character.with_sheet(counters=(Counter(key, 1000),))
+            assert (("counters", key) in found(edited)) == (not counter.players)
+
+
+@pytest.mark.parametrize(
+    ("game", "counter", "steps"),
+    [
+        ("dungeon-world", "xp", ["level_up"] * 4),
+        ("knave", "xp", ["level_up"] * 3),
+        ("mausritter", "xp", ["level_up"] * 3),
+        ("maze-rats", "xp", ["level_up", "raise_ability"]),
+        ("blades", "insight_xp", ["advance_insight"]),
+        ("tunnel-goons", None, ["level_health", "level_inventory", "level_health"]),
+        ("24xx", None, ["finish_job", "raise_skill"] * 2),
+    ],
+)
+def test_what_a_players_own_actions_gave_is_earned(game, counter, steps):
+    for seed in range(5):
+        character = new(game, seed)
+        for number, step in enumerate(steps):
+            if counter:
+                character = after(
+                    character, SetCount(counter, character.system.counters[counter].highest, None)
+                )
+            character = taking(character, step, seed + number)
+        assert not found(character), seed
+
+
+def test_a_level_pays_for_no_more_than_it_gives():
+    character = new("dungeon-world")
+    best = dict.fromkeys(character.system.creation.dealt, 18)
+    assert found(character.with_sheet(scores=character.sheet.scores | best | {"level": 10}))
+
+
+@pytest.mark.parametrize(
+    ("game", "change", "what"),
+    [
+        ("rogue-planet", {"defence": 0}, ("defence", "")),
+        ("rogue-planet", {"conditions": (Condition("Blessed", modifier=9),)}, ("conditions", "Blessed")),
+        ("rogue-planet", {"choices": (Pick("a", "b", ranks=(Counter("stealth", 9),)),)}, ("choices", "a")),
+        ("fate-accelerated", {"offers": (Offer("raise_approach"),)}, ("offers", "raise_approach")),
+    ],
+)
+def test_other_parts_of_a_sheet_can_be_unearned(game, change, what):
+    assert found(new(game).with_sheet(**change)) == {what}
+
+
+def test_a_rolled_maximum_is_held_to_its_dice():
+    character = new("cairn")
+    for points, expected in ((6, set()), (7, {("scores", "hp_max")})):
+        assert found(character.with_sheet(scores=character.sheet.scores | {"hp_max": points})) == expected
+
+
+def test_gear_wounds_burdens_and_counters_of_their_own_need_no_referee():
+    changes = {
+        "gear": (Item("Cannon", damage="9d6"),),
+        "damage": {"hp": 1},
+        "conditions": (Condition("Burning", damage="1d4", modifier=-1), Condition("Deprived")),
+        "counters": (Counter("Ammo", 900), Counter("fatigue", 2)),
+    }
+    assert not found(new("cairn").with_sheet(**changes))
