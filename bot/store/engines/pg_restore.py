@@ -12,7 +12,8 @@ from bot.store.engines.backup_file import unused_name
 from bot.store.engines.pg_dump import run_program
 from bot.store.engines.postgres import MIGRATION_LOCK, TABLE_NAMES, Postgres
 
-_OURS = {*schema.TABLES, claims.TABLE, "migrations", "aftermaths", "lists"}
+_OF_EARLIER_SCHEMAS = ("aftermaths", "lists", "calls", "attacks", "secret_rolls")
+_OURS = {*schema.TABLES, claims.TABLE, "migrations", *_OF_EARLIER_SCHEMAS}
 
 
 async def restore(database: Postgres, url: str, backup: Path, *, force: bool) -> Path | None:

@@ -2,6 +2,7 @@
 
 STEPS: tuple[str, ...] = (
     """
+    DROP TABLE IF EXISTS questions;
     CREATE TABLE questions (
         server BIGINT NOT NULL,
         id BIGINT NOT NULL,
