@@ -23,6 +23,7 @@ from bot.rights import EVERYONE, Right
 from bot.store.events import Undo
 from bot.store.rolls import RollView
 from rules.errors import Refusal
+from rules.messages import say
 from rules.rolls import weapons
 from rules.rolls.roll import State, Terms
 from rules.sheets import making
@@ -123,6 +124,8 @@ class Attacks(commands.Cog):
     async def ask_defence(self, scene: Scene, identity: str = "") -> Form:
         """With no character, for those in this channel's fight."""
         found = [await finding.by_id(scene, identity)] if identity else await rounds.fighters(scene)
+        if not found:
+            raise Refusal(say("Nobody in this fight is alive. Use /initiative add, or /initiative end."))
         scene.asker.require(Right.REFEREE, *found)
         return defence_form(found)
 

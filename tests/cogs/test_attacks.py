@@ -214,3 +214,9 @@ async def test_a_player_who_presses_everything_sees_no_hidden_number(table, ash)
     assert not [
         text for text in seen for secret in ("/38", " 71", "+ 19", "armour", "Vest") if secret in text
     ]
+
+
+async def test_no_defence_is_asked_for_when_every_fighter_is_dead(table, ash):
+    points = await table.referee.press(table.turn_card, "Points")
+    await table.referee("kill", target="Ash, Mook 1-2")
+    (await table.referee.press(points, "Defence")).refuses("Nobody in this fight is alive")
