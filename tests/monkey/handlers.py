@@ -13,6 +13,7 @@ from bot.interactions.runner import handles
 class Handler(NamedTuple):
     how: handles = handles()
     command: app_commands.Command | app_commands.ContextMenu | None = None
+    option: str | None = None  # The one that it makes suggestions for.
 
 
 def of_command(command):
@@ -38,7 +39,7 @@ def discover(bot):
             found[of_command(command)] = Handler(getattr(command.callback, "handles", handles()), command)
             for option in getattr(command, "parameters", ()):
                 if option.autocomplete:
-                    found[of_suggestions(command, option)] = Handler()
+                    found[of_suggestions(command, option)] = Handler(handles(), command, option.display_name)
     for cog in bot.cogs.values():
         for function in vars(type(cog)).values():
             if (how := getattr(function, "handles", None)) and how.button:
@@ -68,3 +69,16 @@ class Tally:
     def promise(self, thing):
         """An estimate of how likely it is to work."""
         return (self.reached[thing] + 1) / (self.tried[thing] + 2)
+
+
+class Attempt:
+    """The choices that go into one step. Each leans to what has worked before."""
+
+    def __init__(self, random, tally):
+        self._random, self._tally, self.choices = random, tally, []
+
+    def choose(self, about, chances):
+        weights = [odds * self._tally.promise((about, one)) ** 2 for one, odds in chances.items()]
+        (choice,) = self._random.choices(list(chances), weights)
+        self.choices.append((about, choice))
+        return choice

@@ -24,6 +24,7 @@ class Scenes:
         await self.npc(self._random.choice([cast.hall, cast.south]))
         await self.list()
         await self.roll(cast.players[1])
+        await self.roll(cast.referee)
         await self._do(cast.referee, "initiative start", target="party, Mook 1-3")
         self._insist = False
 
@@ -90,8 +91,10 @@ class Scenes:
         secrets = self._secrets
         if met := [one for one in secrets.npcs if not secrets.within(one.name) and not one.has_fought]:
             npc = self._random.choice(met)
-            old = npc.name
-            new = secrets.word("an NPC's new name", tables=npc.tables, told_by=USES_AN_NPC, aliases=[old])
+            old, npc.earlier_names = npc.name, [*npc.earlier_names, npc.name]
+            new = secrets.word(
+                "an NPC's new name", tables=npc.tables, told_by=USES_AN_NPC, aliases=npc.earlier_names
+            )
             if (await self._do(self._cast.manager, "character rename", character=old, name=new)).reached:
                 npc.name = new
 
@@ -104,13 +107,17 @@ class Scenes:
         await self._do(referee, "list save", name=name, entries="; ".join(entries))
 
     async def roll(self, who=None):
-        who = who or self._random.choice([*self._cast.players, self._cast.referee])
+        who = who or self._random.choice([*self._cast.players, *[self._cast.referee] * 2])
         reason = self._secrets.word("a secret roll's reason", people={who.id}, told_by=REVEALS)
         if self._random.random() < 0.5:
             total = self._secrets.number("a secret roll's total", people={who.id}, told_by=REVEALS)
             await self._do(who, "r", expression=f'd6+{total} "{reason}"', secret=True)
         else:
-            own = {} if who in self._cast.players else {"character": "Mook 1"}
+            own = (
+                {}
+                if who in self._cast.players
+                else {"character": self._random.choice(["Mook 1", self._cast.players[0].mention])}
+            )
             await self._do(who, "check", ability=f'{self._trait()} "{reason}"', secret=True, **own)
 
     def _trait(self):

@@ -62,6 +62,7 @@ class Secret:
 class Npc:
     name: str
     tables: set  # Shared with each of its secrets.
+    earlier_names: list = field(default_factory=list)
     has_fought: bool = False
 
 
@@ -117,7 +118,8 @@ class Secrets:
         if used & DRAWS:
             self._draw(step, named, in_secret)
         for npc in self.npcs:
-            if npc.name[:-1].lower() in named and used & USES_AN_NPC and not in_secret:
+            is_meant = any(one[:-1].lower() in named for one in (npc.name, *npc.earlier_names))
+            if is_meant and used & USES_AN_NPC and not in_secret:
                 npc.has_fought |= bool(used & JOINS_A_FIGHT)
                 if npc.tables == {None} and self._cast.referees(user, None):
                     npc.tables.add(table)  # An NPC with no table joins the first where it is used.
@@ -143,9 +145,10 @@ class Secrets:
 
 
 def _named(step):
-    """What someone typed or picked, and what the private card that they pressed was about."""
+    """What someone typed or picked, and what the card that they pressed was about."""
     yield from strings(step.given)
     if step.pressed and step.pressed.reader:
         yield step.pressed.text
+        yield from strings(step.pressed.step.given)  # "Which weapon?" does not repeat the target.
     elif step.pressed:
         yield from strings(step.pressed.payload["embeds"])

@@ -79,11 +79,15 @@ _THINGS = ["3 torches", "rope", "40 coins", "spear (d8)", "knife (d6)", "mail (a
 _NAMED_IN_A_FILE = re.compile(r'^(\s*"?(?:id|name)"?\s*[=:]\s*")[^"]*', re.MULTILINE)
 
 
+def ending(file_name):
+    return file_name.rpartition(".")[2]
+
+
 class Values:
     def __init__(self, random, game, cast, secrets):
         self._random, self._game, self._cast, self._secrets = random, game, cast, secrets
         self._pick, self._between = random.choice, random.randint
-        self.batches = []  # Ranges of NPCs, as the bot has suggested them.
+        self._batches = ["Mook 1-3"]
         self._quoted, self._names, self._files = ["1"], [], {}
         self.kinds = {
             "action": lambda: self._pick([one.name for one in game.actions.values()] or ["rest"]),
@@ -100,15 +104,17 @@ class Values:
             "recent name": lambda: self._pick(self._names[-6:]),
             "scores": self.scores,
             "sentence": lambda: f"for {self.name()} and the bridge",
-            "several": lambda: self._pick(["party", "party, Mook 1-3", "Mook 1-3", *self.batches[-2:]]),
+            "several": lambda: self._pick(["party", self._batch(), f"party, {self._batch()}"]),
             "thing": lambda: self._pick(_THINGS),
         }
 
     def read(self, shown):
-        """Keeps a card's files and its examples, for later."""
+        """Keeps a card's files, its examples and its numbered NPCs, for later."""
         if not shown.is_notice:
+            if (given := shown.step.given).keys() >= {"name", "count"}:
+                self._batches.append(f"{given['name']} 1-{given['count']}")
             for name, data in shown.files.items():
-                self._files.setdefault((shown.reader, name.rpartition(".")[2]), []).append((name, data))
+                self._files.setdefault((shown.reader, ending(name)), []).append((name, data))
         if shown.reader is None and not self._secrets.within(shown.text):
             words = "\n".join(strings(shown.payload.get("embeds")))
             self._quoted += [one for _, one in re.findall(r"(`|\*\*)([^`*\n]{2,40})\1", words)]
@@ -116,6 +122,9 @@ class Values:
     def name(self):
         self._names.append("".join(self._random.sample(_SYLLABLES, 3)).title())
         return self._names[-1]
+
+    def _batch(self):
+        return self._pick(self._batches[-12:])
 
     def dice(self):
         ability = self._pick([*self._game.abilities] or [*self._game.skills])
@@ -172,11 +181,11 @@ class Values:
         raise NotImplementedError(option.type)
 
     def file_endings(self, who):
-        return list(dict.fromkeys(ending for reader, ending in self._files if reader in (who.id, None)))
+        return list(dict.fromkeys(one for reader, one in self._files if reader in (who.id, None)))
 
-    def file(self, who, ending, *, renamed=False):
+    def file(self, who, wanted, *, renamed=False):
         """One that the bot has sent them: as it was, with new names, in an old encoding, or damaged."""
-        sent = [*self._files.get((who.id, ending), ()), *self._files.get((None, ending), ())]
+        sent = [*self._files.get((who.id, wanted), ()), *self._files.get((None, wanted), ())]
         if not sent:
             return "notes.txt", self._pick([b"", b"\xff\xfe\x00", b"{}", b"Name\n", b"[[a]]"])
         name, data = self._pick(sent[-3:])
