@@ -1,60 +1,64 @@
-"""Rows that are laid out in columns: a spreadsheet's from and to, or a book's rows side by side."""
+"""A table of several columns, which takes one roll or one for each."""
 
-import itertools
-import re
+from collections.abc import Sequence
 
-from rules.lists.lines import LABEL, Line, Span, labelled
+from msgspec.structs import replace
 
-_TO_CELL = re.compile(r"([0-9]{1,4})\t")
+from rules.doubts import ask
+from rules.lists.fitting import fitted
+from rules.lists.random_list import Entry, RandomList, die_named
+from rules.messages import say
+from rules.names import listing, one_line
+from rules.reading.lists import Rolls, named_dice, read_lines, without_dice
+from rules.reading.tokens import keys_of
 
-
-def with_to_column(rows: list[Line]) -> list[Line]:
-    """A second column of numbers ends each range, unless the rows run on only without it."""
-    joined = [_to_joined(row) for row in rows]
-    return rows if _run_on(rows) and not _run_on(joined) else joined
-
-
-def side_by_side(rows: list[Line]) -> list[Line]:
-    """The rows of every column, where each column carries on from the foot of the one before."""
-    done: list[Line] = []
-    column = rows
-    while parted := _parted(column):
-        left, column = parted
-        done += left
-    # A few bare numbers among small letters may run on by chance.
-    is_faint = not any(row.marked or row.ranged or row.capital for row in rows)
-    needed = 3 if is_faint else min(2, len(rows))
-    return done + column if len(done) + len(column) - len(rows) >= needed else rows
+_MOST_COLUMNS = 20
 
 
-def _run_on(rows: list[Line]) -> bool:
-    return all(row.follows(earlier) for earlier, row in itertools.pairwise(rows))
+def with_cells_joined(table: RandomList, headings: Sequence[str] = ()) -> RandomList:
+    def text(entry: Entry) -> str:
+        cells = entry.text.split("\t")
+        headed = [
+            f"{name}: {cell}" if name else cell
+            for name, cell in zip(headings, cells, strict=False)
+            if not _is_blank(cell)
+        ]
+        return one_line(" — ".join(filter(None, headed or cells)))
+
+    return replace(table, entries=tuple(replace(entry, text=text(entry)) for entry in table.entries))
 
 
-def _to_joined(row: Line) -> Line:
-    if row.ranged or not (cell := _TO_CELL.match(row.text)):
-        return row
-    return row._replace(text=row.text[cell.end() :], spans=(Span(row.spans[0].first, cell[1]),))
-
-
-def _parted(column: list[Line]) -> tuple[list[Line], list[Line]] | None:
-    left: list[Line] = []
-    right: list[Line] = []
-    for row in column:
-        if not (beside := _row_within(row, right[-1] if right else column[-1])):
-            break
-        left.append(row._replace(text=row.text.removesuffix(beside.whole).rstrip()))
-        right.append(beside)
-    # The last column may be a row short.
-    return (left + column[len(left) :], right) if len(right) >= max(1, len(column) - 1) else None
-
-
-def _row_within(row: Line, earlier: Line) -> Line | None:
-    for label in LABEL.finditer(row.text, 1):
-        found = labelled(row.text[label.start() :], label)
-        is_alike = found.marked == row.marked and (
-            row.marked or not row.capital or not found.text[:1].islower()
+def under(heading: str, table: RandomList) -> RandomList:
+    """Tabs part the cells of both."""
+    rows = [entry.text.rstrip("\t").split("\t") for entry in table.entries]
+    width, headings = max(map(len, rows)), heading.split("\t")
+    if not 2 <= width <= min(len(headings), _MOST_COLUMNS):
+        return with_cells_joined(table)
+    headings = headings[-width:]
+    names = [without_dice(one) for one in headings]
+    question = say("That has columns: {names}. How is it rolled?", names=listing(headings))
+    if not ask(question, {say("One roll for the whole row"): False, say("A roll for each column"): True}):
+        return with_cells_joined(table, names)
+    columns, own = [], [[Rolls(entry.lowest, entry.highest)] for entry in table.entries]
+    has_ranges = any(entry.lowest != entry.highest for entry in table.entries)
+    numbers, named = own, list[str]()
+    for place, name in enumerate(names):
+        cells = [row[place] if place < len(row) else "" for row in rows]
+        named = named_dice(headings[place]) or named
+        lines = read_lines(cells) if named and not name and place + 1 < width and names[place + 1] else []
+        if lines and all(line.rolls and not line.text for line in lines):  # The next column's own numbers.
+            numbers = [list(line.rolls) for line in lines]
+            continue
+        while len(cells) > 1 and (_is_blank(cells[-1]) if named else not (cells[-1] or has_ranges)):
+            cells.pop()
+        dice = [die_named(one) for one in named or [table.die] * (len(cells) == len(rows))]
+        column = fitted(
+            [(one, cell or "—") for each, cell in zip(numbers, cells, strict=False) for one in each], dice
         )
-        if found.text and is_alike and found.follows(earlier):
-            return found
-    return None
+        columns.append(replace(column, name=name or column.die))
+        numbers, named = own, []
+    return replace(columns[0], columns=tuple(columns) if len(columns) > 1 else ())
+
+
+def _is_blank(cell: str) -> bool:
+    return len(cell) <= 3 and set(keys_of(cell)) <= {"-"}

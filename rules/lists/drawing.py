@@ -8,20 +8,13 @@ from rules.allowance import STEPS, spend
 from rules.dice import Dice, Expression, has_dice, parse_formula, roll
 from rules.dice.die import DIGIT_DICE
 from rules.errors import Refusal
-from rules.lists.die import ListDie, named_die
 from rules.lists.limits import DEEPEST, LONGEST_RESULT, MOST_DICE, MOST_DRAWS
-from rules.lists.random_list import RandomList
+from rules.lists.random_list import RandomList, die_named
 from rules.names import LONGEST_NAME, fold
+from rules.reading.lists import dice_in
 
-_LETTER = "[0-9a-z_À-ÖØ-öø-ɏ]"  # Not \w: some scripts put no spaces around dice.
-_HANDFUL = r"[0-9]{0,4}d(?:[0-9]{1,7}|%)(?:[kd][hl]?[0-9]{1,3})?"
-_TERM = rf"(?:{_HANDFUL}|[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,2}}|[0-9]{{1,9}})"
-# A sign has spaces on both sides or on neither: `2d6 +1 arrows` adds nothing.
-_SIGN = r"(?:[-+−–]| [-+−] | ?[x×*] ?)"
-_DICE = rf"(?<!{_LETTER}){_HANDFUL}(?:{_SIGN}{_TERM}){{0,8}}(?:(?!{_LETTER})|(?=[cegps]p\b|ft\b))"
-_BRACKETED = r"\[\[(?P<inline>[^\[\]]*)\]\]|\[(?P<name>[^\[\]]*)\]"
-_BRACKETS = re.compile(_BRACKETED)
-_PART = re.compile(rf"{_BRACKETED}|(?P<dice>{_DICE})|[()]", re.IGNORECASE)
+_BRACKETS = re.compile(r"\[\[(?P<inline>[^\[\]]*)\]\]|\[(?P<name>[^\[\]]*)\]")
+_PART = re.compile(rf"{_BRACKETS.pattern}|[()]|(?P<words>[^()\[]+)")
 _TIMES = re.compile(r"x(?= ?[0-9d])")
 _THOUSANDS = re.compile(r",(?=[0-9]{3})")
 _STEPS_A_LETTER, _STEPS_A_PART = 2, 20
@@ -35,11 +28,7 @@ class Draw(NamedTuple):
 
 def draw(one: RandomList, lists: Mapping[str, RandomList], dice: Dice, row: int | None = None) -> Draw:
     """The keys of `lists` are folded. Given a `row`, it takes the nearest, and does not roll."""
-    if row is None:
-        number, text = roll_on(one, dice)
-    else:
-        number = min(max(row, one.entries[0].lowest), one.entries[-1].highest)
-        text = next(entry.text for entry in one.entries if number <= entry.highest)
+    number, text = roll_on(one, dice, row)
     result = _Result(one, lists, dice, LONGEST_RESULT - len(text))
     return Draw(number, result.filled(text, 0), result.cut)
 
@@ -47,7 +36,7 @@ def draw(one: RandomList, lists: Mapping[str, RandomList], dice: Dice, row: int 
 def references(one: RandomList) -> list[str]:
     """Each name once, as it is first spelt."""
     names: dict[str, str] = {}
-    for entry in one.entries:
+    for entry in (entry for column in one.columns or [one] for entry in column.entries):
         for found in _BRACKETS.finditer(entry.text):
             name = _name(found)
             if fold(name) and not (found["inline"] and _expression(name)):
@@ -60,11 +49,13 @@ def _name(bracket: re.Match[str]) -> str:
     return name if len(name) <= LONGEST_NAME else ""
 
 
-def roll_on(one: RandomList, dice: Dice) -> tuple[int, str]:
-    die = named_die(one.die)
-    assert die
+def roll_on(one: RandomList, dice: Dice, row: int | None = None) -> tuple[int, str]:
+    if one.columns:
+        rolled = [(column.name, *roll_on(column, dice, row)) for column in one.columns]
+        return rolled[0][1], " — ".join(f"{name} ({number}): {text}" for name, number, text in rolled)
     spend(STEPS, _STEPS_A_PART + len(one.entries) // 4)
-    number = die.starting_at(one.entries[0].lowest).roll(dice)
+    lowest, highest = one.entries[0].lowest, one.entries[-1].highest
+    number = die_named(one.die).roll(dice, lowest) if row is None else min(max(row, lowest), highest)
     return number, next(entry.text for entry in one.entries if number <= entry.highest)
 
 
@@ -95,12 +86,20 @@ class _Result:
                 opens = part[0] == "(" and part.start() < last_closing
                 open_brackets = open_brackets + 1 if opens else max(0, open_brackets - 1)
                 return part[0]
-            if part["dice"]:  # In round brackets they are a weapon's damage.
-                return part[0] if open_brackets else self._rolled(part[0], part[0]) or part[0]
+            if part["words"]:  # Dice in round brackets are a weapon's damage.
+                return part[0] if open_brackets else self._with_dice_rolled(part[0])
             inline = part["inline"] and self._rolled(part["inline"].strip(), part[0])
             return inline or self._drawn(part, depth)
 
         return _PART.sub(replacement, text)
+
+    def _with_dice_rolled(self, text: str) -> str:
+        done, place = "", 0
+        for start, end in dice_in(text):
+            spend(STEPS, _STEPS_A_PART)
+            typed = text[start:end]
+            done, place = done + text[place:start] + (self._rolled(typed, typed) or typed), end
+        return done + text[place:]
 
     def _drawn(self, bracket: re.Match[str], depth: int) -> str:
         key = fold(_name(bracket))
@@ -117,7 +116,7 @@ class _Result:
     def _rolled(self, typed: str, original: str) -> str | None:
         try:
             if typed[:1] in "dD" and typed[1:] in DIGIT_DICE:
-                total = ListDie(len(typed) - 1, 6, as_digits=True).roll(self._counted_die)
+                total = die_named(typed).roll(self._counted_die)
             elif expression := _expression(typed):
                 total = roll(expression, self._counted_die).total
             else:

@@ -1,84 +1,128 @@
-"""Gives every roll of the die exactly one entry, or names the gap or the overlap."""
+"""Gives every roll of a die exactly one entry, or names the gap or the overlap."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
+from rules.dice.die import DIGIT_DICE
+from rules.doubts import ask
 from rules.errors import Refusal
-from rules.lists.die import ListDie, likely_die
-from rules.lists.lines import Line, Span
-from rules.lists.random_list import Entry, span
-from rules.names import one_line, quoted
+from rules.lists.limits import HIGHEST_ROLL
+from rules.lists.random_list import Entry, ListDie, RandomList, die_named, die_of, span
+from rules.messages import say
+from rules.names import quoted
+from rules.reading.lists import Rolls
 
-Fitted = tuple[ListDie, list[Entry]]
+Row = tuple[Rolls, str]
+
+_USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
+_MOST_GUESSED = 4  # Rows from 5 to 20 are likelier a d20 with rows missing than 5d4.
 
 
-def fit_entries(lines: list[Line], die: ListDie | None) -> Fitted:
-    die = die or ListDie(1, len(lines))
-    if len(die.rolls) != len(lines):
-        raise Refusal(
-            f"The heading names {die}, which takes {len(die.rolls)} entries, and the list has {len(lines)}. "
-            "Take the heading out, or number the entries, as in “1-3 Raiders”."
+def in_order(texts: Sequence[str], named: Sequence[ListDie] = ()) -> RandomList:
+    """Entries with no numbers of their own."""
+    for die in named or [die_of(1, len(texts))]:
+        if len(rolls := die.rolls(1)) == len(texts):
+            return RandomList("", die.name, tuple(map(Entry, rolls, rolls, texts)))
+    raise Refusal(
+        say(
+            "The heading names {die}, which takes {needed} entries, and the list has {count}. "
+            "Take the heading out, or number the entries, as in “1-3 Raiders”.",
+            die=named[0].name,
+            needed=len(named[0].rolls(1)),
+            count=len(texts),
         )
-    return die, [Entry(roll, roll, _text(line.whole)) for roll, line in zip(die.rolls, lines, strict=True)]
+    )
 
 
-def fit_rows(rows: list[Line], die: ListDie | None) -> Fitted:
-    typed = [(numbers, row) for row in rows for numbers in row.spans]
-    pairs = [(_entry(numbers, row, index == 0), numbers) for index, (numbers, row) in enumerate(typed)]
+def fitted(rows: Sequence[Row], named: Sequence[ListDie] = ()) -> RandomList:
+    """To the first of the dice named that fits, or else to the die that the numbers suggest."""
+    signed = any(rolls.first < 0 for rolls, _ in rows)
+    pairs = [(_entry(*row, zero=signed or not place), row[0]) for place, row in enumerate(rows)]
     pairs.sort(key=lambda pair: pair[0].lowest)
-    entries = [entry for entry, _ in pairs]
+    entries, or_less, or_more = [entry for entry, _ in pairs], pairs[0][1].or_less, pairs[-1][1].or_more
     lowest, highest = entries[0].lowest, max(entry.highest for entry in entries)
-    or_less, or_more = pairs[0][1].or_less, pairs[-1][1].or_more
-    die = (die or likely_die(lowest, highest, or_less=or_less, or_more=or_more)).starting_at(lowest)
-    rolls = die.rolls
-    if or_less and lowest in rolls:
-        entries[0] = Entry(rolls[0], entries[0].highest, entries[0].text)
-    if or_more and highest in rolls:
-        entries[-1] = Entry(entries[-1].lowest, rolls[-1], entries[-1].text)
-    _require_one_each(entries, die, rolls)
-    return die, entries
+
+    def fit(die: ListDie) -> RandomList:
+        rolls, ended = die.rolls(lowest), list(entries)
+        if or_less and lowest in rolls:
+            ended[0] = Entry(rolls[0], ended[0].highest, ended[0].text)
+        if or_more and highest in rolls:
+            ended[-1] = Entry(ended[-1].lowest, rolls[-1], ended[-1].text)
+        _require_one_each(ended, die.name, rolls)
+        return RandomList("", die.name, tuple(ended))
+
+    dice, fits = named or _likely(lowest, highest, or_less=or_less, or_more=or_more), {}
+    for die in dice:
+        with suppress(Refusal):
+            fits[die.name] = fit(die)
+    if len(fits) > 1 and not named:
+        return ask(say("Which dice are those rows for?"), fits)
+    return next(iter(fits.values()), None) or fit(dice[0])
 
 
-def _text(cells: str) -> str:
-    return one_line(cells.replace("\t", " — "))
+def _likely(lowest: int, highest: int, *, or_less: bool, or_more: bool) -> list[ListDie]:
+    """When nothing fits, the die that leaves the plainest gap to be named."""
+    if lowest < 0:
+        return [die_named(f"{min(max(-lowest, highest, 4 * (or_less or or_more)), 100)}dF")]
+    for digits in DIGIT_DICE:
+        if str(lowest) == "1" * len(digits) and int(digits) // 2 < highest <= int(digits) and not or_less:
+            return [die_named(f"d{digits}")]
+    if or_less and (lowest, highest) in ((2, 12), (3, 18)):
+        return [die_of(lowest, 6)]
+    if not or_less and 2 <= lowest <= _MOST_GUESSED:
+        for sides in _USUAL_SIDES:
+            if highest == lowest * sides or (or_more and highest < lowest * sides):
+                return [die_of(lowest, sides)]
+    sides = highest + (lowest == 0)
+    if or_more:
+        sides = next((usual for usual in _USUAL_SIDES if usual >= sides), sides)
+    single = die_of(1, min(sides, HIGHEST_ROLL))
+    return [die_of(2, 6), die_of(3, 6), single, die_of(1, 20)] if or_less and 8 < highest < 20 else [single]
 
 
-def _entry(numbers: Span, row: Line, is_first: bool) -> Entry:
-    """Zeros are the top of the die, as in 96-00, unless the list begins with them."""
-    lowest = int(numbers.first) or (0 if is_first else 10 ** len(numbers.first))
-    highest = int(numbers.last) or (0 if lowest == 0 else 10 ** len(numbers.last))
+def _entry(rolls: Rolls, text: str, *, zero: bool) -> Entry:
+    """Unless they are `zero`, zeros are the top of the die, as in 96-00."""
+    lowest = rolls.first or (0 if zero else rolls.zeros)
+    highest = rolls.last or (0 if lowest <= 0 else rolls.zeros)
     if highest < lowest:
-        raise Refusal(f"The range in {quoted(row.whole)} runs backwards. Put the lower number first.")
-    if not (text := _text(row.text)):
-        raise Refusal(
-            f"Row {span(lowest, highest)} has no text. Write its result, even if that is “Nothing”."
-        )
+        raise Refusal(say("The range of {row} runs backwards. Put the lower number first.", row=quoted(text)))
+    if not text.strip():
+        row = span(lowest, highest)
+        raise Refusal(say("Row {row} has no text. Write its result, even if that is “Nothing”.", row=row))
     return Entry(lowest, highest, text)
 
 
-def _require_one_each(entries: list[Entry], die: ListDie, rolls: Sequence[int]) -> None:
+def _require_one_each(entries: list[Entry], die: str, rolls: Sequence[int]) -> None:
     taken = 0
-    for index, entry in enumerate(entries):
+    for earlier, entry in zip([entries[0], *entries], entries, strict=False):
         for number in (entry.lowest, entry.highest):
             if number not in rolls:
                 raise Refusal(
-                    f"{quoted(entry.text)} is given for {number}, which {die} cannot roll. "
-                    "Change that row, or name the right die on the first line."
+                    say(
+                        "{entry} is given for {number}, which {die} cannot roll. "
+                        "Change that row, or name the right die on the first line.",
+                        entry=quoted(entry.text),
+                        number=number,
+                        die=die,
+                    )
                 )
-        start = rolls.index(entry.lowest)
-        if start < taken:
-            earlier = entries[index - 1]
+        if (start := rolls.index(entry.lowest)) < taken:
             raise Refusal(
-                f"{quoted(earlier.text)} and {quoted(entry.text)} overlap at "
-                f"{span(entry.lowest, min(earlier.highest, entry.highest))}. Give each number to one row."
+                say(
+                    "{one} and {other} overlap at {numbers}. Give each number to one row.",
+                    one=quoted(earlier.text),
+                    other=quoted(entry.text),
+                    numbers=span(entry.lowest, min(earlier.highest, entry.highest)),
+                )
             )
-        if start > taken:
-            raise _gap(die, rolls[taken:start])
+        _require_no_gap(die, rolls[taken:start])
         taken = rolls.index(entry.highest) + 1
-    if taken < len(rolls):
-        raise _gap(die, rolls[taken:])
+    _require_no_gap(die, rolls[taken:])
 
 
-def _gap(die: ListDie, missing: Sequence[int]) -> Refusal:
-    return Refusal(
-        f"There is a gap: no entry for {span(missing[0], missing[-1])} on {die}. Add one, or widen a range."
-    )
+def _require_no_gap(die: str, missing: Sequence[int]) -> None:
+    if missing:
+        gap = span(missing[0], missing[-1])
+        raise Refusal(
+            say("There is a gap: no entry for {gap} on {die}. Add one, or widen a range.", gap=gap, die=die)
+        )

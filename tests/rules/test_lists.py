@@ -3,7 +3,8 @@ import random
 import pytest
 
 from rules.errors import Refusal
-from rules.lists import (
+from rules.lists import Draw, draw, read_list, references, written
+from rules.lists.limits import (
     DEEPEST,
     LONGEST_ENTRY,
     LONGEST_LIST,
@@ -11,11 +12,6 @@ from rules.lists import (
     MOST_DICE,
     MOST_DRAWS,
     MOST_ENTRIES,
-    Draw,
-    draw,
-    read_list,
-    references,
-    written,
 )
 from tests.dice import ScriptedDice
 

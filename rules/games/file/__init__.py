@@ -24,7 +24,7 @@ def read_system(source: str) -> System:
     """For a file that `load_system` has accepted before."""
     game = read(source)
     with with_tables(game.tables):
-        return build(game, source)
+        return build(game, source, accepted=True)
 
 
 def built_in() -> dict[str, System]:

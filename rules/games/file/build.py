@@ -46,7 +46,7 @@ _LINK = re.compile(r"https://(?:[a-z0-9-]+\.)+[a-z]{2,24}(?:[/?#][\w\-.~+,;=:/?%
 _ROW = re.compile(r"(-?\d{1,4})(?:(?:-|\.\.|to)(-?\d{1,4})|(\+|ormore)|(orless))?")
 
 
-def build(game: schema.Game, source: str) -> System:
+def build(game: schema.Game, source: str, *, accepted: bool = False) -> System:
     if not schema.ID.fullmatch(game.id):
         raise Refusal('id: use small letters, digits and hyphens, as in "my-game".')
     abilities = {key: _ability(key, section, game) for key, section in game.abilities.items()}
@@ -107,7 +107,7 @@ def build(game: schema.Game, source: str) -> System:
         initiative=optional_at(game.initiative, "initiative"),
         counters=counters,
         carrying=campaign.carrying(game.carrying) if game.carrying else None,
-        lists=campaign.lists(game),
+        lists=campaign.lists(game, accepted=accepted),
         attack=combat.attack(game.attack, traits, list(checks.values())),
         conditions=conditions,
         actions=step_lines.actions(game, traits, list(checks.values())),

@@ -9,7 +9,7 @@ from rules.games.file import schema
 from rules.games.file.entries import formula_at, named_by, optional_at, refer, several, title
 from rules.games.named import Named
 from rules.games.system import LOAD, Carrying, GameCounter, Skill, Stat
-from rules.lists import RandomList, read_list
+from rules.lists import RandomList, read_games_list
 from rules.names import clean_label, fold, number_blind, one_line
 
 
@@ -87,12 +87,12 @@ def carrying(section: schema.Carrying) -> Carrying:
     )
 
 
-def lists(game: schema.Game) -> dict[str, RandomList]:
+def lists(game: schema.Game, *, accepted: bool) -> dict[str, RandomList]:
     found: dict[str, RandomList] = {}
     for key, section in game.lists.items():
         with at(inside("lists", key)):
             name = clean_label(section.name or title(key), "name")
             if fold(name) in found:
                 raise Refusal(f"Another list is called {name}. Rename one.")
-            found[fold(name)] = read_list(name, section.entries)
+            found[fold(name)] = read_games_list(name, section.entries, accepted=accepted)
     return found
