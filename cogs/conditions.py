@@ -15,9 +15,11 @@ from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
 from bot.store.events import Undo
+from rules.messages import say
 from rules.sheets import entries
 from rules.sheets.effects import Drop, Put
-from rules.sheets.sheet import MOST_ROUNDS, Condition
+from rules.sheets.sheet import MOST_ROUNDS
+from rules.sheets.typed_conditions import typed_condition
 
 Rounds = app_commands.Range[int, 1, MOST_ROUNDS]
 
@@ -28,7 +30,7 @@ class Conditions(commands.Cog):
     @condition.command()
     @options(
         target=TARGET,
-        name="Such as Bleeding or Stunned",
+        name="Such as Stunned, or Bleeding for 2 rounds",
         rounds="How many rounds it lasts; leave it out for no end",
         damage="Dealt once a round: a number, or dice such as 1d4",
         modifier="Applies to their checks: -2",
@@ -46,10 +48,13 @@ class Conditions(commands.Cog):
         """Referee: put a condition on characters"""
         targets = await finding.targets(scene, target)
         scene.asker.require(Right.REFEREE, *targets)
-        condition = Condition(name, rounds, damage, modifier).checked()
-        marks = await turns.marks_for(scene, targets) if rounds else {}
+        condition, rolled = typed_condition(targets, name, scene.dice, rounds, damage, modifier)
+        marks = await turns.marks_for(scene, targets) if condition.rounds else {}
         effects = {one.id: Put("conditions", replace(condition, turn=marks.get(one.id))) for one in targets}
-        return await _save(scene, [history.in_public(scene, one, effects[one.id]) for one in targets])
+        card = await _save(scene, [history.in_public(scene, one, effects[one.id]) for one in targets])
+        if rolled:
+            return replace(card, footer=say("Rounds: {dice} ({total})", dice=rolled, total=condition.rounds))
+        return card
 
     @condition.command()
     @options(target=TARGET, name=Option("The condition", suggestions.conditions))

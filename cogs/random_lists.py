@@ -42,11 +42,7 @@ class RandomLists(commands.Cog):
         self, scene: Scene, *, name: str, entries: str, entries_2: str = "", entries_3: str = ""
     ) -> Card:
         pasted = "\n".join(filter(None, [entries, entries_2, entries_3]))
-        try:
-            one = await _read(scene, name, pasted)
-        except Refusal as refusal:
-            return cards.not_saved(refusal, pasted)
-        return await _save(scene, one)
+        return await _save(scene, await _read(scene, name, pasted))
 
     @lists.command()
     @options(name=Option("Referee: a list to read whole", suggestions.lists))

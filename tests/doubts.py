@@ -14,3 +14,14 @@ def meanings(function, *arguments, **options):
         with answered({raised.value.question: label}):
             results[label] = function(*arguments, **options)
     return results
+
+
+def any_meaning(chance, function, *arguments):
+    """What it gives when every question is answered at random."""
+    answers = []
+    while True:
+        try:
+            with answered(*answers):
+                return function(*arguments)
+        except Doubt as doubt:
+            answers.append({doubt.question: chance.choice(doubt.labels)})

@@ -110,7 +110,11 @@ class Answer:
         if not (self.private and self.controls and self.controls[0]["custom_id"].startswith("answer:")):
             return []
         written_out = [plain(label) for label in re.findall(r"^\*\*\d+\.\*\* (.*)", self.raw, re.MULTILINE)]
-        return written_out or self.choices or [label for label in self.buttons if label != "Cancel"]
+        return (
+            written_out
+            or self.choices
+            or [label for label in self.buttons if label not in ("Cancel", "Edit")]
+        )
 
     async def file(self):
         with self._env.time_context():

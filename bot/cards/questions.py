@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from bot.cards.card import MOST_CHOICES, Button, Card, Menu, Tone, batches
 from bot.cards.text import bold, clip, escape
 from rules.messages import say
 
-ANSWER = "answer"
+ANSWER, EDIT = "answer", "edit-form"
 _MOST_BUTTONS = 10
 _MOST_MENUS = 4
 MOST_MEANINGS = _MOST_MENUS * MOST_CHOICES
@@ -55,6 +57,14 @@ def _controls(labels: Sequence[str], arguments: tuple[int | str, ...]) -> Sequen
 
 def answered_card(label: str) -> Card:
     return Card("", [say("You chose {label}", label=bold(clip(label, 200)))], private=True, replaces=True)
+
+
+def with_edit(card: Card, identity: int) -> Card:
+    return replace(card, controls=[*card.controls, Button(say("Edit"), EDIT, (identity,))])
+
+
+def edited_card() -> Card:
+    return Card("", [say("You edited this.")], private=True, replaces=True)
 
 
 def over_card() -> Card:

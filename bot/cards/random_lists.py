@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Button, Card, Field, File, Form, batches, paged
-from bot.cards.system_messages import problem
-from bot.cards.text import bold, clip, dotted, escape, file_name, plural
-from rules.errors import Refusal
+from bot.cards.text import bold, clip, dotted, escape, file_name
 from rules.lists import DEEPEST, Draw, RandomList, written
+from rules.lists.limits import LONGEST_ENTRY, MOST_ENTRIES
+from rules.messages import say, say_counted
 
 _BOX = 4000  # Discord's most.
 _BOXES = {
@@ -37,8 +37,7 @@ def list_form(name: str, known: RandomList | None) -> Form:
 
 
 def saved_card(one: RandomList, unknown: Sequence[str], *, replaced: bool, undo: int) -> Card:
-    lines = [_size(one), *(clip(line, 150) for line in _rows(one)[:_PREVIEW])]
-    lines += [f"*and {len(one.entries) - _PREVIEW} more*"] if len(one.entries) > _PREVIEW else []
+    lines = _rows(one, 1 if one.columns else _PREVIEW, 150)
     lines += [
         f"There is no list called {bold(name)} yet, so those brackets stay as text." for name in unknown[:3]
     ]
@@ -51,10 +50,6 @@ def saved_card(one: RandomList, unknown: Sequence[str], *, replaced: bool, undo:
     )
 
 
-def not_saved(refusal: Refusal, pasted: str) -> Card:
-    return problem(escape(str(refusal)), "Your text is attached.", file=File("list.txt", pasted.encode()))
-
-
 def deleted_card(name: str, undo: int) -> Card:
     return Card(
         "", [f"Deleted the list {bold(name)}."], controls=[Button("Undo", "undo", (undo,))], private=True
@@ -64,7 +59,7 @@ def deleted_card(name: str, undo: int) -> Card:
 def whole_card(one: RandomList) -> Card:
     """A long list is whole in its file, which also carries it to another server."""
     first, *rest = batches(_rows(one), 3000, 30)
-    lines = [_size(one), *first, *(["*The file has the rest.*"] if rest else [])]
+    lines = [*first, *(["*The file has the rest.*"] if rest else [])]
     file = File(file_name(one.name, "txt", "list"), written(one).encode())
     return Card(
         one.name,
@@ -83,15 +78,22 @@ def names_card(names: Sequence[str], page: int) -> Card:
 
 
 def draw_card(drawer: str, one: RandomList, drawn: Draw) -> Card:
-    cut = f"Brackets are left where lists go over {DEEPEST} deep or give too much" if drawn.cut else ""
-    return Card(
-        f"{drawer} draws from {one}", [f"**{drawn.roll}:** {escape(drawn.text)}"], footer=dotted(one.die, cut)
-    )
+    cut = say("Brackets are left where lists go over {most} deep or give too much", most=DEEPEST)
+    line = escape(drawn.text) if one.columns else f"**{drawn.roll}:** {escape(drawn.text)}"
+    dice = ", ".join(column.die for column in one.columns or [one])
+    heading = say("{drawer} draws from {list}", drawer=drawer, list=one)
+    return Card(heading, [line], footer=dotted(dice, cut if drawn.cut else ""))
 
 
-def _size(one: RandomList) -> str:
-    return f"{plural(len(one.entries), 'entry', 'entries')}, rolled on {bold(one.die)}"
-
-
-def _rows(one: RandomList) -> list[str]:
-    return [f"**{entry.numbers}:** {escape(entry.text)}" for entry in one.entries]
+def _rows(one: RandomList, most: int = MOST_ENTRIES, longest: int = 2 * LONGEST_ENTRY) -> list[str]:
+    """Of each column."""
+    lines = []
+    for column in one.columns or [one]:
+        count = len(column.entries)
+        size = say_counted(
+            "{count} entry, rolled on {die}", "{count} entries, rolled on {die}", count, die=bold(column.die)
+        )
+        lines.append(dotted(bold(column.name) if one.columns else "", size))
+        lines += [clip(f"**{each.numbers}:** {escape(each.text)}", longest) for each in column.entries[:most]]
+        lines += [say("*and {count} more*", count=count - most)] if count > most else []
+    return lines

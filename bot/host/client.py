@@ -13,13 +13,13 @@ import discord
 from discord import app_commands
 
 from bot.cards.message import read_control
-from bot.cards.questions import ANSWER
+from bot.cards.questions import ANSWER, EDIT
 from bot.host.logins import Logins
 from bot.host.registering import register
 from bot.host.upkeep import ClearingReceipts
 from bot.interactions import redraws
 from bot.interactions.internals import mend_events
-from bot.interactions.runner import out_of_date, take_answer
+from bot.interactions.runner import out_of_date, reopen_form, take_answer
 from bot.interactions.shared_client import Interaction, SharedClient
 from bot.store.database import Database
 from rules.dice import Dice
@@ -74,7 +74,7 @@ class Tablekeeper(SharedClient):
         mend_events(self)
         self.logins = Logins()
         self._registering: asyncio.Task[None] | None = None
-        self._buttons: dict[str, Callable[..., Awaitable[None]]] = {ANSWER: take_answer}
+        self._buttons: dict[str, Callable[..., Awaitable[None]]] = {ANSWER: take_answer, EDIT: reopen_form}
 
     async def setup_hook(self) -> None:
         await self.load_commands()

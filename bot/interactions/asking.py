@@ -7,8 +7,11 @@ import discord
 import msgspec
 from msgspec.structs import replace
 
-from bot.cards.card import Answer, Card, in_place
-from bot.cards.questions import MOST_MEANINGS, answered_card, over_card, question_card
+from bot.cards.card import Answer, Card, Form, in_place
+from bot.cards.questions import MOST_MEANINGS, answered_card, edited_card, over_card, question_card, with_edit
+from bot.cards.system_messages import refusal
+from bot.interactions import forms
+from bot.interactions.forms import Sent
 from bot.interactions.internals import saved_attachment, saved_user
 from bot.interactions.posted import edited
 from bot.interactions.shared_client import Interaction
@@ -18,6 +21,7 @@ from bot.rights import Right
 from bot.store import questions
 from bot.store.questions import Waiting
 from bot.store.receipts import Posted
+from rules.allowance import OverLimit
 from rules.doubts import Doubt, answered
 from rules.errors import Refusal
 from rules.messages import say
@@ -25,21 +29,39 @@ from rules.messages import say
 Handler = Callable[..., Awaitable[Answer]]
 
 
-class Unanswered(Exception):
-    """A handler stopped at a doubt. It is asked once the handler's transaction has been rolled back."""
+class Stopped(Exception):
+    """A handler met a doubt, or refused a form. It is kept once its transaction has been rolled back."""
 
-    def __init__(self, identity: int, waiting: Waiting, doubt: Doubt) -> None:
-        labels = tuple(doubt.labels[: MOST_MEANINGS + 1])
-        self.identity, self.waiting = identity, replace(waiting, question=doubt.question, labels=labels)
+    def __init__(
+        self, identity: int, waiting: Waiting, why: Doubt | Refusal | OverLimit, sent: Sent | None = None
+    ) -> None:
+        self.identity, self.waiting, self.why, self.sent = identity, waiting, why, sent
 
-    async def asked(self, stopped: Scene) -> Card:
-        scene = Scene(stopped.services, stopped.caller, Right.ANYONE)
+    async def card(self, scene: Scene) -> Card:
+        waiting = self.waiting
+        if isinstance(self.why, Doubt):
+            waiting = replace(
+                waiting, question=self.why.question, labels=tuple(self.why.labels[: MOST_MEANINGS + 1])
+            )
+        waiting = await _keep(scene, self.identity, waiting, self.sent)
+        if isinstance(self.why, Doubt):
+            return _card(self.identity, waiting)
+        return with_edit(refusal(self.why), self.identity) if waiting.form else refusal(self.why)
 
-        async def keep() -> None:
-            await questions.keep(scene.store, self.identity, scene.user, scene.now, self.waiting)
 
-        await upgrading.play(scene, keep, writes=True)
-        return _card(self.identity, self.waiting)
+async def keep_form(scene: Scene, form: Form) -> None:
+    await _keep(scene, scene.id, Waiting(form=forms.filled(form, {})), None)
+
+
+async def _keep(ended: Scene, identity: int, waiting: Waiting, sent: Sent | None) -> Waiting:
+    scene = Scene(ended.services, ended.caller, Right.ANYONE)
+
+    async def keep() -> Waiting:
+        kept = replace(waiting, form=await forms.as_sent(scene, sent, waiting.options)) if sent else waiting
+        await questions.keep(scene.store, identity, scene.user, scene.now, kept)
+        return kept
+
+    return await upgrading.play(scene, keep, writes=True)
 
 
 class AnsweredBefore(Exception):
@@ -48,36 +70,67 @@ class AnsweredBefore(Exception):
 
 
 def to_run_again(
-    interaction: Interaction, scene: Scene, handler: str, arguments: Sequence[Any], options: Mapping[str, Any]
+    interaction: Interaction,
+    scene: Scene,
+    handler: str,
+    arguments: Sequence[Any],
+    options: Mapping[str, Any],
+    detour: "Detour | None",
 ) -> Waiting:
     message = interaction.message
+    pressed = Posted(scene.channel, message.id) if message and not message.flags.ephemeral else None
     return Waiting(
         handler,
         list(map(_kept, arguments)),
         {name: _kept(value) for name, value in options.items()},
         command=interaction.command.qualified_name if interaction.command else None,
-        pressed=Posted(scene.channel, message.id) if message and not message.flags.ephemeral else None,
+        pressed=detour.pressed if detour else pressed,
         pressed_footer=scene.caller.pressed_footer,
     )
 
 
-class Answering:
+class Detour:
+    """A press or a form that comes by way of a private question, and not from the card where it began."""
+
+    def __init__(self, interaction: Interaction, pressed: Posted | None = None) -> None:
+        self._interaction, self.pressed, self._closed = interaction, pressed, edited_card()
+        self.command: str | None = None
+        self.redrawn: Posted | None = None
+
+    async def use_up(self, scene: Scene) -> None:
+        """A form can be sent any number of times."""
+
+    async def placed(self, cards: Sequence[Card]) -> list[Card]:
+        """A card that takes the place of the pressed one means the one before the question.
+
+        Where that cannot be edited, as a private one cannot, the card is a new message.
+        """
+        placed, pressed = [self._closed], self.pressed
+        for card in cards:
+            if not card.replaces:
+                placed.append(card)
+            elif pressed and await edited(self._interaction.client, pressed, card, None, 0):
+                self.redrawn = pressed if card.has_undo else None
+            else:
+                placed.append(replace(card, replaces=False, private=card.private or not pressed))
+        return placed
+
+
+class Answering(Detour):
     """The press of one of a question's buttons."""
 
-    waiting: Waiting
-
     def __init__(self, interaction: Interaction, identity: int, presses: int, place: int) -> None:
-        self._interaction, self._identity = interaction, identity
-        self._presses, self._place = presses, place
-        self.redrawn: Posted | None = None
+        super().__init__(interaction)
+        self._identity, self._presses, self._place = identity, presses, place
 
     async def run_again(self, scene: Scene, handler: Handler) -> Answer:
         if not (waiting := await questions.read(scene.store, self._identity, scene.user, scene.now)):
             raise AnsweredBefore(over_card())
         if waiting.presses != self._presses:  # A second tap, after the first led to a question.
             raise AnsweredBefore(_card(self._identity, waiting))
-        self._label = waiting.labels[self._place]
-        self.waiting, answers = waiting, (*waiting.answers, {waiting.question: self._label})
+        label = waiting.labels[self._place]
+        self.command, self.pressed, self._closed = waiting.command, waiting.pressed, answered_card(label)
+        answers = (*waiting.answers, {waiting.question: label})
         scene.caller = replace(scene.caller, pressed_footer=waiting.pressed_footer)
         options = {name: _restored(self._interaction, value) for name, value in waiting.options.items()}
         arguments = [_restored(self._interaction, value) for value in waiting.arguments]
@@ -87,7 +140,7 @@ class Answering:
             except Doubt as doubt:
                 standing = tuple(answers[place] for place in sorted(used))
                 waiting = replace(waiting, answers=standing, presses=waiting.presses + 1)
-                raise Unanswered(self._identity, waiting, doubt) from None
+                raise Stopped(self._identity, waiting, doubt) from None
         if len(used) < len(answers):  # If the one who was chosen has gone, the name now means another.
             raise Refusal(say("Things have changed since I asked, so nothing was done. Type it again."))
         return result
@@ -100,24 +153,10 @@ class Answering:
         if not await questions.use_up(scene.store, self._identity):
             raise AnsweredBefore(over_card())
 
-    async def placed(self, cards: Sequence[Card]) -> list[Card]:
-        """A card that takes the place of the pressed one means the one before the question.
-
-        Where that cannot be edited, as a private one cannot, the card is a new message.
-        """
-        placed, pressed = [answered_card(self._label)], self.waiting.pressed
-        for card in cards:
-            if not card.replaces:
-                placed.append(card)
-            elif pressed and await edited(self._interaction.client, pressed, card, None, 0):
-                self.redrawn = pressed if card.has_undo else None
-            else:
-                placed.append(replace(card, replaces=False, private=card.private or not pressed))
-        return placed
-
 
 def _card(identity: int, waiting: Waiting) -> Card:
     card = question_card(waiting.question, waiting.labels, waiting.handler, identity, waiting.presses)
+    card = with_edit(card, identity) if waiting.form else card
     return in_place(card) if waiting.presses else card
 
 

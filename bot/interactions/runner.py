@@ -8,7 +8,7 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import discord
 
@@ -16,7 +16,16 @@ from bot.cards import system_messages
 from bot.cards.card import Answer, Card, Form, news, summary
 from bot.cards.fights import fight_card
 from bot.cards.undoing import UNDONE
-from bot.interactions.asking import AnsweredBefore, Answering, Handler, Unanswered, to_run_again
+from bot.interactions import forms
+from bot.interactions.asking import (
+    AnsweredBefore,
+    Answering,
+    Detour,
+    Handler,
+    Stopped,
+    keep_form,
+    to_run_again,
+)
 from bot.interactions.deadlines import PlaceInQueue
 from bot.interactions.finishing import finished
 from bot.interactions.reply import Reply
@@ -27,6 +36,7 @@ from bot.play.scene import AlreadyDone, Caller, Scene
 from bot.rights import Right
 from bot.store import fights, receipts, retention
 from bot.store.database import Unavailable, Unconfirmed
+from bot.store.receipts import Posted
 from bot.store.servers import Store
 from rules.allowance import OverLimit
 from rules.doubts import Doubt
@@ -54,23 +64,31 @@ class handles:
     def __call__(
         self, method: Callable[Concatenate[Cog, Scene, P], Awaitable[Answer]]
     ) -> Callable[Concatenate[Cog, discord.Interaction[Any], P], Coroutine[Any, Any, None]]:
-        _handlers[method.__qualname__] = self, method
+        name, untyped = method.__qualname__, cast(Handler, method)
+        _handlers[name] = self, untyped
 
         @functools.wraps(method)
         async def callback(
             cog: Cog, interaction: discord.Interaction[Any], /, *args: P.args, **options: P.kwargs
         ) -> None:
             private = self.private or bool(options.get("secret"))
+            arguments, sent, detour = list[Any](args), None, None
+            if interaction.type is discord.InteractionType.modal_submit:
+                arguments, sent = forms.unmarked(args)
+            if sent and (first := sent.first_pressed) is not None:
+                detour = Detour(interaction, Posted(interaction.channel_id or 0, first) if first else None)
 
             async def handler(scene: Scene) -> Answer:
                 tidy = await tidied(scene, interaction, options)
                 try:
-                    return await method(cog, scene, *args, **tidy)
-                except Doubt as doubt:
-                    waiting = to_run_again(interaction, scene, method.__qualname__, args, tidy)
-                    raise Unanswered(scene.id, waiting, doubt) from None
+                    return await untyped(cog, scene, *arguments, **tidy)
+                except (Doubt, Refusal, OverLimit) as why:
+                    if not (sent or isinstance(why, Doubt)):
+                        raise
+                    waiting = to_run_again(interaction, scene, name, arguments, tidy, detour)
+                    raise Stopped(scene.id, waiting, why, sent) from None
 
-            await run(interaction, self, handler, private=private)
+            await run(interaction, self, handler, detour, private=private)
 
         callback.__dict__["handles"] = self
         return callback
@@ -87,6 +105,12 @@ async def take_answer(interaction: Interaction, name: str, identity: str, presse
     await run(interaction, how, lambda scene: answering.run_again(scene, handler), answering, private=True)
 
 
+async def reopen_form(interaction: Interaction, identity: str) -> None:
+    await run(
+        interaction, handles(Right.ANYONE), lambda scene: forms.reopened(scene, int(identity)), private=True
+    )
+
+
 async def out_of_date(interaction: Interaction) -> None:
     async def handler(scene: Scene) -> Card:
         return system_messages.OUT_OF_DATE
@@ -98,7 +122,7 @@ async def run(
     interaction: Interaction,
     how: handles,
     handler: Callable[[Scene], Awaitable[Answer]],
-    answering: Answering | None = None,
+    detour: Detour | None = None,
     *,
     private: bool,
 ) -> None:
@@ -108,17 +132,19 @@ async def run(
     turn = PlaceInQueue(bot.traffic.turn_on(interaction.message.id)) if interaction.message else None
     reply, scene = Reply(interaction, turn, private=private), Scene(bot, caller_of(interaction), how.right)
     async with turn or nullcontext():
-        answer, saved = await _decide(interaction, scene, how, handler, answering)
+        answer, saved = await _decide(interaction, scene, how, handler, detour)
         if isinstance(answer, Form):
-            await reply.ask(answer)
+            await reply.ask(forms.marked(answer, scene.id))
+            with suppress(Unavailable, Unconfirmed, Refusal):  # It can still be sent, though not edited.
+                await keep_form(scene, answer)
             return
         told, kept, is_public = False, None, not news(answer).private
         try:
-            if answering and saved:
-                answer = await answering.placed(answer)
+            if detour and saved:
+                answer = await detour.placed(answer)
             told = await reply.send(answer, saved=saved)
-            if answering and answering.redrawn:
-                reply.posted = answering.redrawn
+            if detour and detour.redrawn:
+                reply.posted = detour.redrawn
             if saved and scene.trail.undoable and reply.posted:
                 bot.posted.remember(scene.id, interaction.token, reply.posted)
                 kept = reply.posted if is_public else None
@@ -139,7 +165,7 @@ async def _decide(
     scene: Scene,
     how: handles,
     handler: Callable[[Scene], Awaitable[Answer]],
-    answering: Answering | None,
+    detour: Detour | None,
 ) -> tuple[Sequence[Card] | Form, bool]:
     """The answer, and whether a change was saved."""
     bot = interaction.client
@@ -150,25 +176,21 @@ async def _decide(
             return answer
         answer = await finished(scene, [answer] if isinstance(answer, Card) else answer)
         if scene.writing:
-            command = (
-                answering.waiting.command
-                if answering
-                else interaction.command and interaction.command.qualified_name
-            )
+            command = detour.command if detour else interaction.command and interaction.command.qualified_name
             if how.is_act and not scene.trail.acted and command:
                 await history.note(scene, history.Act(f"/{command}"))
             bot.notices.telling(scene.id)
             await receipts.add(scene.store, scene.id, scene.user, scene.now, summary(answer))
-        if answering:
-            await answering.use_up(scene)
+        if detour:
+            await detour.use_up(scene)
         return answer
 
     try:
         async with bot.traffic.admit(scene.user, heavy=how.heavy):
             try:
                 return await upgrading.play(scene, work, writes=how.writes), scene.writing
-            except Unanswered as unanswered:
-                return [await unanswered.asked(scene)], False
+            except Stopped as stopped:
+                return [await stopped.card(scene)], False
     except AnsweredBefore as before:
         failure = before.card
     except (Refusal, OverLimit) as refusal:

@@ -1,4 +1,4 @@
-"""Commands that wait for the answer to a question, kept so that the answer can come after a restart."""
+"""Commands that wait for an answer or a form, kept so that it can come after a restart."""
 
 from typing import Any
 
@@ -15,9 +15,9 @@ MOST_WAITING = 25  # For one person on one server. Their oldest give way.
 class Waiting(Struct, frozen=True):
     """All that it takes to run a command, a press or a form again."""
 
-    handler: str
-    arguments: list[Any]
-    options: dict[str, Any]
+    handler: str = ""
+    arguments: list[Any] = []
+    options: dict[str, Any] = {}
     command: str | None = None  # Its name, unless it was a press or a form.
     pressed: Posted | None = None  # The card that was pressed, if it is public.
     pressed_footer: str = ""
@@ -25,6 +25,7 @@ class Waiting(Struct, frozen=True):
     presses: int = 0  # A button holds this, so that a second tap cannot answer the next question.
     question: str = ""
     labels: tuple[str, ...] = ()
+    form: Any = None  # For Edit to open again.
 
 
 async def keep(store: Store, identity: int, asker: int, at: int, waiting: Waiting) -> None:

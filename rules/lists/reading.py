@@ -113,8 +113,10 @@ def _as_pasted(name: str, lines: list[Line], *, may_wrap: bool) -> Headed:
     body = list(itertools.dropwhile(lambda line: not line.rolls, lines))
     if len(body) > 1 and sum(shares := list(map(percentage, body))) == 100 and all(shares):
         ends = itertools.pairwise(itertools.accumulate(shares, initial=0))
-        rows = [(Rolls(before + 1, last), line.text) for (before, last), line in zip(ends, body, strict=True)]
-        chances = fitted(rows, [die_of(1, 100)]), lines[: -len(body)]
+        shared = [
+            (Rolls(before + 1, last), line.text) for (before, last), line in zip(ends, body, strict=True)
+        ]
+        chances = fitted(shared, [die_of(1, 100)]), lines[: -len(body)]
         return _chosen(say("Are those percentages the entries' chances?"), chances, _plain(name, lines), 1)
     if is_numbered(lines):
         return _numbered(name, lines, may_wrap=may_wrap)

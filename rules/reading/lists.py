@@ -73,7 +73,7 @@ def rows_within(row: Line) -> Iterator[Line]:
     """Each later place in a row's line where another row could start."""
     cursor = Cursor(row.whole)
     for at, token in enumerate(cursor.tokens):
-        if token.start > row.text_start and row.whole[token.start - 1].isspace():
+        if token.start > row.text_start + 1 and row.whole[token.start - 1].isspace():
             cursor.at = at
             if token.kind not in ("word", "break") and (found := _labelled(cursor)):
                 yield found

@@ -26,11 +26,51 @@ async def test_a_referee_saves_a_list_and_anyone_draws(table, vlobb):
     assert (await other("list show", name="Foes")).text == (await referee("list show", name="Foes")).text
 
 
-async def test_a_gap_is_named_and_the_pasted_text_comes_back(table):
-    form = await table.referee("list save", name="Foes")
-    answer = await table.referee.fill(form, name="Foes", entries="1-2 rats\n4-6 bats")
-    answer.refuses("3")
-    assert await answer.file() == b"1-2 rats\n4-6 bats" and "None yet" in await table.referee("list show")
+def values_in(form):
+    return {
+        part["component"]["custom_id"]: part["component"].get("value") for part in form.form["components"]
+    }
+
+
+async def test_a_gap_is_named_and_edit_opens_the_form_with_its_text(table):
+    referee, text = table.referee, "Forest encounters\n1-2 rats\n4-6 bats"
+    answer = await referee.fill(await referee("list save", name="Foes"), name="Woods", entries=text)
+    answer.refuses("no entry for 3")
+    assert "None yet" in await referee("list show")
+    await table.restart()
+    form = await referee.press(answer, "Edit")
+    assert values_in(form) == {"name": "Woods", "entries": text, "entries_2": None, "entries_3": None}
+    form = await referee.press(await referee.fill(form, name="Woods", entries=text + "\n9 owls"), "Edit")
+    assert values_in(form)["entries"].endswith("owls")
+    saved = await referee.fill(form, name="Woods", entries=text.replace("1-2", "1-3"))
+    assert "Saved Woods\n2 entries, rolled on d6" in saved and saved.private
+
+
+async def test_a_table_of_columns_takes_one_roll_or_one_for_each(table, vlobb):
+    referee, text = table.referee, "d3\tName\tJob (d2)\n1\tAnn\t[jobs]\n2\tBo\td4 pigs\n3\tCy"
+    await referee("list save", name="Jobs", entries="cook")
+    for name, meaning in (("Rows", "One roll"), ("Folk", "A roll for each")):
+        asked = await referee.fill(await referee("list save", name=name), name=name, entries=text)
+        assert values_in(await referee.press(asked, "Edit"))["entries"] == text
+        saved = await referee.answer(asked, meaning)
+    assert "Name · 3 entries, rolled on d3" in saved and "Job · 2 entries, rolled on d2" in saved
+    table.dice.add(d3=[2], d4=[4])
+    table.dice.add(d3=[3], d2=[1], d1=[1])
+    assert "2: Name: Bo — Job: d4 (4) pigs" in await vlobb("draw", list="rows")
+    assert "\nName (3): Cy — Job (1): cook\nd3, d2" in await vlobb("draw", list="folk")
+    form = await referee("list save", name="Folk")
+    assert "Replaced" in await referee.fill(form, name="Folk", entries=values_in(form)["entries"])
+
+
+async def test_a_games_lists_never_ask(table, vlobb):
+    game = (
+        STRESSED
+        + b'\nlists.a.entries = "1 rat; 2 bats"\nlists.b.entries = "d2\\tA\\tB\\n1\\tx\\ty\\n2\\tz\\tw"'
+    )
+    assert "Added" in await table.referee("system add", file=("tense.toml", game))
+    await table.referee("settings", system="tense")
+    table.dice.add(d2=[2, 1])
+    assert "2: bats" in await vlobb("draw", list="a") and "1: x — y" in await vlobb("draw", list="b")
 
 
 async def test_saving_and_deleting_can_be_undone(table):

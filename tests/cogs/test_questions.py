@@ -182,6 +182,15 @@ async def test_a_button_or_menu_that_asks_redraws_its_own_card_and_a_form_can_as
     assert "Now m" in panel
 
 
+async def test_a_form_that_is_edited_still_redraws_the_card_that_it_began_from(table):
+    player = table.players[0]
+    card = await player("roll character")
+    refused = await player.fill(await player.press(card, "Rename"), name="a, b")
+    refused.refuses("Commas")
+    await player.fill(await player.press(refused, "Edit"), name="Ida")
+    assert card.public_text.startswith("Ida") and not refused.controls
+
+
 async def test_a_private_card_is_never_redrawn_in_public(table):
     player = table.players[0]
     done = await player.answer(await player.press(await player("panel", secret=True), "Redraw"), "x")

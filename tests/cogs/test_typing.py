@@ -192,3 +192,14 @@ async def test_an_ability_of_several_words_is_found_without_its_accents(table):
     await table.players[0]("roll character", system="sturdy")
     checked = await table.players[0]("check", ability="sante mentale 2")
     assert "Success" in checked and "mentale" not in checked.text.replace("Santé mentale", "")
+
+
+async def test_a_condition_lasts_as_long_as_its_name_says(table, vlobb):
+    referee = table.referee
+    said = await referee("condition add", target="Vlobb", name="Bleeding for 2 rounds")
+    assert "Bleeding (2 rounds left)" in said and "Bleeding (2 rounds left)" in await vlobb("sheet")
+    table.dice.add(d4=[3])
+    rolled = await referee("condition add", target="Vlobb", name="Asleep for 1d4 rounds")
+    assert "Asleep (3 rounds left)" in rolled and "Rounds: 1d4 (3)" in rolled
+    asked = await referee("condition add", target="Vlobb", name="Blind -2")
+    assert "Blind (−2" in (await referee.answer(asked, "-2 to checks")).public_text

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from rules.errors import Refusal
-from rules.lists import Draw, draw, read_list, references, written
+from rules.lists import Draw, draw, read_games_list, read_list, references, written
 from rules.lists.limits import (
     DEEPEST,
     LONGEST_ENTRY,
@@ -14,6 +14,7 @@ from rules.lists.limits import (
     MOST_ENTRIES,
 )
 from tests.dice import ScriptedDice
+from tests.doubts import any_meaning, meanings
 
 HALVES = "d6/1-3: Raiders/4-6: Wolves"
 THREE = "d3/1: Rain/2: Fog/3: Sun"
@@ -88,6 +89,20 @@ def drawn(entry, lists=None, **faces):
         ("1 - 3 wolves\n2 - A bear", "d2/1: 3 wolves/2: A bear"),
         ("1\t5\twolves\n2\t3\tbears", "d2/1: 5 — wolves/2: 3 — bears"),
         ("1 Ambush by 3 orcs\n2 Den of 4 rats", "d2/1: Ambush by 3 orcs/2: Den of 4 rats"),
+        ("01-90% a\n91-00% b", "d100/1-90: a/91-100: b"),
+        ("01%–90%\ta\n91%–100%\tb", "d100/1-90: a/91-100: b"),
+        ("[1-3] Raiders\n[4-6] Wolves", HALVES),
+        ("1 thru 3 Raiders\n4 thru 6 Wolves", HALVES),
+        ("4dF\n-4 to -2 a\n-1 to +1 b\n+2 to +4 c", "4dF/-4 to -2: a/-1 to 1: b/2-4: c"),
+        ("-2 or less\ta\n−1\tb\n0\tc\n+1 or more\td", "4dF/-4 to -2: a/-1: b/0: c/1-4: d"),
+        ("+1 sword; +2 shield; -1 ring", "d3/1: +1 sword/2: +2 shield/3: -1 ring"),
+        ("1—+1 sword\n2 - -1 ring", "d2/1: +1 sword/2: -1 ring"),
+        ("Forest encounters\n1-3 Raiders\n4-6 Wolves", HALVES),
+        ("Table 3-2: The sky\n1 Rain\n2 Fog\n3 Sun", THREE),
+        ("3 skies\n1 Rain\n2 Fog\n3 Sun", THREE),
+        ("20 things in the sky\n1. Rain\n2. Fog\n3. Sun", THREE),
+        ("Raider 1; Raider 2", "d2/1: Raider 1/2: Raider 2"),
+        ("1 to 2 3 wolves", "d1/1: 1 to 2 3 wolves"),
         ("[first] [last]", "d1/1: [first] [last]"),
     ],
 )
@@ -104,6 +119,9 @@ def test_a_list_is_read_as_it_was_meant(text, expected):
         ("1 Rain; 2 Fog; 4 Sun", "no entry for 3 on d4"),
         ("11-16 a; 31-66 b", "no entry for 21-26 on d66"),
         ("d8 Who\n1-3 a\n4-6 b", "no entry for 7-8 on d8"),
+        ("01-80% a; 91-00% b", "no entry for 81-90 on d100"),
+        ("[1-2] a; [4-6] b", "no entry for 3 on d6"),
+        ("4dF\n-4 to -2 a\n0 to 4 b", "no entry for -1 on 4dF"),
         ("1-4 a; 3-6 b", "“a” and “b” overlap at 3-4"),
         ("2d6\n1-6 a\n7-12 b", "1, which 2d6 cannot roll"),
         ("1-5 a; 6-2000 b", "2000, which d1000 cannot roll"),
@@ -111,14 +129,7 @@ def test_a_list_is_read_as_it_was_meant(text, expected):
         ("3-1 a; 4-6 b", "backwards"),
         ("1. a\n2.\n3. c", "Row 2 has no text"),
         ("d6\nRain\nFog", "takes 6 entries, and the list has 2"),
-        ("6 or less a; 7-9 b; 10+ c", "Put the die first"),
-        ("1 goblin; 2 wolves; 3 bears", "could be the row's or say how many"),
-        ("2 goblins; 3 wolves; 4 rats", "1: 2 goblins"),
-        ("1d4 rats; a; b; c; d", "heading or the first entry"),
-        ("Storm\n1 Goblin\n2 Wolves", "“Storm” has no row number"),
-        ("1. Rain\n2. Fog\nSun", "“Sun” has no row number"),
         ("1 A cart with 3 Sun\nno horse\n2 Fog 4 Hail", "one column below the other"),
-        ("rain, fog, sun", "single entry"),
         ("a;" * (MOST_ENTRIES + 1), "500 entries"),
         ("a;" + "b" * (LONGEST_ENTRY + 1), "1,000 characters"),
         ("a" * (LONGEST_LIST + 1), "12,000 characters"),
@@ -129,6 +140,64 @@ def test_a_list_is_read_as_it_was_meant(text, expected):
 def test_a_refusal_names_its_cause(text, cause):
     with pytest.raises(Refusal, match=cause):
         read_list("test", text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Roll 1-3: Raiders\nRoll 4-6: Wolves", [HALVES, "d2/1: Roll 1-3: Raiders/2: Roll 4-6: Wolves"]),
+        ("Wurf 1-3 Raiders\nWurf 4-6 Wolves", [HALVES, "d2/1: Wurf 1-3 Raiders/2: Wurf 4-6 Wolves"]),
+        ("Raiders\t1-3\nWolves\t4-6", [HALVES, "d2/1: Raiders — 1-3/2: Wolves — 4-6"]),
+        ("Who\td6\nRaiders\t1-3\nWolves\t4-6", [HALVES, "d3/1: Who — d6/2: Raiders — 1-3/3: Wolves — 4-6"]),
+        ("Raiders - 1-3; Wolves (4-6)", [HALVES, "d2/1: Raiders - 1-3/2: Wolves (4-6)"]),
+        ("dagger 1-4; sword 1-8", ["d2/1: dagger 1-4/2: sword 1-8"]),
+        ("70% a; 30% b", ["d100/1-70: a/71-100: b", "d2/1: 70% a/2: 30% b"]),
+        (
+            "6 or less a; 7-9 b; 10+ c",
+            [
+                f"{die}-6: a/7-9: b/{top}: c"
+                for die, top in (("2d6/2", "10-12"), ("3d6/3", "10-18"), ("d10/1", "10"), ("d20/1", "10-20"))
+            ],
+        ),
+        ("1 goblin; 2 wolves", ["d2/1: goblin/2: wolves", "d2/1: 1 goblin/2: 2 wolves"]),
+        ("2 goblins; 3 wolves; 4 rats", ["d3/1: 2 goblins/2: 3 wolves/3: 4 rats"]),
+        ("1d2 rats; a; b", ["d2/1: a/2: b", "d3/1: 1d2 rats/2: a/3: b"]),
+        ("Test\na\nb", ["d2/1: a/2: b", "d3/1: Test/2: a/3: b"]),
+        ("1. Rain\n2. Fog\nSun", ["d2/1: Rain/2: Fog Sun"]),
+        ("Rain, Fog, Sun", [THREE, "d1/1: Rain, Fog, Sun"]),
+        (
+            "d100\tCP\tSP\n01-30\t5d6\t—\n31-00\t\t4d6",
+            [
+                "d100/1-30: CP: 5d6/31-100: SP: 4d6",
+                "d100: CP/1-30: 5d6/31-100: —/d100: SP/1-30: —/31-100: 4d6",
+            ],
+        ),
+        (
+            "d2, CP, SP\n1, -, 5\n2, 7, 8",
+            ["d2/1: SP: 5/2: CP: 7 — SP: 8", "d2: CP/1: -/2: 7/d2: SP/1: 5/2: 8"],
+        ),
+        (
+            "(d3)\t(d2)\na\tx\nb\ty\nc",
+            ["d3/1: a — x/2: b — y/3: c", "d3: d3/1: a/2: b/3: c/d2: d2/1: x/2: y"],
+        ),
+        (
+            "|d2|Name|d6|Job|\n|-|-|-|-|\n|1|a|1-4|x|\n|2|b|5-6|y|",
+            [
+                "d2/1: Name: a — 1-4 — Job: x/2: Name: b — 5-6 — Job: y",
+                "d2: Name/1: a/2: b/d6: Job/1-4: x/5-6: y",
+            ],
+        ),
+    ],
+)
+def test_a_list_that_can_be_read_in_another_way_asks(text, expected):
+    assert list(meanings(understood, text).values()) == expected
+    assert [understood(one.replace("/", "\n")) for one in expected] == expected
+
+
+def test_a_game_that_was_accepted_opens_though_its_numbers_now_leave_a_gap():
+    with pytest.raises(Refusal, match="gap"):
+        read_games_list("test", "[1] a; [3] b", accepted=False)
+    assert written(read_games_list("test", "[1] a; [3] b", accepted=True)) == "d2\n1: [1] a\n2: [3] b"
 
 
 def test_whatever_is_accepted_reads_back_the_same_and_can_be_drawn_from():
@@ -156,7 +225,8 @@ def test_whatever_is_accepted_reads_back_the_same_and_can_be_drawn_from():
             for row in range(first, first + chance.choice([1, 2, 3, 7, 11, 66]))
         ]
         try:
-            one = read_list("test", chance.choice(["", "", "d3\n", "2d6 Result\n"]) + "\n".join(lines))
+            heading = chance.choice(["", "", "d3\n", "2d6 Result\n", "d3\tA\t(d2)\n"])
+            one = any_meaning(chance, read_list, "test", heading + "\n".join(lines))
         except Refusal:
             continue
         accepted += 1
@@ -172,6 +242,7 @@ def test_whatever_is_accepted_reads_back_the_same_and_can_be_drawn_from():
         ("2-6 a; 7-12 b", {"d6": [1, 5]}, Draw(6, "a")),
         ("11-36 a; 41-66 b", {"d6": [4, 1]}, Draw(41, "b")),
         ("1-36 a; 37-66 b", {"d66": [40]}, Draw(40, "b")),
+        ("-4 to -2 a; -1 to 4 b", {"d3": [1, 1, 2, 2]}, Draw(-2, "a")),
         ("0-4 a; 5-9 b", {"d10": [10]}, Draw(0, "a")),
         ("01-95 a; 96-00 b", {"d100": [100]}, Draw(100, "b")),
     ],
