@@ -48,6 +48,14 @@ async def test_it_opens_on_the_welcome_alone_dated_now_with_the_scene_ready(prac
         (PLAYER, "/item give 2 torches @Player 2", "From Vlobb to Birch"),
         (PLAYER, "/track ammo 12/12", "12/12"),
         (PLAYER, "/track luck points 2d6 + 1", "luck points 7"),
+        (PLAYER, "/track bullets 12 / 12", "bullets 12/12"),
+        (PLAYER, "/item give 2 torches to Birch", "From Vlobb to Birch"),
+        (
+            PLAYER,
+            "/character create Sir Bob str 8, per 12, agi 13, sta 8, coo 13, int 8, wil 15, cha 8",
+            "Sir Bob\nLife",
+        ),
+        (REFEREE, "/condition add Vlobb Bleeding for 2 rounds", "Bleeding (2 rounds left)"),
         (PLAYER, "/attack Raider 1", "Raider 1"),
         (PLAYER, "/contest agility +2 Raider 1", "Raider 1"),
         (PLAYER, "/character create Old Tom 8 12 13 8 13 8 15 8", "Old Tom\nLife points"),
@@ -77,6 +85,8 @@ async def test_a_command_typed_whole_runs(practice, who, line, expected):
         ("/damage Vlobb", "`amount` is missing. Type `/damage target:… amount:…`"),
         ("/damage target: amount:3", "Give `target` one value"),
         ("/damage " + "word " * 200, "where each part ends"),
+        ("/item add rope party", "`/item add item:rope party`\n`/item add item:rope character:party`"),
+        ("/track luck points clear", "`/track name:luck points change:clear`"),
         ("/help me", "Type `/help`"),
         ("/r 2d6 secret:maybe", "true or false"),
         ("/check agility modifier:500", "from -100 up to 100"),
@@ -89,6 +99,13 @@ async def test_a_command_typed_whole_runs(practice, who, line, expected):
 async def test_a_command_that_cannot_be_read_says_what_to_type(practice, line, advice):
     with pytest.raises(Unreadable, match=re.escape(advice)):
         await say(practice, REFEREE, line)
+
+
+async def test_the_end_of_a_line_can_fill_a_later_option(practice):
+    await say(practice, PLAYER, "/roll character")
+    assert "Shooting 0 → 2" in await say(practice, PLAYER, "/character train shooting 2")
+    await say(practice, PLAYER, "/item add 9 credits")
+    assert "Birch · gains credits ×5" in await say(practice, PLAYER, "/item give 5 credits to Birch")
 
 
 async def test_every_example_in_the_manual_is_read(practice):

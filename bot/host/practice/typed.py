@@ -5,20 +5,23 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 from math import comb
-from typing import Any
+from typing import Any, NamedTuple
 
 from discord import AppCommandOptionType as Kind
 
+from rules.messages import say
 from rules.names import near
 
 Option = Mapping[str, Any]
 Suggest = Callable[[str, str], Awaitable[Sequence[str]]]  # An option's suggestions for some text.
 
 _GAP = re.compile(r"(?<![,\s])(?<!\s[-+*])\s+(?![-+*]\s|\s)")  # Not within `a, b` or `2d6 + 1`.
-_NUMBERS = re.compile(r"[-+=]?d?\d[-+\d\s,/d]*")
+_NUMBER_FIRST = re.compile(r"[-+=]?d?\d")
+_LABELLED_NUMBERS = re.compile(r"(?:[^\W\d]+[ :=]+[-+]?\d+[, ]*){2,}")  # str 8, agi 13
 # Any text with a mention or a range in it is suggested back, so words beside one prove nothing.
 _RUNS_ON = re.compile(r"(>|\d-\d+)\s|[^,\s]\s+<")
-_MOST_WAYS = 100
+_NONSENSE = "qxz"
+_MOST_WAYS, _MOST_OFFERED = 100, 3
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -76,34 +79,92 @@ async def read(command: Command, text: str, suggest: Suggest) -> dict[str, str]:
     if bare := bare.strip():
         if not left:
             raise command.unreadable("That is more than it takes.")
-        given |= await _share(command, needed or left[:1], bare, suggest)
+        given |= await _share(command, needed or left[:1], left, bare, suggest)
     if missing := [one["name"] for one in needed if one["name"] not in given]:
         raise command.unreadable(f"`{missing[0]}` is missing.")
     return given
 
 
-async def _share(command: Command, options: Sequence[Option], text: str, suggest: Suggest) -> dict[str, str]:
-    """Cuts where the bot's own suggestions account for the most, so `Raider 1 2d6` keeps its name whole."""
+class _Fit(NamedTuple):
+    known: int  # The letters that the bot's own suggestions account for.
+    shape: int
+
+
+async def _share(
+    command: Command, first: Sequence[Option], left: Sequence[Option], text: str, suggest: Suggest
+) -> dict[str, str]:
+    """Cuts where the suggestions account for the most, so `Raider 1 2d6` keeps its name whole.
+
+    The end of the line can also be for a later option, as the 2 is in `/character train shooting 2`.
+    """
+    ways = _ways(command, first, text)
+    fits = (
+        [await _fit(first, way, suggest) for way in ways]
+        if ways[1:] or len(left) > len(first)
+        else [_Fit(0, 0)]
+    )
+    best = [way for way, fit in zip(ways, fits, strict=True) if fit == max(fits)]
+    last, name = first[-1], first[-1]["name"]
+    whole = best[0].get(name, "")
+    if len(best) == 1 and whole and not await _is_suggested(last, whole, suggest):
+        for later in (one for one in left if one not in first):
+            for way in _ways(command, [last, later], whole):
+                if later["name"] in way and await _is_just(later, way[later["name"]], suggest):
+                    if await _is_suggested(last, way[name], suggest):
+                        return best[0] | way
+                    best += [] if last.get("autocomplete") else [best[0] | way]
+    if len(best) > 1:
+        lines = (" ".join([command.name, *(f"{key}:{one}" for key, one in way.items())]) for way in best)
+        question = say("That can be read in more than one way. Type it with its options' names:")
+        raise Unreadable("\n".join([question, *[f"`/{line}`" for line in lines][:_MOST_OFFERED]]))
+    return best[0]
+
+
+def _ways(command: Command, options: Sequence[Option], text: str) -> list[dict[str, str]]:
+    """An option's name may stand before its part with no colon, as in `rope to Birch`."""
     names, gaps = [one["name"] for one in options], [gap.start() for gap in _GAP.finditer(text)]
-    cuts = min(len(options) - 1, len(gaps))
+    cuts, ways = min(len(options) - 1, len(gaps)), []
     if comb(len(gaps), cuts) > _MOST_WAYS:
         raise command.unreadable("It is not clear where each part ends.")
-    ways = [
-        [text[start:end].strip() for start, end in pairwise([0, *places, len(text)])]
-        for places in combinations(gaps, cuts)
+    for places in combinations(gaps, cuts):
+        parts = [text[start:end].strip() for start, end in pairwise([0, *places, len(text)])]
+        parts[:-1] = [
+            part.removesuffix(f" {name}") for part, name in zip(parts[:-1], names[1:], strict=False)
+        ]
+        ways.append(dict(zip(names, parts, strict=False)))
+    return ways
+
+
+async def _fit(options: Sequence[Option], way: Mapping[str, str], suggest: Suggest) -> _Fit:
+    *before, last = parts = list(way.values())
+    known = [
+        len(part)
+        for one, part in zip(options, parts, strict=False)
+        if await _is_suggested(one, part, suggest)
     ]
-    fits = [await _fit(options, way, suggest) for way in ways] if len(ways) > 1 else [(0, False)]
-    return dict(zip(names, ways[fits.index(max(fits))], strict=False))
+    if re.search(r"\d", "".join(before)):
+        return _Fit(sum(known), 0)
+    return _Fit(sum(known), 2 if _LABELLED_NUMBERS.fullmatch(last) else bool(_NUMBER_FIRST.match(last)))
 
 
-async def _fit(options: Sequence[Option], parts: Sequence[str], suggest: Suggest) -> tuple[int, bool]:
-    known = 0
-    for option, part in zip(options, parts, strict=True):
-        if option.get("autocomplete") and not _RUNS_ON.search(part):
-            offered = await suggest(option["name"], part)
-            known += len(part) * any(_squeezed(one).startswith(_squeezed(part)) for one in offered)
-    words_then_numbers = _NUMBERS.fullmatch(parts[-1]) and not re.search(r"\d", "".join(parts[:-1]))
-    return known, bool(words_then_numbers)
+async def _is_suggested(option: Option, text: str, suggest: Suggest) -> bool:
+    """An option that takes a new name suggests anything back, which proves nothing."""
+
+    async def is_offered(start: str) -> bool:
+        return any(
+            _squeezed(one).startswith(_squeezed(start)) for one in await suggest(option["name"], start)
+        )
+
+    if not option.get("autocomplete") or _RUNS_ON.search(text):
+        return False
+    return await is_offered(text) and not await is_offered(_NONSENSE)
+
+
+async def _is_just(option: Option, text: str, suggest: Suggest) -> bool:
+    if option["type"] == Kind.integer.value:
+        return text.isdecimal()
+    offered = await suggest(option["name"], text) if option.get("autocomplete") else ()
+    return _squeezed(text) in map(_squeezed, offered) and await _is_suggested(option, text, suggest)
 
 
 def _squeezed(text: str) -> str:
