@@ -49,7 +49,7 @@ async def test_what_was_stored_is_whole_and_what_was_hidden_stays_so(campaign):
     public, whole = await campaign("log", by="Ash"), await campaign("log")
     assert "Raider 1 · now Dead" in public and "-14/16" not in public and "Raider 2" not in public
     assert "-14/16" in whole and "Strength 8 → 19" in whole
-    assert "Which Dragon" in await campaign("kill", target="Dragon")
+    assert "Which do you mean by “Dragon”" in await campaign("kill", target="Dragon")
     assert "Killed Dragon" in await campaign("kill", target="Dragon (NPC)")
     assert "Healthy" in await campaign("sheet", by="Dragon")
     assert "Success" in await campaign.press("call", "Roll", by="Vlobb")
