@@ -91,7 +91,8 @@ def _why(obstacle: Refusal) -> list[str]:
 
 def _steps_named(later: LogLine) -> list[str]:
     """The log's line gives what came of an action or a check, and not which it was."""
-    if not (later.readable and (system := later.system)):
+    is_of_unrevealed_roll = later.event.action == "overdue"
+    if is_of_unrevealed_roll or not (later.readable and (system := later.system)):
         return []
     for record in later.event.effects:
         if isinstance(record, RanAction) and (action := system.actions.get(record.action)):

@@ -254,7 +254,8 @@ async def _proceed(
 
 
 def _waits(roll: RollRecord) -> bool:
-    return roll.open or (roll.owes and (roll.held or roll.attack is not None))
+    """One that is held waits even if it owes nothing, or the record that Undo keeps would betray that."""
+    return roll.open or (roll.held and roll.to_follow) or (roll.owes and roll.attack is not None)
 
 
 async def _pay_costs(scene: Scene, result: Result) -> list[Change]:
@@ -294,7 +295,7 @@ def _lands(roll: RollRecord) -> bool:
 
 
 def _dated(scene: Scene, roll: RollRecord) -> RollRecord:
-    if roll.open or roll.owes:
+    if roll.owes or _waits(roll):
         return replace(roll, state=State.ROLLED, due=roll.due or scene.now + DAY)
     return replace(roll, state=State.ROLLED if roll.awaits_apply else State.SETTLED, due=None)
 

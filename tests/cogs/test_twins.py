@@ -7,6 +7,7 @@ from the two twins' play, with none of Undo's code. TWIN_TRIALS sets how many th
 import math
 import os
 import random
+import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -175,7 +176,7 @@ class Twin:
             await person.press(card, "Roll the rest")
         if act.second_chance in card.buttons:
             await person.press(card, act.second_chance)
-            changed_roll = card.text.replace(self.name, "")
+            changed_roll = re.sub(rf"{self.name}|<@\d+>", "", card.text)
         for label in ("Accept", "Apply"):
             if label in card.buttons:
                 await person.press(card, label)

@@ -4,6 +4,7 @@ import pytest
 
 from rules.games.file import built_in_game
 from tests.cogs.test_steps import GAME, seated
+from tests.table import VLOBB
 
 DUNGEON, KNAVE = (
     ("dungeon-world", "16 15 13 12 9 8"),
@@ -163,6 +164,33 @@ async def test_a_roll_that_waited_is_judged_on_the_sheet_that_it_was_rolled_with
     await wren.press(roll, "Accept")
     assert (await undo(table, winded)).refused == winded_first
     assert await value(wren, "xp") == 1
+
+
+@pytest.mark.parametrize("faces", [[1, 1], [6, 6]])
+async def test_a_referees_secret_check_leaves_no_trace_until_it_is_revealed(table, faces):
+    """A menu goes stale with any change to the character, which would tell a hit from a miss."""
+    wren = await playing(table, *DUNGEON)
+    await wren("track", name="xp", change="+8")
+    await check(table, wren, "str", d6=[6, 6])  # Being played for the first time is a change too.
+    menu = await wren("do", action="level up")
+    table.dice.add(d6=faces)
+    secret = await table.referee("check", ability="str", character="Wren", secret=True)
+    level = await wren.choose(menu, "Strength")
+    assert "1 → 2" in level
+    await table.referee.press(secret, "Reveal")
+    assert not (await undo(table, level)).refused  # The check was rolled before it.
+    assert await value(wren, "xp") == 8 + (faces == [1, 1])
+
+
+async def test_an_attack_that_hit_is_judged_again_too(table):
+    wren = await playing(table, "dungeon-world", "15 16 13 12 9 8")
+    await table.referee("npc create", name="Goblin", scores=VLOBB)
+    raised = await table.referee("character edit", character="Wren", ability="strength", score=16)
+    table.dice.add(d6=[2, 3])
+    await table.referee.press(
+        await table.referee("attack", target="Goblin", weapon="1d1", character="Wren"), "Apply"
+    )
+    (await undo(table, raised)).refuses("It was a check of")
 
 
 async def upload(table, game):
