@@ -24,7 +24,7 @@ from rules.sheets.sheet import FIELDS
 
 GAMES = sorted(catalogue())
 TRIALS = int(os.environ.get("TWIN_TRIALS", 12 * len(GAMES)))
-BATCH = 12  # On one server. Each batch is in one game, so the last may be short.
+BATCH = 12  # In one game, on one server.
 THINGS = ["ration", "medicine", "rope", "anvil (4 slots)"]
 
 

@@ -183,13 +183,11 @@ async def test_a_referees_secret_check_leaves_no_trace_until_it_is_revealed(tabl
 
 
 async def test_an_attack_that_hit_is_judged_again_too(table):
-    wren = await playing(table, "dungeon-world", "15 16 13 12 9 8")
+    await playing(table, "dungeon-world", "15 16 13 12 9 8")
     await table.referee("npc create", name="Goblin", scores=VLOBB)
     raised = await table.referee("character edit", character="Wren", ability="strength", score=16)
     table.dice.add(d6=[2, 3])
-    await table.referee.press(
-        await table.referee("attack", target="Goblin", weapon="1d1", character="Wren"), "Apply"
-    )
+    assert "Partial success" in await table.referee("attack", target="Goblin", weapon="1d1", character="Wren")
     (await undo(table, raised)).refuses("It was a check of")
 
 
