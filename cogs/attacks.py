@@ -135,7 +135,7 @@ class Attacks(commands.Cog):
         scene.asker.require(Right.REFEREE, *found)
         plans = [Plan(one, [making.defence(defence)]) for one in found]
         changes = await history.commit(scene, Act("edit", Undo.REFEREE, private=True), plans)
-        return told(partial(change_card, "Edited {}", undo=scene.id), scene.asker, changes)
+        return told(partial(change_card, "Edited {who}", undo=scene.id), scene.asker, changes)
 
 
 async def _on_this_turn(scene: Scene, aims: Sequence[Aim]) -> Answer:

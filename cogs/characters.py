@@ -170,7 +170,7 @@ class Characters(commands.Cog):
         scene.asker.require(Right.REFEREE, before)
         plan = Plan(before, [making.edit_named(before, ability, score)])
         changes = await history.commit(scene, Act("edit", Undo.REFEREE, private=True), [plan])
-        return told(partial(change_card, "Edited {}", undo=scene.id), scene.asker, changes)
+        return told(partial(change_card, "Edited {who}", undo=scene.id), scene.asker, changes)
 
     @character.command()
     @options(

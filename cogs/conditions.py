@@ -72,7 +72,7 @@ class Conditions(commands.Cog):
 
 async def _save(scene: Scene, plans: list[Plan]) -> Card:
     changes = await history.commit(scene, Act("condition", Undo.REFEREE), plans)
-    return change_card("Conditions of {}", changes, EVERYONE, undo=scene.id)
+    return change_card("Conditions of {who}", changes, EVERYONE, undo=scene.id)
 
 
 async def setup(bot: commands.Bot) -> None:

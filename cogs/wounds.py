@@ -104,7 +104,7 @@ async def _decide_fate(scene: Scene, action: str, effect: Effect, target: str) -
     scene.asker.require(Right.REFEREE, *targets)
     plans = [history.in_public(scene, one, effect) for one in targets]
     changes = await history.commit(scene, Act(action, Undo.REFEREE), plans)
-    heading, tone = ("Killed {}", Tone.BAD) if action == "kill" else ("Revived {}", Tone.GOOD)
+    heading, tone = ("Killed {who}", Tone.BAD) if action == "kill" else ("Revived {who}", Tone.GOOD)
     return told(partial(change_card, heading, undo=scene.id, tone=tone), scene.asker, changes)
 
 

@@ -25,8 +25,7 @@ _PLACES = 5 * _ROW - 1  # One is kept for Numbers.
 
 
 def action_card(action: Action, changes: Sequence[Change], reader: Asker, undo: int) -> Card:
-    heading = "{} · " + action.name.replace("{", "{{").replace("}", "}}")
-    return change_card(heading, changes, reader, undo=undo, one_a_line=True)
+    return change_card("{who} · {action}", changes, reader, undo=undo, one_a_line=True, action=action.name)
 
 
 def pick_card(character: Character, action: Action) -> Card:
@@ -70,7 +69,7 @@ def earlier_roll_cards(view: RollView, asker: Asker) -> list[Card]:
         if result
         else say("{name}'s earlier check stands", name=view.roller(roll))
     )
-    cards = told(partial(change_card, "{}", undo=roll.acts[0]), asker, shown)
+    cards = told(partial(change_card, "{who}", undo=roll.acts[0]), asker, shown)
     return [replace(one, heading=heading, private=one.private or not roll.is_public) for one in cards]
 
 

@@ -118,7 +118,7 @@ def with_aside(
 ) -> list[Card]:
     """A public card, and for a referee a private one with the NPC numbers that it leaves out."""
     public = draw(EVERYONE)
-    if any(one.player is None and asker.may(Right.READ, one) for one in shown):
+    if any(one.player is None and asker.may(Right.REFEREE, one) for one in shown):
         aside = draw(asker)
         if aside != public:
             return [public, replace(aside, private=True, controls=(), pings=(), is_aside=not urgent)]

@@ -6,9 +6,10 @@ from bot.cards.card import Button, Card, Field, Form, Tone, private, with_aside
 from bot.cards.facts import each_in_words
 from bot.cards.roll_text import working
 from bot.cards.status import bar
-from bot.cards.text import bold, dotted, escape, plural
+from bot.cards.text import bold, dotted, escape
 from bot.rights import Asker, Right
 from rules.dice import has_dice
+from rules.messages import say
 from rules.names import listing
 from rules.namesakes import labels
 from rules.sheets.change import Change
@@ -17,13 +18,13 @@ from rules.sheets.facts import aimed_pool
 from rules.sheets.subject import S, Subject
 from rules.wounding import FULL, Amount
 
-_MOST_ON_A_LINE = 3
+_MOST_ON_A_LINE = _MOST_NAMED = 3
 
 
 def who(names: Sequence[str]) -> str:
-    return (
-        listing(names) if 0 < len(names) < 4 else plural(len(names), "character") if names else "a character"
-    )
+    if len(names) > _MOST_NAMED:
+        return say("{count} characters", count=len(names))
+    return listing(names) if names else say("a character")
 
 
 def told(
@@ -46,13 +47,14 @@ def change_card(
     notes: Sequence[str] = (),
     tone: Tone = Tone.PLAIN,
     one_a_line: bool = False,
+    **values: object,
 ) -> Card:
-    """`{}` in the heading stands for who was changed."""
+    """The heading is a message, with `{who}` for those who were changed, and any other `values`."""
     lines, names = [], labels([change.after for change in changes])
     for _, after, effects, facts, secret in changes:
         readable = reader.may(Right.REFEREE if secret else Right.READ, after)
         parts = each_in_words(effects, facts, after.system, readable=readable)
-        if len(changes) > 1 or "{}" not in heading:
+        if len(changes) > 1 or "{who}" not in heading:
             lines.append(dotted(bold(names[after.id]), *parts))
         else:
             lines += parts if one_a_line or len(parts) > _MOST_ON_A_LINE else [dotted(*parts)]
@@ -60,10 +62,10 @@ def change_card(
         if readable and alone and isinstance(after, Character) and (pool := aimed_pool(after, effects)):
             lines.append(bar(after.values, after.system.pools[pool]))
     return Card(
-        heading.format(who([names[change.after.id] for change in changes])),
+        say(heading, who=who([names[change.after.id] for change in changes]), **values),
         [*lines, *notes],
         tone,
-        controls=[Button("Undo", "undo", (undo,))] if undo else (),
+        controls=[Button(say("Undo"), "undo", (undo,))] if undo else (),
     )
 
 
@@ -78,27 +80,21 @@ def wound_card(
 ) -> Card:
     shown = {change.after.id: _as_shown(dealt[change.after.id], reader) for change in changes}
     first = next(iter(shown.values()))
-    if first and all(amount is first for amount in shown.values()):
-        heading = (
-            "Full healing for {}"
-            if first is FULL
-            else f"{first.points} {'healing for' if healing else 'damage to'} {{}}"
-        )
-        notes = [amount_text(first)]
+    if not (first and all(amount is first for amount in shown.values())):
+        heading = "Healing for {who}" if healing else "Damage to {who}"
+        names = labels([change.after for change in changes])
+        notes = [f"{escape(names[one])}: {amount_text(amount)}" for one, amount in shown.items() if amount]
+        if None in shown.values():
+            notes.append(say("The amount is for the referee, as it uses an NPC's scores."))
+    elif first is FULL:
+        heading, notes = "Full healing for {who}", []
     else:
-        heading, names = (
-            "Healing for {}" if healing else "Damage to {}",
-            labels([change.after for change in changes]),
-        )
-        notes = [
-            f"{escape(names[target])}: {amount_text(amount)}" for target, amount in shown.items() if amount
-        ]
-        notes += (
-            ["The amount is for the referee, as it uses an NPC's scores."] if None in shown.values() else []
-        )
-    notes = [*filter(None, notes), *([f"Reason: {escape(reason)}"] if reason else [])]
+        heading = "{points} healing for {who}" if healing else "{points} damage to {who}"
+        notes = [amount_text(first)]
+    notes = [*filter(None, notes), *([say("Reason: {reason}", reason=escape(reason))] if reason else [])]
+    tone = Tone.GOOD if healing else Tone.BAD
     return change_card(
-        heading, changes, reader, undo=undo, notes=notes, tone=Tone.GOOD if healing else Tone.BAD
+        heading, changes, reader, undo=undo, notes=notes, tone=tone, points=first and first.points
     )
 
 
@@ -110,26 +106,32 @@ def amount_text(amount: Amount) -> str:
     roll = amount.roll
     if roll is None or not (has_dice(roll.expression) or str(roll.expression) != str(amount.points)):
         return ""
-    whose = f", with the scores of {escape(listing(amount.owners))}" if amount.owners else ""
-    return f"{working(roll)} = {roll.total}{whose}"
+    worked = f"{working(roll)} = {roll.total}"
+    if not amount.owners:
+        return worked
+    return say("{roll}, with the scores of {who}", roll=worked, who=escape(listing(amount.owners)))
 
 
 def quiet_round(undo: int) -> Card:
-    controls = [Button("Undo", "undo", (undo,))]
-    return Card("", ["A round passes, and no condition has any effect."], controls=controls, private=True)
+    controls = [Button(say("Undo"), "undo", (undo,))]
+    return Card(
+        "", [say("A round passes, and no condition has any effect.")], controls=controls, private=True
+    )
 
 
 def wound_form(action: str, candidates: Sequence[Character]) -> Form:
     """`action` is damage or heal."""
-    fields = [Field("amount", "Amount", "7, or 2d6+1"), Field("reason", "Reason", required=False)]
+    amount = Field("amount", say("Amount"), say("7, or 2d6+1"))
+    fields, healing = [amount, Field("reason", say("Reason"), required=False)], action == "heal"
     pools = {key: pool.name for one in candidates for key, pool in one.system.pools.items()}
     if len(pools) > 1:
-        label = "Pool (leave empty for the usual one)"
+        label = say("Pool (leave empty for the usual one)")
         fields.insert(1, Field("pool", label, required=False, choices=dict(list(pools.items())[:25])))
     if len(candidates) == 1:
-        return Form(f"{action.title()} {candidates[0]}", "wound", (action, candidates[0].id), fields)
+        (only,) = candidates
+        title = say("Heal {name}", name=only) if healing else say("Damage {name}", name=only)
+        return Form(title, "wound", (action, only.id), fields)
     names = labels(candidates)
-    everyone = Field(
-        "target", "Who", choices={str(one.id): names[one.id] for one in candidates}, several=True
-    )
-    return Form(action.title(), "wound", (action,), [everyone, *fields])
+    choices = {str(one.id): names[one.id] for one in candidates}
+    everyone = Field("target", say("Who"), choices=choices, several=True)
+    return Form(say("Heal") if healing else say("Damage"), "wound", (action,), [everyone, *fields])

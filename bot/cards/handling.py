@@ -23,7 +23,7 @@ from rules.wounding import Amount
 def gear_card(changes: Sequence[Change[Subject]], reader: Asker, handling: Handling, undo: int) -> Card:
     (change,) = changes
     notes = [*_rolls(handling), *filter(None, [escape(load_text(change.after))])]
-    return change_card("{}", changes, reader, undo=undo, notes=notes, one_a_line=True)
+    return change_card("{who}", changes, reader, undo=undo, notes=notes, one_a_line=True)
 
 
 def gift_card(
@@ -61,7 +61,7 @@ def track_card(changes: Sequence[Change], reader: Asker, amounts: Mapping[int, A
     rolls = [amounts[change.after.id] for change in readable]
     notes = [amount_text(one) for one in rolls if all(reader.may(Right.READ, owner) for owner in one.owners)]
     notes += map(_stop, readable)
-    return change_card("{}", changes, reader, undo=undo, notes=list(filter(None, dict.fromkeys(notes))))
+    return change_card("{who}", changes, reader, undo=undo, notes=list(filter(None, dict.fromkeys(notes))))
 
 
 def _stop(change: Change) -> str:

@@ -54,7 +54,7 @@ def training_card(character: Character, picks: Sequence[Skill]) -> Card:
 
 def trained_cards(changes: Sequence[Change], asker: Asker) -> list[Card]:
     notes = [_ranks_to_spend(changes[0].after)]
-    return told(partial(change_card, "{} trains", notes=notes, one_a_line=True), asker, changes)
+    return told(partial(change_card, "{who} trains", notes=notes, one_a_line=True), asker, changes)
 
 
 def _ranks_to_spend(character: Character) -> str:

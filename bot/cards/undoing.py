@@ -51,7 +51,10 @@ def passed_over(act: Event, names: Sequence[str], obstacle: Refusal | None) -> C
     """With no `obstacle`, the act is of a kind that is never undone."""
     said = words(act.action)
     card = problem(
-        f"**Nothing was undone.** Your latest act here: {escape(said.latest.format(who(names)))}.",
+        say(
+            "**Nothing was undone.** Your latest act here: {act}.",
+            act=escape(say(said.latest, who=who(names))),
+        ),
         *(_why(obstacle) if obstacle else [f"That cannot be undone. {said.instead}".strip()]),
         "/undo again takes back the act before it.",
     )

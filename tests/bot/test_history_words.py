@@ -6,6 +6,7 @@ import pytest
 
 from bot.cards.acts import words
 from bot.cards.facts import in_words
+from rules.messages import say
 from rules.sheets.facts import Fallen
 from tests.wire.process import ROOT
 
@@ -21,7 +22,7 @@ def test_every_act_that_the_source_names_has_words():
         and isinstance(node.args[0], ast.Constant)
     }
     assert {"give", "undo", "appear"} <= named
-    assert all(words(action).latest for action in named)
+    assert all("{" not in say(message, who="Ash") for action in named for message in words(action))
 
 
 def test_an_act_or_a_fact_with_no_words_is_an_error():

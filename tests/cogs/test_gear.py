@@ -132,3 +132,11 @@ async def test_gifts_and_their_undo_conserve_every_item(table, trio, seed):
             outcomes["gift", answer.private] += 1
         assert await holdings(table) == whole
     assert len(outcomes) == 4, "gifts and Undos were each both done and refused"
+
+
+async def test_a_players_gift_from_the_stash_to_an_npc_brings_no_referees_copy(table, vlobb):
+    await table.referee("npc create", name="Porter")
+    await table.referee("check", ability="agility 10", character="Porter")
+    await vlobb("item add", item="rope", character="party")
+    gift = await vlobb("item give", item="rope", to="Porter", character="party")
+    assert "From the stash to Porter" in gift.public_text and len(gift.messages) == 1

@@ -39,7 +39,7 @@ class Trial(commands.Cog):
         effects += [Put("scars", Scar("Burn", amount))]
         plan = Plan(await finding.character(scene, name), [*effects, Set("motto", "", f"={amount}, more")])
         changes = await history.commit(scene, Act("/pay", Undo.REFEREE), [plan])
-        return change_card("Paid {}", changes, scene.asker, undo=scene.id)
+        return change_card("Paid {who}", changes, scene.asker, undo=scene.id)
 
 
 async def setup(bot):
