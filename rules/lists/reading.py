@@ -110,65 +110,60 @@ def _as_pasted(name: str, lines: list[Line], *, may_wrap: bool) -> Headed:
         count, first = lines[0].rolls[0].first, lines[1].rolls[0].first
         if first == 1 and not lines[0].ranged and (lines[1].marked or count == lines[-1].rolls[-1].last > 2):
             lines = [Line(lines[0].whole), *lines[1:]]
-    body = list(itertools.dropwhile(lambda line: not line.rolls, lines))
+    above, body = _parted(lines)
     if len(body) > 1 and sum(shares := list(map(percentage, body))) == 100 and all(shares):
         ends = itertools.pairwise(itertools.accumulate(shares, initial=0))
-        shared = [
-            (Rolls(before + 1, last), line.text) for (before, last), line in zip(ends, body, strict=True)
-        ]
-        chances = fitted(shared, [die_of(1, 100)]), lines[: -len(body)]
-        return _chosen(say("Are those percentages the entries' chances?"), chances, _plain(name, lines), 1)
+        shared = [(Rolls(low + 1, high), line.text) for (low, high), line in zip(ends, body, strict=True)]
+        question, plain = say("Are those percentages the entries' chances?"), _plain(name, lines)
+        return _chosen(question, (fitted(shared, [die_of(1, 100)]), above), plain, as_written=plain)
     if is_numbered(lines):
-        return _numbered(name, lines, may_wrap=may_wrap)
+        return _numbered(name, above, body, may_wrap=may_wrap)
     for numbered in (numbered_after_words, numbered_last):
-        rows = list(itertools.dropwhile(lambda line: not line.rolls, map(numbered, lines)))
-        if len(rows) < max(2, len(lines) - _MOST_TITLES) or not all(row.rolls for row in rows):
+        above, rows = _parted(list(map(numbered, lines)))
+        if len(rows) < 2 or len(above) > _MOST_TITLES or not all(row.rolls for row in rows):
             continue
         alike = len({fold(row.whole[: row.start])[:3] for row in rows}) == 1
         run_on = all(row.marked for row in rows) and is_numbered([row._replace(marked=False) for row in rows])
         if alike and (run_on or any(row.ranged for row in rows)):
-            above = [Line(one.whole.rpartition("\t")[0]) for one in lines[: -len(rows)]]
-            return _rows_or_plain(name, lines, rows, above, sure=False, as_written=1)
+            headings = [Line(one.whole.rpartition("\t")[0]) for one in above]
+            return _rows_or_plain(name, lines, rows, headings, plain_if_unasked=True)
     return _plain(name, lines)
 
 
-def _numbered(name: str, lines: list[Line], *, may_wrap: bool) -> Headed:
+def _parted(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+    """At the first line that has numbers."""
     above = list(itertools.takewhile(lambda line: not line.rolls, lines))
+    return above, lines[len(above) :]
+
+
+def _numbered(name: str, above: list[Line], body: list[Line], *, may_wrap: bool) -> Headed:
     # A table that runs over a page repeats its heading.
-    body = [line for line in lines[len(above) :] if line not in above[:_MOST_TITLES]]
-    rows, loose = laid_out(body)
-    loose = loose if may_wrap else [line for line in body if not line.rolls]
-    if (loose or len(above) > _MOST_TITLES) and any(row.marked for row in rows):
-        question = say(
-            "{line} has no row number. Is this what you mean?", line=quoted((loose or above)[0].whole)
-        )
-        meaning = say("It goes on from the row above") if loose else say("Leave out all above row one")
-        ask(question, {meaning: True}, as_written=meaning)
-    is_plain = (
-        loose
-        or len(above) > _MOST_TITLES
-        or not (_dice(above) or any(row.ranged or row.text[:1].isupper() for row in rows))
-    )
-    return _rows_or_plain(
-        name, lines, rows, above, sure=any(row.marked for row in rows) or not is_plain, as_written=0
-    )
+    rows, loose = laid_out([line for line in body if line not in above[:_MOST_TITLES]])
+    if not may_wrap:  # Nor does a line of entries with semicolons often have a title.
+        loose = [line for line in body if not line.rolls]
+    unsure = loose or (above[_MOST_TITLES:] if may_wrap else [one for one in above if not is_heading(one)])
+    if any(row.marked for row in rows):
+        if unsure:
+            meaning = say("It goes on from the row above") if loose else say("Leave out all above row one")
+            question = say("{line} has no row number. Is this right?", line=quoted(unsure[0].whole))
+            ask(question, {meaning: True}, as_written=meaning)
+    elif unsure or not (_dice(above) or any(row.ranged or row.text[:1].isupper() for row in rows)):
+        return _rows_or_plain(name, above + body, rows, above, plain_if_unasked=False)
+    return _fitted(rows, _dice(above)), above
 
 
 def _rows_or_plain(
-    name: str, lines: list[Line], rows: list[Line], above: list[Line], *, sure: bool, as_written: int
+    name: str, lines: list[Line], rows: list[Line], above: list[Line], *, plain_if_unasked: bool
 ) -> Headed:
     try:
         numbered = _fitted(rows, _dice(lines[: len(above)])), above
     except Refusal as refusal:
-        if sure:
-            raise
         question = say("{fault} Or are those numbers part of the entries?", fault=refusal)
         plain = _plain(name, lines)
-        return ask(question, {(label := _label(plain[0])): plain}, as_written=label if as_written else None)
-    if sure:
-        return numbered
+        return _chosen(question, plain, as_written=plain if plain_if_unasked else None)
     question = say("In {line}, is the number the row's, or part of the entry?", line=quoted(rows[-1].whole))
-    return _chosen(question, numbered, (in_order([line.whole for line in lines]), []), as_written)
+    plain = in_order([line.whole for line in lines]), []
+    return _chosen(question, numbered, plain, as_written=plain if plain_if_unasked else numbered)
 
 
 def _plain(name: str, lines: list[Line]) -> Headed:
@@ -181,7 +176,7 @@ def _plain(name: str, lines: list[Line]) -> Headed:
         parts = [part.strip() for part in re.split(r", |\t", lines[0].whole) if part.strip()]
         if len(parts) < 3 or "[" in lines[0].whole:
             return whole, []
-        return _chosen(say("Is that several entries, or one?"), (in_order(parts), []), (whole, []), None)
+        return _chosen(say("Is that several entries, or one?"), (in_order(parts), []), (whole, []))
     if sum(named_dice(line.whole) == [line.whole] for line in lines) > 1:  # A list of dice.
         return whole, []
     if above := list(itertools.takewhile(is_heading, lines[:-1])):
@@ -193,14 +188,13 @@ def _plain(name: str, lines: list[Line]) -> Headed:
     dice = [die for die in _usable_dice(first) if len(die.rolls(1)) == len(rest)]
     if dice or "\t" in first.strip() or first.endswith(":") or fold(first) == fold(name):
         question = say("Is {line} a heading, or the first entry?", line=quoted(first))
-        return _chosen(question, (in_order(rest, dice), lines[:1]), (whole, []), 1)
+        return _chosen(question, (in_order(rest, dice), lines[:1]), (whole, []), as_written=(whole, []))
     return whole, []
 
 
-def _chosen(question: str, one: Headed, other: Headed, as_written: int | None) -> Headed:
-    labels = [_label(one[0]), _label(other[0])]
-    meanings = dict(zip(labels, (one, other), strict=True))
-    return ask(question, meanings, as_written=None if as_written is None else labels[as_written])
+def _chosen(question: str, *readings: Headed, as_written: Headed | None = None) -> Headed:
+    meanings = {_label(one[0]): one for one in readings}
+    return ask(question, meanings, as_written=as_written and _label(as_written[0]))
 
 
 def _label(one: RandomList) -> str:

@@ -126,7 +126,8 @@ def _lost(character: Subject, stack: Item, thing: Thing, count: int | None) -> E
         raise Refusal(f"Only whole ones of {stack} can go. Leave out “uses of”.")
     is_plural = re.search(r"(?<![su])s$", fold(thing.item.name))
     if count is None and not thing.everything and stack.count > 1 and is_plural:
-        raise Refusal(f"How many? {character} has {stack.count:,}. Type “1 × {stack}”, or “all {stack}”.")
+        meanings = {say("One"): 1, say("All {count:,}", count=stack.count): stack.count}
+        count = ask(say("How many {things}?", things=stack), meanings)
     count = stack.count if thing.everything else count or 1
     return Lose(stacks.part_of(stacks.enough(character, stack, count), count))
 

@@ -106,7 +106,6 @@ def test_like_things_stack_and_unlike_do_not():
     ("typed", "cause"),
     [
         ("4 torches", "only 3 torches"),
-        ("torches", "How many"),
         ("tor", "Did you mean torches"),
         ("pistol (d4)", "no such pistol"),
         ("7 uses of medkit", "only 6 uses"),
@@ -128,6 +127,7 @@ def test_a_drop_that_could_mean_two_asks():
         "Pistol (2d6)": [("2d8", 0), ("", 0)],
         "Pistol (2d8)": [("2d6", 0), ("", 0)],
     }
+    assert list(meanings(after, having("3 torches"), handling.drop, "torches")) == ["One", "All 3"]
     assert meanings(left, "2 medkits") == {
         "2 uses": [("2d6", 0), ("2d8", 0), ("", 2)],
         "2 whole ones": [("2d6", 0), ("2d8", 0)],

@@ -151,6 +151,7 @@ def test_a_refusal_names_its_cause(text, cause):
         ("Who\td6\nRaiders\t1-3\nWolves\t4-6", [HALVES, "d3/1: Who — d6/2: Raiders — 1-3/3: Wolves — 4-6"]),
         ("Raiders - 1-3; Wolves (4-6)", [HALVES, "d2/1: Raiders - 1-3/2: Wolves (4-6)"]),
         ("dagger 1-4; sword 1-8", ["d2/1: dagger 1-4/2: sword 1-8"]),
+        ("No; 1-2 rats; 3 bats", ["d3/1-2: rats/3: bats", "d3/1: No/2: 1-2 rats/3: 3 bats"]),
         ("70% a; 30% b", ["d100/1-70: a/71-100: b", "d2/1: 70% a/2: 30% b"]),
         (
             "6 or less a; 7-9 b; 10+ c",
