@@ -26,16 +26,18 @@ from bot.play import finding, history, rolls
 from bot.play.rolls import Made
 from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
-from bot.store import people
 from bot.store.rolls import RollView, of_card, save
+from rules.doubts import ask
 from rules.errors import Refusal
 from rules.messages import say
-from rules.names import PARTY, one_line
+from rules.names import PARTY, listing, one_line, quoted
 from rules.namesakes import labels
+from rules.reading.instructions import label
 from rules.rolls import rolling
-from rules.rolls.calls import calls_for, require_no_target_meant
-from rules.rolls.request import Request
+from rules.rolls.calls import calls_for, names_listed
+from rules.rolls.request import Request, read_request
 from rules.rolls.roll import Audience, Call, RollRecord, State
+from rules.sheets.character import Character
 
 
 class Calls(commands.Cog):
@@ -62,11 +64,13 @@ class Calls(commands.Cog):
         """Referee: ask the party for a check"""
         called = await finding.targets(scene, PARTY if target is None else target, dead=False)
         scene.asker.require(Right.REFEREE, *called)
-        calls = calls_for(called, Request(ability, difficulty, dice), one_line(reason))
-        if target is None and calls[0].reason:
-            players = await people.names(scene.store, (one.runner for one in called if one.runner))
-            require_no_target_meant(calls[0].reason, ability, [*players.values(), *labels(called).values()])
+        request = Request(ability, difficulty, dice)
+        calls = calls_for(called, request, one_line(reason))
+        if target is None and (meant := await _target_meant(scene, calls[0].reason, ability)):
+            scene.asker.require(Right.REFEREE, *meant)
+            called, calls = meant, [replace(one, reason="") for one in calls_for(meant, request, "")]
         await history.appear(scene, called)
+        blind = blind or read_request(called[0].system, request).secret
         audience = Audience.REFEREES if blind else Audience.TABLE
         asked = [
             rolls.asked(scene, calls[n], one, place=n, audience=audience) for n, one in enumerate(called)
@@ -110,6 +114,17 @@ class Calls(commands.Cog):
     @handles(button="call-page")
     async def turn_page(self, scene: Scene, identity: str, page: str) -> Card:
         return in_place(call_card(await _load(scene, identity), EVERYONE, int(page)))
+
+
+async def _target_meant(scene: Scene, reason: str, line: str) -> list[Character]:
+    """Nobody, unless the reason is only names and the referee says that they are who should roll."""
+    words = names_listed(reason, line)
+    named = await finding.all_named(scene, words)
+    if not named and not (words and all(word.startswith("@") for word in words)):
+        return []
+    meanings = {label(say("Call {names}", names=listing(labels(named).values()))): named} if named else {}
+    meanings[say("Call the party, and show {reason} to everyone", reason=quoted(reason))] = []
+    return ask(say("Is {reason} who should roll, or the reason?", reason=quoted(reason)), meanings)
 
 
 async def _load(scene: Scene, identity: str) -> RollView:

@@ -35,7 +35,7 @@ from rules.messages import say
 from rules.rolls import aftermath, rolling
 from rules.rolls.contests import prepare_contest, roll_contest
 from rules.rolls.odds import quick_chance
-from rules.rolls.request import Request
+from rules.rolls.request import Request, read_request
 from rules.rolls.roll import Audience, Call, Contest, OwnCheck
 from rules.sheets.character import Character
 
@@ -63,12 +63,12 @@ class Checks(commands.Cog):
     ) -> Answer:
         """Make an ability check"""
         roller = await (finding.character(scene, character) if character else rounds.roller(scene))
-        return await _check(scene, roller, Request(ability, difficulty, dice), modifier, secret=secret)
+        return await make_check(scene, roller, Request(ability, difficulty, dice), modifier, secret=secret)
 
     @handles(button="sheet-check")
     async def from_sheet(self, scene: Scene, identity: str, ability: str) -> Answer:
         roller = await finding.by_id(scene, identity)
-        result = await _check(scene, roller, Request(ability), None, secret=False)
+        result = await make_check(scene, roller, Request(ability), None, secret=False)
         # Drawn again, because a menu that keeps its choice cannot be used for the same one twice.
         return [in_place(sheet_card(scene.trail.latest.get(roller.id, roller), scene.asker)), *result]
 
@@ -130,13 +130,15 @@ def _runs(scene: Scene, character: Character) -> bool:
     return scene.asker.may(Right.RUN, character) if character.npc else scene.asker.runs(character)
 
 
-async def _check(
+async def make_check(
     scene: Scene, roller: Character, request: Request, modifier: int | None, *, secret: bool
 ) -> list[Card]:
     approval.require_may_roll(scene, roller)
+    asked = read_request(roller.system, request, modifier)
+    secret = secret or asked.secret
     roll = rolls.asked(scene, OwnCheck(), roller, audience=Audience.MAKER if secret else Audience.TABLE)
     roller = roller if roll.held else await rolls.ready(scene, roller)
-    check = rolling.prepare(roller, request, modifier)
+    check = rolling.set_up(roller, asked)
     if secret and not roll.held and aftermath.could_change_sheet(check):
         question = say(
             "This roll's result could change {name}'s sheet, which everyone can read. Roll it anyway?",

@@ -13,10 +13,10 @@ from bot.play import finding
 from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import macros, systems
-from rules.dice import parse_command
 from rules.doubts import ask
 from rules.macros import checked_macro, find_macro, macro_key, macro_name
 from rules.messages import say
+from rules.reading.rolls import parse_command
 
 
 class Macros(commands.Cog):
@@ -29,12 +29,16 @@ class Macros(commands.Cog):
         """Save a roll, to use by name in /r"""
         saved = await macros.of_player(scene.store, scene.user)
         name = macro_name(name, [] if macro_key(name) in saved else await systems.played(scene.store))
-        command = parse_command(expression)
-        await finding.require_plain_comment(scene, command)
-        text = checked_macro(name, expression, saved, await finding.scope(scene, *command.expressions))
+        command = parse_command(expression, await finding.usable_names(scene, {*saved, name}))
+        scope = await finding.scope(scene, *command.expressions)
+        text = checked_macro(name, expression, command, saved, scope)
         await macros.save(scene.store, scene.user, name, text)
-        replaced = f" It was {saved[name]}." if name in saved else ""
-        return note(f"Saved {name} as {text}.{replaced} Roll it with /r {name}.", private=True)
+        if name in saved:
+            sentence = "Saved {name} as {text}. It was {earlier}. Roll it with /r {name}."
+            return note(say(sentence, name=name, text=text, earlier=saved[name]), private=True)
+        return note(
+            say("Saved {name} as {text}. Roll it with /r {name}.", name=name, text=text), private=True
+        )
 
     @macro.command(name="list")
     @handles(private=True)

@@ -25,9 +25,10 @@ from bot.rights import Right
 from bot.store import macros
 from rules.dice import command_odds
 from rules.errors import Refusal
+from rules.macros import is_secret
 from rules.rolls.abilities import reads_as_check
 from rules.rolls.odds import compare_kinds
-from rules.rolls.request import Request
+from rules.rolls.request import Request, read_request
 
 
 class Odds(commands.Cog):
@@ -56,16 +57,18 @@ class Odds(commands.Cog):
         if reads_as_check(game, expression, await macros.of_player(scene.store, scene.user)):
             scene.asker.require(Right.MEMBER)
             roller, request = subject or await finding.character(scene, None), Request(expression, None, dice)
+            secret = read_request(game, request, modifier, shows_reason=False).secret
             card = await scene.services.off_loop(
                 lambda: check_odds_card(compare_kinds(roller, request, modifier))
             )
         elif dice or modifier:
             raise Refusal("dice and modifier are for a check, such as agility 15. With dice, write 2d6+2.")
         else:
-            command, _ = await finding.command(scene, expression)
+            command, _ = await finding.command(scene, expression, shows_comment=False)
             scope = await finding.scope(scene, *command.expressions, subject=subject)
             card = await scene.services.off_loop(lambda: dice_odds_card(command_odds(command, scope)))
-        return private(card) if subject and subject.npc else card
+            secret = is_secret(command, scope)
+        return private(card) if secret or (subject and subject.npc) else card
 
 
 async def setup(bot: commands.Bot) -> None:

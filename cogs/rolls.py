@@ -4,7 +4,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cards import rolls
-from bot.cards.card import Card, in_place
+from bot.cards.card import Answer, Card, in_place
 from bot.cards.sheet import sheet_card
 from bot.interactions.options import (
     EVERY_CONTEXT,
@@ -22,9 +22,13 @@ from bot.interactions.secrecy import keep_secret
 from bot.play import arrivals, finding, history, naming
 from bot.play.scene import Scene
 from bot.rights import Right
-from rules.dice import roll_command
-from rules.macros import PlayerScope
+from bot.store import macros
+from cogs.checks import make_check
+from rules.dice import Command, is_name, roll_command
+from rules.macros import PlayerScope, is_secret, macro_key, saved_command
 from rules.names import clean_name
+from rules.reading.rolls import beyond_doubt, plain_roll
+from rules.rolls.request import Request, is_check_meant
 from rules.sheets import choosing
 
 
@@ -58,26 +62,36 @@ class Rolls(commands.Cog):
     @roll.command()
     @options(expression=EXPRESSION, secret=SECRET)
     @handles(Right.ANYONE, is_act=False)
-    async def dice(self, scene: Scene, expression: LongText, secret: bool = False) -> Card:
+    async def dice(self, scene: Scene, expression: LongText, secret: bool = False) -> Answer:
         """Roll any dice; /r is the short way"""
-        return await _roll(scene, expression, secret=secret)
+        return await _read_and_roll(scene, expression, secret=secret)
 
     @app_commands.command()
     @anywhere
     @options(expression=EXPRESSION, secret=SECRET)
     @handles(Right.ANYONE, is_act=False)
-    async def r(self, scene: Scene, expression: LongText, secret: bool = False) -> Card:
+    async def r(self, scene: Scene, expression: LongText, secret: bool = False) -> Answer:
         """Roll any dice"""
-        return await _roll(scene, expression, secret=secret)
+        return await _read_and_roll(scene, expression, secret=secret)
 
     @handles(Right.ANYONE, button="again")
     async def again(self, scene: Scene, carried: str | None = None) -> Card:
-        return await _roll(scene, rolls.typed_before(carried, scene.caller.pressed_footer), secret=False)
+        typed = rolls.typed_before(carried, scene.caller.pressed_footer)
+        key = macro_key(typed)
+        saved = is_name(key) and (await macros.of_player(scene.store, scene.user)).get(key)
+        return await _roll(scene, typed, saved_command(saved or typed), key if saved else "", secret=False)
 
 
-async def _roll(scene: Scene, typed: str, *, secret: bool) -> Card:
+async def _read_and_roll(scene: Scene, typed: str, *, secret: bool) -> Answer:
+    own = scene.asker.member and not plain_roll(typed) and await scene.own_character()
+    if own and is_check_meant(own.system, typed, await macros.of_player(scene.store, scene.user)):
+        return await make_check(scene, own, Request(typed), None, secret=secret)
     command, saved_as = await finding.command(scene, typed)
-    await finding.require_plain_comment(scene, command)
+    return await _roll(scene, saved_as or beyond_doubt(typed, command), command, saved_as, secret=secret)
+
+
+async def _roll(scene: Scene, typed: str, command: Command, saved_as: str, *, secret: bool) -> Card:
+    """`typed` is what Roll again will read."""
     scope = await finding.scope(scene, *command.expressions)
     result = roll_command(command, scene.dice, scope)
     roller = scope.character if isinstance(scope, PlayerScope) and scope.used else None
@@ -85,6 +99,7 @@ async def _roll(scene: Scene, typed: str, *, secret: bool) -> Card:
         await history.appear(scene, [roller])
     elif saved_as:
         roller = await scene.own_character()
+    secret = secret or is_secret(command, scope)
     card = rolls.roll_card(roller.name if roller else scene.user_name, result, saved_as)
     return await keep_secret(scene, card) if secret else rolls.with_roll_again(card, typed)
 

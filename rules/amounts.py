@@ -2,26 +2,30 @@
 
 import re
 
-from rules.dice import Dice, Expression, NotationError, Roll, Scope, bounds, is_test, parse, roll
+from rules.dice import Dice, Expression, Roll, Scope, bounds, is_test, roll
 from rules.dice.ranges import require_throwable
+from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.system import MOST_POINTS
 from rules.names import quoted
+from rules.reading.rolls import parse
 
 _MOST_RECURRING = 1000
 _TO_FULL = re.compile(r"\b(?:full|to max)", re.IGNORECASE)
 
 
+@unasked()
 def read_amount(text: str) -> Expression:
+    """For text that is kept, and read again when nobody is there to ask."""
+    return ask_amount(text)
+
+
+def ask_amount(text: str) -> Expression:
     if text.strip().startswith(("-", "−")):
         raise Refusal("An amount cannot be negative. Use /damage to take points and /heal to give them.")
-    try:
-        expression = parse(text)
-    except NotationError:
-        if _TO_FULL.search(text):
-            raise Refusal("An amount is a number or dice. To /heal everything, type just “full”.") from None
-        raise
-    if is_test(expression):
+    if " " in text.strip() and _TO_FULL.search(text):
+        raise Refusal("An amount is a number or dice. To /heal everything, type just “full”.")
+    if is_test(expression := parse(text)):
         raise Refusal("An amount is a number or dice that give one total, such as 2d6+1. Leave out the test.")
     return expression
 

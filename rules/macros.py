@@ -1,23 +1,21 @@
 """Saved rolls, and the names that a player's own dice can use."""
 
-import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
-from rules.dice import Command, Expression, Scope, is_name, names, parse_command, roll_on_one_line
+from rules.dice import Command, Expression, Scope, is_name, names
+from rules.dice.arithmetic import BUILT_IN
 from rules.dice.resolver import Resolver
 from rules.dice.scope import unclaimed
-from rules.dice.tree import Handful
+from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.named import Named
 from rules.games.system import System, gives_way
+from rules.messages import say
 from rules.names import LONGEST_NAME, fold, pick, quoted, suggestion
+from rules.reading.rolls import Names, beyond_doubt, parse_command
 from rules.sheets.character import Character, Values
 
 MOST_MACROS = 100
-_AROUND_A_NAME = re.compile(
-    r"^(?:(?:with|using|my|an?|the) )+|(?: (?:mod|modifier|bonus|score|check|test|roll|save|saving|throw))+$"
-)
-_LINK_AND_NAME = re.compile(r"\b(?:and|with|using|vs\.?|versus|against|under|over) (?:my )?(\w+)$")
 
 
 class PlayerScope:
@@ -27,12 +25,18 @@ class PlayerScope:
         self.character, self._values = character, character.values if character else None
         self._macros, self._no_character = macros, no_character
         self.used = False  # The character's numbers have been asked for.
+        self.secret = False  # A saved roll that was used asks for secrecy.
 
     def value(self, name: str) -> int | Expression:
         if (saved := self.saved_roll(name)) is not None:
             return saved
         try:
-            score = self._character(name).value(name)
+            values = self._character(name)
+            if len(name) == 1 and name.isascii() and fold(name) not in values.system.values:
+                raise Refusal(
+                    say("{letter} is too short to name a score. Type more of it.", letter=quoted(name))
+                )
+            score = values.value(name)
         except Refusal:
             if dice := unclaimed(fold(name)):
                 return dice
@@ -44,7 +48,11 @@ class PlayerScope:
 
     def saved_roll(self, name: str) -> Expression | None:
         key = fold(name)
-        return _as_one_roll(key, self._macros[key]) if key in self._macros else None
+        if key not in self._macros:
+            return None
+        command = saved_command(self._macros[key])
+        self.secret |= command.secret
+        return _as_one_roll(key, command)
 
     def look_up(self, name: str, argument: int) -> int:
         self.used = True
@@ -54,6 +62,11 @@ class PlayerScope:
         if self._values is None:
             raise Refusal(f"{quoted(name)} is not dice, such as 2d6+1, or a saved roll. {self._no_character}")
         return self._values
+
+
+def is_secret(command: Command, scope: Scope) -> bool:
+    """Whether its words, or those of a saved roll that it has used, ask for secrecy."""
+    return command.secret or (isinstance(scope, PlayerScope) and scope.secret)
 
 
 def _claims(system: System, name: str) -> Named | None:
@@ -79,43 +92,26 @@ def macro_name(typed: str, systems: Iterable[System]) -> str:
     return name
 
 
-def checked_macro(name: str, text: str, macros: Mapping[str, str], scope: Scope) -> str:
+def checked_macro(name: str, text: str, command: Command, macros: Mapping[str, str], scope: Scope) -> str:
     """The text to save, once its names and its size have been found in order."""
     if name not in macros and len(macros) >= MOST_MACROS:
         raise Refusal(f"You have {MOST_MACROS} saved rolls, the most allowed. Use /macro delete first.")
-    command, resolver = parse_command(text), Resolver(scope)
+    resolver = Resolver(scope)
     _require_no_circle(name, command, macros)
     for expression, times in command.rolls:
         resolver.resolve(expression, times)
-    return roll_on_one_line(text)
+    return beyond_doubt(text, command)
 
 
+@unasked()
 def saved_command(text: str) -> Command:
-    """The whole of a saved roll. Its comment was not typed just now, so it does not stop its odds."""
-    return parse_command(text)._replace(unread="")
+    """What was stored never asks. Where it is in doubt, it is taken as written."""
+    return parse_command(text)
 
 
-def require_no_name_meant(command: Command, known: Container[str]) -> None:
-    """`d20 under strength` asks for something and `d20 under fire` does not. Only the known names tell."""
-    (first, _), *_ = command.rolls
-    meant = map(fold, [command.unread, _AROUND_A_NAME.sub("", command.unread.lower())])
-    if (name := next((one for one in meant if one in known), "")) and isinstance(first, Handful):
-        raise Refusal(
-            f"{quoted(command.unread)} would be only a comment. Write {first}+{name} to add it, or use "
-            "/check for a check. If it is a comment, put it in quotes."
-        )
-    for words in command.leading:
-        if name := next((word for word in map(fold, [words, *words.split()]) if word in known), ""):
-            raise Refusal(
-                f"{quoted(words)} would be only a comment. To add it, write 1d20+{name}. "
-                "If it is a comment, put it after the dice, in quotes."
-            )
-    found = _LINK_AND_NAME.search(command.unread.lower())
-    if found and (name := fold(found[1])) in known:
-        raise Refusal(
-            f"{quoted(found[0])} would be only a comment. Write 1d20+{name} to add it, or 1d20>={name} or "
-            f"1d20<={name} to test against it. If it is a comment, put it in quotes."
-        )
+def names_in(system: System, macros: Collection[str]) -> Names:
+    abilities = (name for name, trait in system.traits.items() if not gives_way(trait))
+    return Names({*abilities, *macros}, {*system.values, *system.maximums, *system.lookups, *BUILT_IN})
 
 
 def _require_no_circle(name: str, command: Command, macros: Mapping[str, str]) -> None:
@@ -124,12 +120,12 @@ def _require_no_circle(name: str, command: Command, macros: Mapping[str, str]) -
         used = {fold(each) for expression in waiting.pop().expressions for each in names(expression)}
         if name in used:
             raise Refusal(f"That would make {name} call itself. Write its dice out instead.")
-        waiting += [parse_command(macros[key]) for key in (used - seen) & macros.keys()]
+        waiting += [saved_command(macros[key]) for key in (used - seen) & macros.keys()]
         seen |= used
 
 
-def _as_one_roll(name: str, text: str) -> Expression:
-    (expression, times), *others = parse_command(text).rolls
+def _as_one_roll(name: str, command: Command) -> Expression:
+    (expression, times), *others = command.rolls
     if others or times > 1:
         raise Refusal(f"{name} makes several rolls, so it cannot be part of another. Use /r {name} alone.")
     return expression

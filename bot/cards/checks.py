@@ -1,6 +1,5 @@
 """Checks, contests and called checks."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -19,10 +18,10 @@ from rules.dice import Roll, names
 from rules.games.system import Skill
 from rules.messages import say
 from rules.namesakes import labels
+from rules.reading.tokens import is_dice
 from rules.rolls import contests
 from rules.rolls.advantage import Advantage
 from rules.rolls.check import Check
-from rules.rolls.parts import DICE
 from rules.rolls.results import Result
 from rules.rolls.roll import Call, Contest, RollRecord, State
 from rules.rolls.rolling import ability_of, ranks_of
@@ -40,7 +39,7 @@ def title(check: Check) -> str:
 def _subject(check: Check) -> str:
     """A kind of check that is named for its dice shows in the working."""
     is_choice = check.asked.chose_kind and len(check.character.system.checks) > 1
-    if is_choice and not re.fullmatch(DICE, check.kind.name):
+    if is_choice and not is_dice(check.kind.name):
         return f"{check.trait} {check.kind}"
     return check.trait.name
 

@@ -15,7 +15,7 @@ from bot.cards.roll_text import command_lines
 from bot.cards.text import bold, dotted, escape
 from bot.rights import EVERYONE, Asker, Right
 from bot.store.rolls import RollView
-from rules.dice import CommandRoll, roll_on_one_line
+from rules.dice import CommandRoll
 from rules.messages import say
 from rules.rolls.roll import Attack, Audience, Call, Contest, OwnCheck, RollRecord, Worded
 
@@ -28,10 +28,10 @@ def roll_card(roller: str, result: CommandRoll, saved_as: str = "") -> Card:
 
 def with_roll_again(card: Card, typed: str) -> Card:
     """The button carries the expression, or leaves one too long for it in the footer."""
-    button = Button("Roll again", "again", (roll_on_one_line(typed).replace("%", "%25").replace(":", "%3A"),))
+    button = Button("Roll again", "again", (typed.replace("%", "%25").replace(":", "%3A"),))
     if len(control_id(button).encode()) <= LONGEST_ID:
         return replace(card, controls=[button])
-    return replace(card, controls=[Button("Roll again", "again")], footer=roll_on_one_line(typed))
+    return replace(card, controls=[Button("Roll again", "again")], footer=typed)
 
 
 def typed_before(carried: str | None, footer: str) -> str:

@@ -21,12 +21,12 @@ from bot.store.database import Unavailable, Unconfirmed
 from bot.store.directory import Listed
 from rules import namesakes
 from rules.allowance import OverLimit
-from rules.dice import roll_on_one_line
 from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.named import Named, by_spelling
 from rules.games.system import System
 from rules.names import PARTY, bare, fold, one_line
+from rules.reading.rolls import roll_on_one_line
 from rules.rolls.abilities import split_ability
 from rules.rolls.weapons import UNARMED, carried, split_advantage
 from rules.sheets.counters import every as every_counter

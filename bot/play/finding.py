@@ -1,20 +1,22 @@
 """From what someone typed to the characters and games they mean."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from bot.play import search
 from bot.play.scene import Scene
 from bot.rights import Right
-from bot.store import characters, macros, people, systems
+from bot.store import characters, directory, macros, people, systems
 from rules import namesakes
-from rules.dice import NO_NAMES, Command, Expression, Scope, is_name, lookups, names, parse_command
+from rules.dice import NO_NAMES, Command, Expression, Scope, is_name, lookups, names
+from rules.dice.tree import Name, Repeat
 from rules.errors import Refusal
 from rules.games.named import by_spelling
-from rules.games.system import System, gives_way
-from rules.macros import PlayerScope, macro_key, require_no_name_meant, saved_command
+from rules.games.system import System
+from rules.macros import PlayerScope, macro_key, names_in, saved_command
 from rules.messages import say
-from rules.names import MENTION, PARTY, fold, listing, pick, which
+from rules.names import MENTION, PARTY, bare, fold, listing, pick, which
+from rules.reading.rolls import Names, parse_command, plain_roll, with_a_die
 from rules.sheets.character import Character, require_approved
 
 MOST_TARGETS = 80
@@ -63,6 +65,22 @@ async def targets(scene: Scene, typed: str, *, dead: bool | None = None) -> list
     if not found:
         raise Refusal("Name a character, @mention a player, or type party.")
     return list(found.values())
+
+
+async def all_named(scene: Scene, words: Sequence[str]) -> list[Character]:
+    """Whom these words name, if every one is a character's name, a batch's such as Raider, or a player's."""
+    found: dict[int, Character] = {}
+    for word in words[:MOST_TARGETS]:
+        begun = await directory.beginning(scene.store, scene.asker.name_groups, bare(word), MOST_TARGETS)
+        batch = [one.key for one in begun if one.key.rstrip("0123456789") == bare(word)]
+        bearers = await search.called(scene, [word, *batch])
+        player = word.lstrip("@").replace("_", " ")  # A mention in a check's line has been made one word.
+        for person in [] if bearers else await people.called(scene.store, player):
+            bearers += filter(None, [await characters.playing(scene.store, person, scene.table)])
+        if not (here := namesakes.meant(bearers, None, scene.table)):
+            return []
+        found |= {one.id: one for one in here if not one.dead}
+    return list(found.values())[:MOST_TARGETS]
 
 
 async def by_id(scene: Scene, identity: int | str) -> Character:
@@ -114,19 +132,25 @@ async def scope(scene: Scene, *expressions: Expression, subject: Character | Non
     )
 
 
-async def command(scene: Scene, typed: str) -> tuple[Command, str]:
+async def command(scene: Scene, typed: str, *, shows_comment: bool = True) -> tuple[Command, str]:
     """What was typed, or the whole of the saved roll that it names and that roll's name."""
-    key = macro_key(typed)
-    if is_name(key) and (saved := (await macros.of_player(scene.store, scene.user)).get(key)):
-        return saved_command(saved), key
-    return parse_command(typed), ""
+    if plain := plain_roll(typed):
+        return plain, ""
+    saved = await macros.of_player(scene.store, scene.user)
+    if is_name(key := macro_key(typed)) and key in saved:
+        return saved_command(saved[key]), key
+    read = parse_command(with_a_die(typed), await usable_names(scene, saved), shows_comment=shows_comment)
+    match read:
+        case Command([Repeat(Name(name), 1)], "", True) if (key := fold(name)) in saved:
+            return saved_command(saved[key])._replace(secret=True), key
+    return read, ""
 
 
-async def require_plain_comment(scene: Scene, typed: Command) -> None:
-    if typed.unread and scene.asker.member:
-        own, saved = await scene.own_character(), await macros.of_player(scene.store, scene.user)
-        traits = (own.system if own else await system(scene)).traits
-        require_no_name_meant(typed, {*(name for name, one in traits.items() if not gives_way(one)), *saved})
+async def usable_names(scene: Scene, saved: Collection[str]) -> Names:
+    if not scene.asker.member:
+        return Names()
+    own = await scene.own_character()
+    return names_in(own.system if own else await system(scene), saved)
 
 
 async def _of_person_called(scene: Scene, name: str, *, own: bool) -> Character:

@@ -51,7 +51,7 @@ async def _amounts(scene: Scene, targets: Sequence[Character], typed: str, *, he
         and fold(typed) not in await macros.of_player(scene.store, scene.user)
     ):
         return [wounding.FULL] * len(targets)
-    expression, caller, saved = amounts.read_amount(typed), None, {}
+    expression, caller, saved = amounts.ask_amount(typed), None, {}
     if names(expression) or lookups(expression):
         caller, saved = await scene.own_character(), await macros.of_player(scene.store, scene.user)
     wounding.require_no_stray_word(expression, [*targets, *filter(None, [caller])], saved)

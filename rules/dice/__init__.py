@@ -10,14 +10,12 @@ from rules.dice.chances import RollOdds, command_odds, odds
 from rules.dice.distribution import Distribution
 from rules.dice.formula import evaluate
 from rules.dice.limits import EXPLOSION_DEPTH
-from rules.dice.lines import roll_on_one_line
 from rules.dice.parser import is_name, parse_formula
 from rules.dice.ranges import bounds
 from rules.dice.reader import NotationError, UnexpectedText
 from rules.dice.roller import CommandRoll, Dice, Roll, plain_dice, roll, roll_command
 from rules.dice.scope import NO_NAMES, Scope
 from rules.dice.tree import Command, Expression
-from rules.dice.typed import parse, parse_command
 
 __all__ = [
     "EXPLOSION_DEPTH",
@@ -44,11 +42,8 @@ __all__ = [
     "lookups",
     "names",
     "odds",
-    "parse",
-    "parse_command",
     "parse_formula",
     "plain_dice",
     "roll",
     "roll_command",
-    "roll_on_one_line",
 ]

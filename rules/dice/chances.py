@@ -10,14 +10,11 @@ from rules.dice.analysis import walk
 from rules.dice.arithmetic import COMPARISONS
 from rules.dice.budget import FULL_BUDGET, check_size, product_cost
 from rules.dice.distribution import Distribution, Weigher
-from rules.dice.leftovers import require_more_than_a_number
 from rules.dice.limits import EXPLOSION_DEPTH, MAX_DICE, MAX_NUMBER
 from rules.dice.ranges import Intervals, Span
 from rules.dice.resolver import Resolver
 from rules.dice.scope import NO_NAMES, Scope
 from rules.dice.tree import Command, Comparison, Expression, Handful, Repeat
-from rules.errors import Refusal
-from rules.names import quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,14 +42,8 @@ def command_odds(
     command: Command, scope: Scope = NO_NAMES, budget: int = FULL_BUDGET
 ) -> tuple[RollOdds, ...]:
     """Odds show no comment, so words that were not read are refused."""
-    require_more_than_a_number(command)
     rolls, resolver, weigher = command.rolls, Resolver(scope), Weigher(scope, budget)
     trees = [resolver.resolve(roll.expression, roll.times) for roll in rolls]
-    if command.unread:
-        raise Refusal(
-            f"Could not read {quoted(command.unread)}, and odds have no comment. "
-            "Take it out, or give a target as a number, as in 2d6+3>=10."
-        )
     weigher.price_handfuls(trees)
     return tuple(_roll_odds(roll, tree, weigher) for roll, tree in zip(rolls, trees, strict=True))
 

@@ -81,6 +81,7 @@ def read_modifier(reader: Reader, match: re.Match[str], highest_face: int) -> tu
             "Write 3d6! fire to explode, or 3d6 fire for just a comment.",
             reader.typed,
             match.start("bang"),
+            [reader.typed[: match.start()] + bang + reader.typed[match.end() :] for bang in ("! ", " ")],
         )
     return "explode", Faces("=", highest_face)
 

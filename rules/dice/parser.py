@@ -1,11 +1,11 @@
-"""Notation to tree, by recursive descent. A game's formulas use this alone; typed.py adds words."""
+"""Notation to tree, by recursive descent. A game's formulas use this alone; rules.reading adds words."""
 
 import re
 
 from rules.allowance import STEPS, spend
 from rules.dice.analysis import has_dice, names, with_advantage
 from rules.dice.arithmetic import BUILT_IN
-from rules.dice.leftovers import NO_COMMENT, unreadable
+from rules.dice.die import Die
 from rules.dice.limits import (
     MAX_CHARACTERS,
     MAX_DICE,
@@ -15,7 +15,8 @@ from rules.dice.limits import (
     TOO_MANY_DICE,
     TOO_MANY_SIDES,
 )
-from rules.dice.modifiers import read_die
+from rules.dice.mistakes import unreadable
+from rules.dice.modifiers import MODIFIER, read_die
 from rules.dice.reader import COMPARISON, NotationError, Reader, comparison_operator
 from rules.dice.tree import (
     Advantage,
@@ -24,11 +25,13 @@ from rules.dice.tree import (
     Expression,
     Function,
     Handful,
+    Known,
     Labelled,
     Name,
     Negation,
     Number,
 )
+from rules.messages import say
 
 _SIDES = re.compile(r"\s*d(?:\s*(?P<sides>[0-9]+|%)|f)")
 # With no count before them, `w6` is a name and `d(6)` is a table.
@@ -40,7 +43,6 @@ _MODIFIER_WORD = re.compile(r"(?:[kdp][hl]?|r[or]?|[etf])(?![^\W\d])")
 _PER_DIE = re.compile(r"\s*(\+\+|--)")
 REPEAT = re.compile(r"\s*([0-9]+)(?:\s*#|\s+(?=[0-9]+\s*[dw]\s*[0-9%f]))")
 _ADVANTAGE = re.compile(r"(adv|dis)(?![\w'’]|-[^\W\d]{2}|(?<=dis) adva)")
-_BONUS_FLAG = re.compile(r"-b\s+d?[0-9]")  # Avrae's, which is left to be read as a word.
 _COMPARISON = re.compile(rf"(?!<<|>>|<>){COMPARISON}")
 _LABEL = re.compile(r"\[([^\[\]]*)\]")
 
@@ -89,8 +91,11 @@ class Parser(Reader):
         if self.peek() == ";":
             raise self.error("Only one roll fits here. Take out the second, or join them with +.")
         if self.peek():
-            raise unreadable(self, NO_COMMENT)
-        # Whatever is accepted must be accepted again once printed.
+            raise unreadable(self, say("A comment does not fit here. Use a label, as in 1d6[fire]."))
+        return self.printable(expression)
+
+    def printable(self, expression: Expression) -> Expression:
+        """Whatever is accepted must be accepted again once printed."""
         if len(self.typed) > MAX_CHARACTERS // 2 and len(str(expression)) > MAX_CHARACTERS:
             raise self.error(TOO_LONG)
         return expression
@@ -109,7 +114,7 @@ class Parser(Reader):
         first = self.product()
         rest: list[tuple[str, Expression]] = []
         while symbol := self.peek():
-            if symbol in "+-" and not ("-b" in self.text and self.sees(_BONUS_FLAG)):
+            if symbol == "+" or (symbol == "-" and not self.sign_starts_words()):
                 self.position += 1
                 rest.append((symbol, self.product()))
             elif (match := self.take(_ADVANTAGE)) and (
@@ -119,6 +124,9 @@ class Parser(Reader):
             else:
                 break
         return Chain(first, tuple(rest)) if rest else first
+
+    def sign_starts_words(self) -> bool:
+        return False
 
     def advantage(
         self, operand: Expression, match: re.Match[str], tested: Expression | None
@@ -210,14 +218,22 @@ class Parser(Reader):
             raise self.error("A die needs at least one side, as in 1d6 or 1d100.", match.start("sides"))
         die = read_die(self, sides, typed is None, fixed_count)
         if doubled := self.sees(_PER_DIE):
-            raise self.error(
-                f"{doubled[1]} changes each die in some bots. Here, change the total with one sign: 4d6+8.",
-                doubled.start(1),
-            )
+            sentence = "{signs} changes each die in some bots. Here, change the total with one sign: 4d6+8."
+            sign = doubled[1][0]
+            meant = [sign, f"{sign}{count}*"] if fixed_count != 1 else [sign]
+            raise self.error(say(sentence, signs=doubled[1]), *doubled.span(1), meant)
         return Handful(count, die)
 
     def digits(self, count: Expression, sides: str, start: int) -> Expression:
-        raise NotImplementedError
+        """A d66, which is a d6 for each digit."""
+        if self.text[start] != "d" or self.sees(MODIFIER):
+            repeat = f"{count}#" if isinstance(count, Number) and count.value > 1 else ""
+            meant = [f"{repeat}d{sides}"] * (not self.sees(MODIFIER)) + [str(Handful(count, Die(int(sides))))]
+            sentence = say("Write d66 for a d6 for each digit, or 1d(66) for a die from 1 to 66.")
+            raise self.error(sentence, start, self.position, meant)
+        d6 = Handful(Number(1), Die(6))
+        first, *rest = [Chain(d6, (("*", Number(10**place)),)) for place in range(len(sides) - 1, 0, -1)]
+        return Known(f"d{sides}", Chain(first, tuple(("+", digit) for digit in [*rest, d6])))
 
     def name_or_call(self) -> Expression:
         start = self.position

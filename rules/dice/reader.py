@@ -1,6 +1,7 @@
 """A place in the text being parsed, and the error that points at one."""
 
 import re
+from collections.abc import Sequence
 from string import ascii_lowercase, ascii_uppercase
 
 from rules.dice.limits import MAX_CHARACTERS, MAX_NUMBER, TOO_LARGE, TOO_LONG
@@ -16,17 +17,16 @@ KEYBOARD_FOLD = {
 _OTHER_SPELLINGS = {"≥": ">=", "≤": "<=", "=>": ">=", "=<": "<=", "==": "="}
 
 COMPARISON = r"(?:=[<>]|[<>=]=?|[≥≤])"
-DICE = r"(?:(?:[0-9]{1,9} ?)?d(?:[0-9%]|f\b)|[0-9]{1,9} ?(?:d[ (]|w)[0-9])"
-QUOTED = r"""(?:["“„«「][^"“”«»「」]*["”“»」])"""
 
 
 class NotationError(Refusal):
-    """Text that could not be read, and the index of the place."""
+    """Text that could not be read, the index of the place, and any texts that may have been meant."""
 
-    def __init__(self, message: str, text: str, position: int) -> None:
+    def __init__(self, message: str, text: str, position: int, readings: Sequence[str] = ()) -> None:
         super().__init__(message)
         self.text = text
         self.position = position
+        self.readings = readings
 
 
 class UnexpectedText(NotationError):
@@ -45,14 +45,8 @@ class Reader:
             raise NotationError(TOO_LONG, typed, MAX_CHARACTERS)
         self.typed = typed
         self.text = typed.lower() if typed.isascii() else typed.translate(self.fold)
-        if not typed.isprintable() or "[[" in self.text:
-            self.text = self.reshaped(self.text)
         self.position = 0
         self._end = len(typed)
-
-    def reshaped(self, folded: str) -> str:
-        """Where line breaks and double brackets have a meaning, the same length of text without them."""
-        return folded
 
     def peek(self) -> str:
         """Skips spaces and gives the next character, or nothing at the end."""
@@ -76,5 +70,10 @@ class Reader:
             raise self.error(TOO_LARGE, match.start(group))
         return number
 
-    def error(self, message: str, position: int | None = None) -> NotationError:
-        return NotationError(message, self.typed, self.position if position is None else position)
+    def error(
+        self, message: str, start: int | None = None, end: int = 0, meant: Sequence[str] = ()
+    ) -> NotationError:
+        """`meant` are what the text from `start` to `end` may have been meant as."""
+        start = self.position if start is None else start
+        readings = [self.typed[:start] + each + self.typed[end:] for each in meant]
+        return NotationError(message, self.typed, start, readings)

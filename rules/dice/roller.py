@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from rules.dice.arithmetic import COMPARISONS, Calculator
 from rules.dice.die import Die, Selection
-from rules.dice.leftovers import require_more_than_a_number
 from rules.dice.limits import MAX_DICE, TOO_MANY_DICE
 from rules.dice.resolver import Resolver
 from rules.dice.scope import NO_NAMES, Scope
@@ -58,8 +57,6 @@ def roll(expression: Expression, dice: Dice, scope: Scope = NO_NAMES) -> Roll:
 
 
 def roll_command(command: Command, dice: Dice, scope: Scope = NO_NAMES) -> CommandRoll:
-    if command.unread:
-        require_more_than_a_number(command)
     resolver, roller = Resolver(scope), _Roller(dice, scope)
     # Everything is resolved first, so that no die is thrown for a command with a bad name or too many dice.
     resolved = [[resolver.resolve(expression, times)] * times for expression, times in command.rolls]

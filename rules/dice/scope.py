@@ -15,7 +15,6 @@ _NOT_NAMES = {
     ),
     "roll|r": "Type only the dice or the saved roll, as in 2d6+3.",
     "advantage|disadvantage": "That goes with a roll, with no sign before it: 1d20+5 adv, or 1d20+5 dis.",
-    "l|lowest|h|highest": "To drop the lowest die, write 4d6dl1. To drop the highest, write 4d6dh1.",
 }
 
 

@@ -256,10 +256,7 @@ class Command(NamedTuple):
 
     rolls: tuple[Repeat, ...]
     comment: str
-    unread: str = ""
-    """What may have been meant as part of a roll: the comment's unquoted words, or a lone number."""
-    leading: tuple[str, ...] = ()
-    """Those of them that came before the dice, where one may be a name that lacks its +."""
+    secret: bool = False
 
     @property
     def expressions(self) -> tuple[Expression, ...]:

@@ -14,7 +14,7 @@ _TOKEN = re.compile(
     r"|(?P<number>\d+)"
     rf"|(?P<word>{_LETTER}+(?:['’]{_LETTER}+)*)"
     r"|(?P<break>\r\n|[\t\n\r\v\f\x85\u2028\u2029])"
-    r"|(?P<mark>[<>=]=|=[<>]|[^\s\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff])",
+    r"|(?P<mark>[<>=]=|=[<>]|[^\s\u200b-\u200f\u2060\ufe0e\ufe0f\ufeff]\ufe0f?)",
     re.IGNORECASE,
 )
 _MARKS = {
@@ -53,6 +53,10 @@ def tokenize(text: str) -> tuple[Token, ...]:
     return tuple(tokens)
 
 
+def is_dice(text: str) -> bool:
+    return [token.kind for token in tokenize(text)] == ["dice"]
+
+
 @lru_cache(maxsize=4096)
 def keys_of(text: str) -> tuple[str, ...]:
     """The form in which two spellings of a phrase are equal."""
@@ -61,7 +65,7 @@ def keys_of(text: str) -> tuple[str, ...]:
 
 def _key(kind: Kind, text: str) -> str:
     if kind == "mark":
-        return _MARKS.get(text, text)
+        return _MARKS.get(text := text.rstrip("\ufe0f"), text)
     if kind == "break":
         return text if text == "\t" else "\n"
     return text.lower() if text.isascii() else bare(text)

@@ -10,6 +10,8 @@ from rules.reading.tokens import Token, keys_of
 
 T = TypeVar("T")
 
+_FILES = ("en.toml", "en-rolls.toml")
+
 
 class Phrases(Generic[T]):
     """What each phrase of one or more words stands for. Make it once and keep it."""
@@ -31,7 +33,9 @@ class Vocabulary:
     """`[common] or_more = […]` in a language's file gives the phrases for the meaning `common.or_more`."""
 
     def __init__(self, *languages: Mapping[str, Any]) -> None:
-        self.numbers = Phrases[int]({text: n for one in languages for text, n in one["numbers"].items()})
+        self.numbers = Phrases[int](
+            {text: n for one in languages for text, n in one.get("numbers", {}).items()}
+        )
         self.spellings: dict[str, list[str]] = {}
         for language in languages:
             for section in language.keys() - {"numbers"}:
@@ -46,7 +50,18 @@ class Vocabulary:
             self._phrases[meanings] = Phrases(found)
         return self._phrases[meanings]
 
+    def section(self, name: str) -> Phrases[str]:
+        """Every phrase of a section. Each stands for its key."""
+        if (name,) not in self._phrases:
+            keys = {meaning: meaning.partition(".") for meaning in self.spellings}
+            found = {
+                text: key[2] for one, key in keys.items() if key[0] == name for text in self.spellings[one]
+            }
+            self._phrases[name,] = Phrases(found)
+        return self._phrases[name,]
+
 
 @cache
 def vocabulary() -> Vocabulary:
-    return Vocabulary(tomllib.loads((files(__package__) / "languages" / "en.toml").read_text("utf-8")))
+    folder = files(__package__) / "languages"
+    return Vocabulary(*(tomllib.loads((folder / name).read_text("utf-8")) for name in _FILES))

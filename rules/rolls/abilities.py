@@ -1,107 +1,100 @@
 """Finds the ability or skill in a check's line, and tells such a line from dice."""
 
 import re
-from collections.abc import Container, Mapping
-from typing import NamedTuple
+from collections.abc import Container, Iterator, Mapping
+from typing import NamedTuple, TypeVar
 
 from rules.errors import Refusal
-from rules.games.system import System, gives_way
+from rules.games.system import Skill, Stat, System, gives_way
 from rules.macros import macro_key
-from rules.names import bare, fold, one_line, suggestion
-from rules.rolls.parts import DICE, Wording
+from rules.messages import say
+from rules.names import LONGEST_NAME, bare, fold, nearly, one_line
+from rules.reading.instructions import Line
+from rules.reading.patterns import Matcher
+from rules.rolls.parts import MEANINGS, gaps_of
 
-# Most lines are just this, which is quick to read and has no room for a reason.
-USUAL_LINE = re.compile(r"([A-Za-z]+)(?: ([1-9][0-9]{0,2}))?")
+T = TypeVar("T")
 
 _LONGEST_LINE = 500
-
-_LEAD_IN = re.compile(
-    r"(?:[/!]?(?:check|call|roll|r)|rolling|make|do|test|save|i|an?|for|me|my|everyone|all|please)[ ,:]+"
-    r"|(?:what(?:'s| is| are) (?:the|my) )?(?:odds|chances?) (?:of|to|on) (?:pass(?:ing)? |making )?"
-    r"|(?:ability|skill): ?|on (?=\d*d\d)"
-)
 _QUOTED_NAME = re.compile(r"^[\"“]([^\"“”]*)[\"”]")
-_PUNCTUATION = re.compile(r"^(?:[ ,:]|\.(?!\d))+")
-_WORD = re.compile(r"[^\W\d]+")
-_DICE = re.compile(DICE, re.IGNORECASE)
-_ARITHMETIC = re.compile(
-    r"(?: ?[-+] ?\d+\b)* ?(?:[*/×÷\[]|x ?\d|(?:[-+<>=≥≤;]+|plus |minus ) ?"
-    rf"(?:{DICE}|\d*df|\(|\d+ ?[*/×÷]|(?!dc|adv_*\b|dis_*\b)[^\W\d]))"
-)
 
 
 class Ability(NamedTuple):
-    before: str  # The parts that came first, as in `15 agility`.
-    name: str  # Empty if the line has only parts.
-    after: str
+    line: Line
+    opening: int  # The first token after words such as `make a`.
+    start: int
+    end: int  # The same as `start` if the line names nothing.
     fits: bool  # It is a name of the game's, or begins one.
 
     @property
-    def rest(self) -> str:
-        return f"{self.before} {_PUNCTUATION.sub('', self.after)}".strip()
+    def name(self) -> str:
+        return self.line.typed(self.start, self.end)
 
 
 def split_ability(system: System, text: str) -> tuple[str, str]:
     """The ability as far as it is typed, and all the rest: `15 agi+2` gives `agi` and `15 +2`."""
-    found = find_ability(system, text)
-    return (found.name, found.rest) if found.name else (one_line(text), "")
+    line, opening, start, end, _ = found = find_ability(system, text)
+    rest = f"{line.typed(opening, start)} {line.typed(end, len(line.tokens)).lstrip(' ,:.')}"
+    return (found.name, rest.strip()) if found.name else (one_line(text), "")
 
 
 def find_ability(system: System, text: str) -> Ability:
     if len(text) > _LONGEST_LINE:
-        raise Refusal(f"A check can have {_LONGEST_LINE} characters. Shorten the reason.")
-    if fold(text) in system.traits:
-        return Ability("", one_line(text), "", True)
-    if (usual := USUAL_LINE.fullmatch(text)) and _begun(system.traits, usual[1].lower()):
-        return Ability("", usual[1], usual[2] or "", True)
-    wording = Wording(system, _QUOTED_NAME.sub(r"\1 ", one_line(text)).strip())
-    found = _past_lead_in(wording)
-    if not found.fits and not _DICE.search(found.before):
-        # What seemed a lead-in may be the start of a name, as in `a 15`.
-        end = _name_end(wording, 0)
-        if end and wording.ends_phrase(end):
-            return Ability("", wording.typed[:end], wording.typed[end:], True)
-    return found
+        raise Refusal(say("A check can have {most} characters. Shorten the reason.", most=_LONGEST_LINE))
+    line = Line(_QUOTED_NAME.sub(r"\1 ", one_line(text)))
+    traits = {bare(name): trait for name, trait in system.traits.items()}
+    matcher, count = line.matcher(gaps=gaps_of(system, line)), len(line.tokens)
+    parts = MEANINGS.keys() - {"ability", "filler", "unknown_level", "modifier_of_score"}
 
+    def whole_name(at: int) -> int | None:
+        return max((end for key, end in _keys_from(line, at) if key in traits), default=None)
 
-def _past_lead_in(wording: Wording) -> Ability:
-    """As in `make a DC 15 strength check`."""
-    typed, before, at = wording.typed, [], 0
-    while not wording.name_end(at, wording.system.traits):
-        if lead_in := _LEAD_IN.match(wording.text, at):
-            at = lead_in.end()
-        elif (part := wording.part_at(at)) and typed[part.end : part.end + 1] in " ,:":
-            before.append(typed[at : part.end])
-            at = wording.past_separators(part.end)
+    at = opening = 0
+    while at < count and not whole_name(at):
+        if after := matcher.longest(at, "before_ability"):
+            opening, at = after if opening == at else opening, after
+        elif after := line.phrase_end(matcher, at, parts):
+            at = after
         else:
             break
-    end = _name_end(wording, at)
-    stop = end or _unknown_end(wording, at)
-    return Ability(" ".join(before), typed[at:stop], typed[stop:], bool(end))
+    end = _name_end(line, matcher, at, traits)
+    if (
+        not end
+        and (first := _name_end(line, matcher, 0, traits))
+        and (at == count or len(line.typed(0, first)) > 2)
+    ):
+        return Ability(line, 0, 0, first, True)  # What seemed an opening begins a name, as in `a 15`.
+    if not end or (not whole_name(at) and all(map(gives_way, _begun(traits, bare(line.typed(at, end)))))):
+        # As in `sneak past, agility 19` and `Vlobb makes a willpower check`.
+        for later in range(at + 1, count):
+            stop = whole_name(later)
+            if stop and (line.tokens[later - 1].key == "," or matcher.longest(stop, "check_word")):
+                return Ability(line, opening, later, stop, True)
+    return Ability(line, opening, at, end or at + bool(matcher.longest(at, "word")), bool(end))
 
 
-def _name_end(wording: Wording, at: int) -> int | None:
+def _keys_from(line: Line, at: int) -> Iterator[tuple[str, int]]:
+    for end in range(at + 1, len(line.tokens) + 1):
+        if len(typed := line.typed(at, end)) > 2 * LONGEST_NAME:
+            return
+        yield bare(typed), end
+
+
+def _name_end(line: Line, matcher: Matcher, at: int, traits: Mapping[str, Stat | Skill]) -> int | None:
     """The longest name that fits, except that a partial one takes no word that has another use."""
-    traits = _unaccented(wording.system.traits)
-    fitting = [(key, end) for key, end in wording.names_from(at, traits) if _begun(traits, key)]
+    fitting = [(key, end) for key, end in _keys_from(line, at) if key and _begun(traits, key)]
     while fitting:
         key, end = fitting.pop()
         if key in traits or not fitting:
             return end
         shorter, shorter_end = fitting[-1]
         narrows = shorter not in traits and _begun(traits, shorter) != _begun(traits, key)
-        if narrows or (
-            wording.ends_phrase(end) and not wording.part_at(wording.past_separators(shorter_end))
-        ):
+        if narrows or not (matcher.longest(end, "word") or line.phrase_end(matcher, shorter_end, MEANINGS)):
             return end
     return None
 
 
-def _unaccented(named: Mapping[str, object]) -> dict[str, object]:
-    return {bare(name): thing for name, thing in named.items()}
-
-
-def _begun(named: Mapping[str, object], key: str) -> set[object]:
+def _begun(named: Mapping[str, T], key: str) -> set[T]:
     """Area 5 is not the start of Area 51."""
     return {
         thing
@@ -111,14 +104,6 @@ def _begun(named: Mapping[str, object], key: str) -> set[object]:
     }
 
 
-def _unknown_end(wording: Wording, at: int) -> int:
-    """One word, or as many as lie inside a name, which the suggestions can then complete."""
-    if _DICE.match(wording.text, at) or not (word := _WORD.match(wording.typed, at)):
-        return at
-    inside = wording.names_from(at, wording.system.traits)
-    return max([word.end(), *(end for key, end in inside if key.isalpha())])
-
-
 def reads_as_check(system: System, text: str, macros: Container[str]) -> bool:
     """True for `agility 15`, `agi+2` and `agilty`, as against dice, other scores and saved rolls."""
     first = fold(re.split(r"\W", text.strip())[0])
@@ -126,28 +111,23 @@ def reads_as_check(system: System, text: str, macros: Container[str]) -> bool:
         return bool(re.match(r"\w+ +\w", text.strip()))  # As in `stealth 15`, which no saved roll takes.
     if fold(text) in system.traits:
         return True
-    if len(text) > _LONGEST_LINE or _starts_with_another_name(system, text, macros):
+    is_function = first in ("min", "max", *system.lookups) and fold(text).startswith(f"{first}(")
+    is_other = first not in system.traits and any(
+        first in one for one in (macros, system.values, system.maximums)
+    )
+    if len(text) > _LONGEST_LINE or macro_key(text) in macros or is_function or is_other:
         return False
     found = find_ability(system, text)
-    key = fold(found.name)
-    if bare(key) not in _unaccented(system.traits):
-        # After dice, `e5` and `min 3` are notation however the game's abilities begin.
-        if key in ("", "d", "df") or key in macros or _DICE.search(found.before):
-            return False
-        if not found.fits and (_begun(system.values, key) or not suggestion(key, system.traits)):
-            return False
-    return not _goes_on_as_dice(Wording(system, found.after))
-
-
-def _starts_with_another_name(system: System, text: str, macros: Container[str]) -> bool:
-    first = fold(re.split(r"\W", text.strip())[0])
-    is_function = first in ("min", "max", *system.lookups) and fold(text).startswith(f"{first}(")
-    is_known = any(first in names for names in (macros, system.values, system.maximums))
-    return macro_key(text) in macros or is_function or (is_known and first not in system.traits)
-
-
-def _goes_on_as_dice(rest: Wording) -> bool:
-    """`agility+1d6` and `agility*2` work the score into a roll of their own. `agility>=easy` does not."""
-    parts, _, stop = rest.run_from(0)
-    is_all_parts = stop == len(rest.text) and not any(part.role == "kind" for part in parts[:1])
-    return not is_all_parts and bool(_ARITHMETIC.match(rest.text))
+    key, line = fold(found.name), found.line
+    before = line.tokens[found.opening : found.start]
+    if not key or (before and before[-1].key in ("+", "-")):
+        return False
+    # After dice, `e5` and `min 3` are notation however the game's abilities begin.
+    if key not in system.traits and before and any(token.kind == "dice" for token in line.tokens):
+        return False
+    if key not in system.traits and (key in ("d", "df") or key in macros):
+        return False
+    if not found.fits and (_begun(system.values, key) or not nearly(key, system.traits)):
+        return False
+    # `agility+1d6` and `agility*2` work the score into a roll of their own. `agility>=easy` does not.
+    return not line.matcher(gaps=gaps_of(system, line)).longest(found.end, "arithmetic")

@@ -1,19 +1,18 @@
 """A check that the referee asks of several characters at once."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from rules.documents import at
 from rules.errors import Refusal
 from rules.games.system import System
 from rules.names import fold, listing, quoted
+from rules.reading.tokens import tokenize
 from rules.rolls import rolling
 from rules.rolls.abilities import split_ability
 from rules.rolls.check import Check
-from rules.rolls.parts import Wording
-from rules.rolls.request import Reading, Request, read_request
+from rules.rolls.request import Reading, Request, is_only_parts, read_request
 from rules.rolls.roll import Call
-from rules.rolls.spelling import QUOTED
 from rules.sheets.character import Character, require_in_play
 
 _BETWEEN_NAMES = re.compile(r"^for |,| and |&| (?=@)")
@@ -31,8 +30,7 @@ def calls_for(characters: Sequence[Character], request: Request, reason: str) ->
             prepared.append(rolling.set_up(character, readings[-1]))
     _require_alike(characters[0].system, readings, request)
     asked = readings[0]
-    wording = Wording(characters[0].system, reason)
-    if (run := wording.run_from(0)).parts and run.stop == len(wording.text):
+    if is_only_parts(characters[0].system, asked.trait, reason):
         raise Refusal(
             f"As a reason, {quoted(reason)} would only be shown. "
             f"Put it in the ability option, as in “{asked.trait} {reason}”."
@@ -51,16 +49,10 @@ def _spelt_out(asked: Reading) -> Request:
     )
 
 
-def require_no_target_meant(reason: str, line: str, names_here: Iterable[str]) -> None:
-    """For a call that went to the party by default, as `agility 15 Vlobb` would."""
-    names = set(map(fold, names_here))
-    listed = [piece.strip() for piece in _BETWEEN_NAMES.split(reason) if piece.strip()]
-    is_name = [fold(piece).lstrip("@") in names or re.fullmatch(r"@\S+", piece) for piece in listed]
-    if (fold(reason) in names or (listed and all(is_name))) and not QUOTED.search(line):
-        raise Refusal(
-            f"That would call the whole party, with {quoted(reason)} as the reason. "
-            "Put who should roll in the target option, or party for everyone."
-        )
+def names_listed(reason: str, line: str) -> list[str]:
+    """The reason as a list of names, since `agility 15 Vlobb` may mean a target. Quotes rule that out."""
+    is_quoted = any(token.key == '"' for token in tokenize(line))
+    return [] if is_quoted else list(filter(None, map(str.strip, _BETWEEN_NAMES.split(reason))))
 
 
 def _require_alike(system: System, readings: Sequence[Reading], request: Request) -> None:

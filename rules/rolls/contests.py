@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rules.dice import Dice, Expression, names
 from rules.documents import at
 from rules.errors import Refusal
+from rules.messages import say
 from rules.rolls.abilities import find_ability
 from rules.rolls.check import Check
 from rules.rolls.request import Reading, Request, read_request
@@ -32,9 +33,10 @@ def prepare_contest(
 
 def _read(character: Character, request: Request) -> Reading:
     system = character.system
-    if system.contest.check is None:
-        return read_request(system, request)
-    return replace(read_request(system, replace(request, dice=system.contest.check)), chose_kind=False)
+    asked = read_request(system, replace(request, dice=system.contest.check or request.dice))
+    if asked.secret:
+        raise Refusal(say("A contest cannot be secret. Make a /check for each side, with the secret option."))
+    return replace(asked, chose_kind=False) if system.contest.check else asked
 
 
 def _shared(line: str, side: Reading, other: Reading) -> Request:

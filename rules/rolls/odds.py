@@ -7,12 +7,10 @@ from fractions import Fraction
 import msgspec
 
 from rules.dice import FULL_BUDGET, QUICK_BUDGET, Distribution, TooCostly, odds
-from rules.errors import Refusal
 from rules.games.checks import Outcome
-from rules.names import quoted
 from rules.rolls.cases import is_cut, verdicts
 from rules.rolls.check import Check
-from rules.rolls.request import Reading, Request, read_request
+from rules.rolls.request import Request, read_request
 from rules.rolls.rolling import set_up
 from rules.sheets.character import Character
 
@@ -84,7 +82,7 @@ def _by_cases(check: Check, budget: int) -> CheckOdds:
 
 def compare_kinds(character: Character, request: Request, modifier: int | None) -> list[CheckOdds]:
     """The check asked for, then each of the game's others that differs from it only in its dice."""
-    asked = _read_without_reason(character, request, modifier)
+    asked = read_request(character.system, request, modifier, shows_reason=False)
     kind, tied = asked.kind, _tied_kinds(character)
     others = [
         msgspec.structs.replace(asked, kind=other)
@@ -103,26 +101,6 @@ def _tied_kinds(character: Character) -> set[str]:
     """Those that belong to some abilities or skills, and so are no choice for the others."""
     traits = character.system.traits.values()
     return {one.check for one in traits} - {"", next(iter(character.system.checks))}
-
-
-def _read_without_reason(character: Character, request: Request, modifier: int | None) -> Reading:
-    try:
-        asked = read_request(character.system, request, modifier)
-    except Refusal as refusal:  # Quotes would only lead to the refusal below.
-        raise Refusal(
-            str(refusal).replace("a reason, put it in quotes.", "a reason, leave it out.")
-        ) from None
-    if not asked.reason:
-        return asked
-    parts = (
-        asked.trait,
-        asked.chose_kind and asked.kind,
-        asked.chose_difficulty and f"{'vs ' * ((asked.difficulty or 0) < 0)}{asked.difficulty}",
-        asked.modifier and f"{asked.modifier:+}",
-        asked.advantage and asked.advantage.value,
-    )
-    line = " ".join(str(part) for part in parts if part)
-    raise Refusal(f"Odds show no reason, so {quoted(asked.reason)} would be ignored. Type “{line}”.")
 
 
 def quick_chance(check: Check) -> Fraction | None:

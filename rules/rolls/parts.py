@@ -1,209 +1,253 @@
-"""The parts of a check's line: a difficulty, a modifier, advantage and a kind of check."""
+"""What instructions, in the same words as `/r` takes, make of a check."""
 
 import re
-from collections.abc import Collection, Iterator
-from functools import cached_property
-from typing import Literal, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
-from rules.games.named import by_spelling
-from rules.games.system import System
-from rules.names import LONGEST_NAME, bare, fold
-from rules.rolls.spelling import ADVANTAGE, regular
+from rules.dice import names
+from rules.dice.analysis import walk
+from rules.dice.tree import Handful
+from rules.errors import Refusal
+from rules.games.checks import CheckKind
+from rules.games.named import Named, by_spelling
+from rules.games.system import Skill, Stat, System
+from rules.messages import say
+from rules.names import fold, listing, near
+from rules.reading.cursor import Cursor
+from rules.reading.drafts import chooses_among_dice
+from rules.reading.instructions import Follow, Instruction, Line
+from rules.reading.patterns import Gap
+from rules.reading.vocabulary import Phrases
+from rules.rolls.advantage import Advantage
 
-Role = Literal["difficulty", "modifier", "advantage", "kind"]
-
-DICE = r"\d*d(?:\d+|%)"
-MEASURE = (
-    r"[ -]?(?:ft|feet|foot|m|km|inch(?:es)?|kg|stor(?:e?y|ies)|pounds|men|people|gp|am|pm|o'clock"
-    r"|(?:meter|metre|yard|mile|lb|kilo|ton|minute|hour|day|year)s?|seconds|mins|rounds|turns)\b"
-)
-PLURAL = r" (?!pls|his|was|has)[a-z]{2,}(?<![sui])(?<!ic)s\b"
-
-_ABOUT_DICE = r" ?(?:(?:more |extra )?(?:die|dice)|times|d)\b(?![:=%])"
-_NUMBER = rf"(?P<number>\d{{1,15}})(?!{_ABOUT_DICE}|{MEASURE}|[%/]|[.,]\d+\b)(?:\b|(?=adv|dis|dc|vs))"
-_WITH = r"(?:(?:with|w/|w|at|on|using|use|i have) ?(?:an? )?)?"
-_VERSUS = r"(?:vs|versus|against|v|-?dc|ac|tn|difficulty|diff|target number)(?![^\W\d])\.?"
-_UNCONDITIONAL = r"(?! (?:if|unless|when|next)\b)"
-_COMPARISONS = {
-    ">=": ("=>", "≥", "at least", "+", "or more", "or higher", "or better", "or above", "or over"),
-    "<=": ("=<", "≤", "at most", "or less", "or lower", "or under", "or below"),
-    ">": ("over", "above", "beat", "more than", "higher than"),
-    "<": ("under", "below", "less than", "lower than"),
-}
-_COMPARISON = {word: sign for sign, words in _COMPARISONS.items() for word in (sign, *words)}
-
-_BEFORE_DIFFICULTY = re.compile(
-    r"(?:(?:at(?! least| most)|of|target|need(?:s|ing)?|to meet|to(?= beat)|with(?=(?: an?)? d[ci]))"
-    r"\b:? ?(?:an? )?)?"
-    rf"(?P<versus>(?:{_VERSUS}[ ,:(]*(?:(?:of|is|an?) |=(?![<>]) ?)?){{1,4}})?"
-    r"(?:(?P<side>[<>]=?|=[<>]|[≥≤]|at least|at most|over|above|beat|under|below"
-    r"|(?:more|higher|less|lower) than) ?(?:an? )?|=+ ?)?"
-)
-_DIFFICULTY = re.compile(
-    rf"{_NUMBER}(?:(?P<side>\+(?! ?[\d(]|\w)| or (?:more|higher|better|above|over|less|lower|under|below)\b)"
-    r"|(?P<versus> ?(?:dc|difficulty)\b(?![ :=]*\d)))?"
-)
-_ALONE = r"\b(?!(?: of|[:=])? ?\d)"
-_OF = r"(?: of|[:=])? ?"
-_MODIFIERS = [
-    re.compile(pattern + _UNCONDITIONAL)
-    for pattern in (
-        rf"{_WITH}(?:(?:plus|add|bonus|mod|modifier|-b){_OF}\+?|\+) ?{_NUMBER}"
-        rf"(?: (?:bonus|mod|modifier){_ALONE})?",
-        rf"{_WITH}(?P<minus>(?:plus|add|mod|modifier){_OF}-|penalty{_OF}-?|minus|subtract|-) ?{_NUMBER}"
-        rf"(?: (?:penalty|mod|modifier){_ALONE})?",
-        rf"(?:with|at) (?:an? )?{_NUMBER} (?:bonus|(?P<minus>penalty))\b",
-    )
-]
-_ADVANTAGE = re.compile(rf"(?:\+ ?)?{_WITH}(?P<word>{ADVANTAGE})(?![\w']|-[a-z]| of\b| adv){_UNCONDITIONAL}")
-_BEFORE_KIND = re.compile(rf"dice[:=] ?|{_WITH}")
-_KIND_DICE = re.compile(rf"{DICE}(?![\w+!*/-])")
-_SEPARATORS = re.compile(r"(?:[ ,;:!?|)\]]|\.(?!\d)|-+(?= |$)(?! d?\d)|#(?!\d)|reason:)*")
-_OPENING = re.compile(r"[(\[] ?")
-_FILLER = re.compile(
-    rf"(?:check|test|roll|rolling|save|saving throw|skill|please|pls|and|but)\b(?!['-])"
-    rf"|(?:{_VERSUS}[ ,:=]*){{1,4}}$"
-)
-_NAMES_A_PURPOSE = re.compile(r"(?:to|for)\b")
-_OBJECT = re.compile(r" (?:the|an?|my|his|her|its|our|their|this|that|it|him|them)\b")
-_TOKEN = re.compile(r"(?i:d\d+)|[^\W\d](?:['’-]?[^\W\d]|[\u0300-\u036f])*|\d+|\S")
-_PLURAL = re.compile(PLURAL)
+_LIKE_A_LEVEL = 0.75
+_FEWEST_FOR_A_DIFFICULTY = 5  # Where difficulties run to 20, a smaller number before a word may count things.
 
 
-class Part(NamedTuple):
-    role: Role
-    value: str  # As its option would take it: 15, easy, -2, dis, 2d6.
-    start: int
-    end: int
-    marked: bool  # Unlike a bare number or a name, it could hardly be part of a reason.
-    comparison: str = ""
+class Parts(NamedTuple):
+    """A check while its line is being read."""
 
-
-class Run(NamedTuple):
-    """Parts that follow one another."""
-
-    parts: list[Part]
-    reason: int  # Where a reason would begin,
-    stop: int  # and where its first word is that a check has no use for.
-
-
-class Wording:
-    """A line, and the game in whose words it is read."""
-
-    def __init__(self, system: System, typed: str) -> None:
-        self.system, self.typed = system, typed
-
-    @cached_property
-    def text(self) -> str:
-        return regular(self.typed)
-
-    @cached_property
-    def difficulties(self) -> set[str]:
-        return {fold(name) for kind in self.system.checks.values() for name in kind.difficulties.named}
-
-    @cached_property
-    def kinds(self) -> Collection[str]:
-        return by_spelling(self.system.checks.values())
-
-    @cached_property
-    def takes_difficulty(self) -> bool:
-        return any("difficulty" in kind.inputs for kind in self.system.checks.values())
-
-    def run_from(self, at: int) -> Run:
-        parts: list[Part] = []
-        reason = at = self.past_separators(at)
-        while at < len(self.text):
-            opening = _OPENING.match(self.text, at)
-            if part := self.part_at(opening.end() if opening else at):
-                parts.append(part)
-                reason = at = self.past_separators(part.end)
-            elif end := self._filler_end(at):
-                at = self.past_separators(end)
-                # `check` belongs to the reason in `check the door`, but not in `check to leap`.
-                reason = at if at != end + 1 or _NAMES_A_PURPOSE.match(self.text, at) else reason
-            else:
-                return Run(parts, reason, at)
-        return Run(parts, at, at)
-
-    def part_at(self, at: int) -> Part | None:
-        return self._difficulty(at) or self._kind(at) or self._advantage(at) or self._modifier(at)
-
-    def past_separators(self, at: int) -> int:
-        return _end(_SEPARATORS, self.text, at)
-
-    def names_from(self, at: int, names: Collection[str]) -> Iterator[tuple[str, int]]:
-        """The words from here on, bare and with their end, for as long as they lie inside a name."""
-        every_name = " ".join(map(bare, names))
-        for token in _TOKEN.finditer(self.typed, at, at + 2 * LONGEST_NAME):
-            key = bare(self.typed[at : token.end()])
-            if not key or key not in every_name:
-                return
-            yield key, token.end()
-
-    def name_end(self, at: int, names: Collection[str]) -> int | None:
-        keys = set(map(bare, names))
-        return max((end for key, end in self.names_from(at, keys) if key in keys), default=None)
-
-    def ends_phrase(self, at: int) -> bool:
-        """No ordinary word goes on from here."""
-        run = self.run_from(at)
-        return bool(run.parts) or run.stop == len(self.text) or not self.text[at : at + 2].strip().isalpha()
-
-    def _filler_end(self, at: int) -> int | None:
-        if filler := _FILLER.match(self.text, at):
-            return filler.end()
-        return self.name_end(at, self.kinds) if len(self.system.checks) == 1 else None
-
-    def _difficulty(self, start: int) -> Part | None:
-        before = _BEFORE_DIFFICULTY.match(self.text, start)
-        assert before
-        at, side, versus = before.end(), before["side"] or "", bool(before["versus"])
-        if end := self.name_end(start, self.difficulties):  # Such as Below Average.
-            return Part("difficulty", self.typed[start:end], start, end, False)
-        if at > start and (end := self.name_end(at, self.difficulties)):
-            return Part("difficulty", self.typed[at:end], start, end, versus, _COMPARISON.get(side, ""))
-        is_negative = versus and self.text.startswith("-", at) and self._goes_below_zero
-        found = _DIFFICULTY.match(self.text, at + is_negative)
-        if not found or self._counts_things(found, is_linked=not versus and at > start):
-            return None
-        comparison = _COMPARISON.get(side or (found["side"] or "").strip(), "")
-        marked = versus or bool(found["versus"]) or (bool(side) and not side[0].isalpha())
-        number = -int(found["number"]) if is_negative else int(found["number"])
-        return Part("difficulty", str(number), start, found.end(), marked, comparison)
+    system: System
+    trait: Stat | Skill
+    kind: CheckKind | None = None
+    difficulty: int | str | None = None  # A number, or the game's name for one.
+    modifier: int | None = None
+    advantage: Advantage | None = None
+    secret: bool = False
+    kind_option: CheckKind | None = None  # What the `dice` option gives.
 
     @property
-    def _goes_below_zero(self) -> bool:
-        return any(kind.difficulties.lowest < 0 for kind in self.system.checks.values())
+    def rolled(self) -> CheckKind:
+        own = self.system.checks[self.trait.check or next(iter(self.system.checks))]
+        return self.kind or self.kind_option or own
 
-    def _counts_things(self, number: re.Match[str], *, is_linked: bool) -> bool:
-        """As in `at 12 guards` and `vs 2 guards`, though not in a game whose difficulties are that small."""
-        if not _PLURAL.match(self.text, number.end()):
-            return False
-        scale = min(kind.difficulties.highest for kind in self.system.checks.values())
-        return is_linked or (int(number["number"]) in (2, 3, 4) and scale >= 20)
+    @property
+    def number(self) -> int | None:
+        named = self.rolled.difficulties.named
+        return named.get(self.difficulty) if isinstance(self.difficulty, str) else self.difficulty
 
-    def _kind(self, start: int) -> Part | None:
-        for at in dict.fromkeys((start, _end(_BEFORE_KIND, self.text, start))):
-            if re.match(DICE, self.text[at:]):
-                dice = _KIND_DICE.match(self.text, at)
-                return Part("kind", dice[0], start, dice.end(), False) if dice else None
-            end = self.name_end(at, self.kinds) if len(self.system.checks) > 1 else None
-            if end and not _OBJECT.match(self.text, end):
-                return Part("kind", self.typed[at:end], start, end, False)
-        return None
-
-    def _advantage(self, start: int) -> Part | None:
-        found = _ADVANTAGE.match(self.text, start)
-        return Part("advantage", found["word"][:3], start, found.end(), True) if found else None
-
-    def _modifier(self, start: int) -> Part | None:
-        for pattern in _MODIFIERS:
-            if found := pattern.match(self.text, start):
-                sign = "-" if found.groupdict().get("minus") else "+"
-                return Part("modifier", f"{sign}{int(found['number'])}", start, found.end(), True)
-        return None
+    def plus(self, number: int) -> "Parts":
+        return self._replace(modifier=(self.modifier or 0) + number)
 
 
-def _end(pattern: re.Pattern[str], text: str, at: int) -> int:
-    found = pattern.match(text, at)
-    return found.end() if found else at
+Outcomes = Sequence[Parts | None]
+
+
+def follow(parts: Parts, said: Instruction) -> Outcomes:
+    return MEANINGS[said.meaning](parts, said)
+
+
+def gaps_of(system: System, line: Line) -> dict[str, Gap]:
+    """The game's words, for the vocabulary's patterns."""
+    levels, kinds, traits = _words_of(system)
+    cursor = Cursor(line.text, line.tokens)
+
+    def phrase(phrases: Phrases[object]) -> Gap:
+        return lambda at: phrases.starting(line.tokens, at)
+
+    def value(at: int) -> Iterator[tuple[object, int]]:
+        cursor.at = at
+        if (found := cursor.kind("dice") or cursor.number()) is not None:
+            yield found, cursor.at
+
+    def kind(at: int) -> Iterator[tuple[object, int]]:
+        cursor.at = at
+        count = cursor.step().key if cursor.peek().kind == "number" and cursor.peek(1).key[:1] == "d" else ""
+        if (dice := cursor.kind("dice")) and (found := kind_rolling(system, count + dice.key)):
+            yield found, cursor.at
+
+    def near_level(at: int) -> Iterator[tuple[object, int]]:
+        word, known = fold(line.typed(at, at + 1)), {fold(str(one)): one for one in levels.meanings.values()}
+        begun = [one for one in known if one.startswith(word)]
+        for one in (begun or near(word, known, _LIKE_A_LEVEL))[:1] if len(word) > 2 else ():
+            yield known[one], at + 1
+
+    return {
+        "level": phrase(levels),
+        "near_level": near_level,
+        "kind": phrase(kinds),
+        "kind_dice": kind,
+        **dict.fromkeys(["ability", "name"], phrase(traits)),
+        **dict.fromkeys(["value", "factor", "sum"], value),
+        "in_check": lambda at: [(True, at)],
+    }
+
+
+@lru_cache(maxsize=64)
+def _words_of(system: System) -> tuple[Phrases[object], ...]:
+    def by_name(things: Iterable[Named]) -> Phrases[object]:
+        spelt = ((name, one) for one in things for name in (one.key, one.name, *one.aliases))
+        return Phrases({name.replace("_", " "): one for name, one in spelt})
+
+    named = (each for kind in system.checks.values() for each in kind.difficulties.named.items())
+    # Books write a level with its number: Good (+3).
+    spelt = {name + tail: name for name, number in named for tail in ("", f" ({number:+})", f" ({number})")}
+    by_level = Phrases[object]({text.replace("_", " "): name for text, name in spelt.items()})
+    return by_level, by_name(system.checks.values()), by_name(system.traits.values())
+
+
+def kind_rolling(system: System, dice: str) -> CheckKind | None:
+    """The kind that is named for these dice, or else the only one that rolls them."""
+    kinds, plain = by_spelling(system.checks.values()), re.sub(r"^1(?=d)", "", dice.replace("%", "100"))
+    spellings = (dice, plain, f"1{plain}" if plain[0] == "d" else plain)
+    rolling = [kind for kind in system.checks.values() if str(kind.roll) in spellings]
+    named = (kinds[spelling] for spelling in spellings if spelling in kinds)
+    return next(named, rolling[0] if len(rolling) == 1 else None)
+
+
+def choices(kind: CheckKind) -> str:
+    allowed = kind.difficulties
+    values = {"lowest": allowed.lowest, "highest": allowed.highest, "names": listing(allowed.named, "or", 11)}
+    if allowed.named:
+        return say("Give a number from {lowest} to {highest}, or {names}.", **values)
+    return say("Give a number from {lowest} to {highest}.", **values)
+
+
+def _difficulty(parts: Parts, said: Instruction) -> Outcomes:
+    """A number or a name with nothing to say what it is."""
+    given = said.get("level", said.get("digits", said.get("n")))
+    changed = parts._replace(difficulty=given)
+    if parts.difficulty is not None and changed.number == parts.number:
+        return [parts]
+    if isinstance(given, str):
+        if parts.difficulty is None:
+            return [changed]
+        return [changed, None] if said.first and said.last else []
+    if parts.difficulty is not None or not said.sure:
+        return _stray(parts, said._replace(found=(("digits", given),)))
+    is_small = given < _FEWEST_FOR_A_DIFFICULTY and parts.rolled.difficulties.highest >= 20
+    return [changed, parts.plus(given)] if is_small and not said.last else [changed]
+
+
+def _stray(parts: Parts, said: Instruction) -> Outcomes:
+    if (number := said.get("digits")) is None:
+        return _cannot(parts, said)
+    changed = [parts._replace(difficulty=number), parts.plus(number), parts.plus(-number)]
+    return changed if parts.difficulty is None else [*changed[1:], changed[0]]
+
+
+def _test(parts: Parts, said: Instruction) -> Outcomes:
+    """A comparison is taken only where it is just what the check does."""
+    given = next((said.get(gap) for gap in ("level", "n", "signed", "digits", "sum") if said.has(gap)), None)
+    changed, kind = parts._replace(difficulty=given), parts.rolled
+    if not isinstance(given, int | str):
+        return _cannot(parts, said)
+    comparison = said.comparison or ("<" if said.has("under") else ">" if said.has("over") else "=")
+    if comparison != "=" and (str(kind.target) != "difficulty" or (comparison[0] == "<") != kind.under):
+        return [changed, None]
+    if "=" not in comparison and changed.number is not None:
+        return [changed, parts._replace(difficulty=changed.number + (-1 if kind.under else 1))]
+    return [changed] if parts.difficulty is None or parts.number == changed.number else [changed, None]
+
+
+def _add(parts: Parts, said: Instruction) -> Outcomes:
+    number = said.get("value", said.get("n", said.get("digits")))
+    if not isinstance(number, int):
+        return _ability(parts, said) if said.has("name") else _cannot(parts, said)
+    signed = -number if said.has("minus", "penalty") else number
+    if said.has("loose_dash") and parts.difficulty is None:
+        return [parts.plus(signed), parts._replace(difficulty=number)]
+    if isinstance(parts.difficulty, str) and parts.number == signed and said.first:  # As in Fate's `good +3`.
+        return [parts, parts.plus(signed)]
+    return [parts.plus(signed), *[None] * (not (said.first or said.last or said.has("sourced")))]
+
+
+def _extra_dice(parts: Parts, said: Instruction) -> Outcomes:
+    """In some games a modifier is so many dice."""
+    counts = (node.count for node in walk(parts.rolled.roll) if isinstance(node, Handful))
+    if not any("modifier" in names(count) for count in counts):
+        return _cannot(parts, said)
+    more = parts.plus(-said.get("n", 1) if said.has("minus", "penalty") else said.get("n", 1))
+    return [more] if said.has("plus", "minus") else [more, None]
+
+
+def _advantage(parts: Parts, said: Instruction) -> Outcomes:
+    meant = Advantage.WORSE if said.has("disadvantage") else Advantage.BETTER
+    if said.has("either_way"):
+        return [parts._replace(advantage=one) for one in Advantage]
+    if parts.advantage not in (None, meant):
+        return [parts._replace(advantage=None), None]
+    changed = parts._replace(advantage=meant)
+    if said.has("digits"):  # As in `adv15`.
+        return _stray(changed, said)
+    return [changed, *[None] * said.has("doubly")]
+
+
+def _kind(parts: Parts, said: Instruction) -> Outcomes:
+    kind = said.get("kind") or said.get("kind_dice")
+    if said.has("kind") and kind is parts.rolled and not said.sure:  # As in `group action`.
+        return []
+    if said.has("kind") and len(parts.system.checks) == 1:
+        return [parts]
+    return [parts._replace(kind=kind), *[None] * (parts.kind not in (None, kind))]
+
+
+def _unknown_level(parts: Parts, said: Instruction) -> Outcomes:
+    if "difficulty" not in parts.rolled.inputs:
+        return []
+    if level := said.get("level") or said.get("near_level"):
+        return [parts._replace(difficulty=level), None]
+    raise Refusal(say("No difficulty is called that. {choices}", choices=choices(parts.rolled)))
+
+
+def _ability(parts: Parts, said: Instruction) -> Outcomes:
+    other = said.get("ability") or said.get("name")
+    if other is parts.trait:
+        return []
+    return [parts._replace(trait=other), None]
+
+
+def _select(parts: Parts, said: Instruction) -> Outcomes:
+    return _cannot(parts, said) if chooses_among_dice(said) else []
+
+
+def _cannot(parts: Parts, said: Instruction) -> Outcomes:
+    raise Refusal(
+        say(
+            "A check rolls only the game's dice and adds the score itself. It takes a difficulty, "
+            "a bonus such as +2, and adv or dis. For other dice, use /r."
+        )
+    )
+
+
+def _if_alone(parts: Parts, said: Instruction) -> Outcomes:
+    return _cannot(parts, said) if said.first and said.last else []
+
+
+MEANINGS: dict[str, Follow[Parts]] = {
+    "secret": lambda parts, said: [parts._replace(secret=True)],
+    "filler": lambda parts, said: [parts],
+    "kind": _kind,
+    "difficulty": _difficulty,
+    "unknown_level": _unknown_level,
+    "advantage": _advantage,
+    "test": _test,
+    "add": _add,
+    "extra_dice": _extra_dice,
+    "ability": _ability,
+    "select": _select,
+    "stray": _stray,
+    **dict.fromkeys(["halve", "double", "explode", "count", "limit"], _if_alone),
+    **dict.fromkeys(["reroll", "repeat", "repeat_or_multiply", "multiply", "more_dice", "unclear"], _cannot),
+}

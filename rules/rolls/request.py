@@ -1,27 +1,29 @@
 """Reads what was asked for in `/check agility 15 +2 adv leap the gap`, wherever Discord put each word."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container
 from contextlib import suppress
-from itertools import pairwise
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rules.dice import lookups
+from rules.doubts import ask, unasked
 from rules.errors import Refusal
 from rules.games.checks import CheckKind
 from rules.games.named import by_spelling
-from rules.games.system import Skill, Stat, System, gives_way, pick_named
-from rules.names import fold, listing, pick, quoted
-from rules.rolls.abilities import Ability, find_ability
+from rules.games.system import Skill, Stat, System, pick_named
+from rules.macros import macro_key
+from rules.messages import say
+from rules.names import fold, listing, nearly, one_line, pick, quoted
+from rules.reading.instructions import label
+from rules.reading.tokens import is_dice, tokenize
+from rules.rolls.abilities import Ability, find_ability, reads_as_check
 from rules.rolls.advantage import Advantage
-from rules.rolls.parts import DICE, Part, Wording
-from rules.rolls.reasons import Doubt, UnknownDifficulty, sort_out
+from rules.rolls.parts import MEANINGS, Parts, choices, follow, gaps_of, kind_rolling
 
 _MOST_TYPED_MODIFIER = 100
-
-_DICE = re.compile(DICE)
-_QUOTE_IT = "If it is only a reason, put it in quotes."
+_NAME_AND_NUMBER = re.compile(r"([A-Za-z]+) ([0-9]{1,3})")
 
 
 class Request(Struct, frozen=True):
@@ -43,190 +45,166 @@ class Reading(Struct, frozen=True):
     modifier: int | None = None
     advantage: Advantage | None = None
     reason: str = ""
+    secret: bool = False  # The line asks for it in words.
+
+    @property
+    def line(self) -> str:
+        """All but its reason and secrecy, in words that are read back with no question."""
+        parts = (
+            self.trait,
+            self.chose_kind and self.kind,
+            self.chose_difficulty and f"vs {self.difficulty}",
+            self.modifier and f"{self.modifier:+}",
+            self.advantage and self.advantage.value,
+        )
+        return " ".join(str(part) for part in parts if part)
 
     def with_terms(self, difficulty: int | None, modifier: int, advantage: Advantage | None) -> "Reading":
         return replace(self, difficulty=difficulty, modifier=modifier, advantage=advantage)
 
 
-def read_request(system: System, request: Request, modifier: int | None = None) -> Reading:
-    reading = _read(system, request)
+def read_request(
+    system: System, request: Request, modifier: int | None = None, *, shows_reason: bool = True
+) -> Reading:
+    reading = _usual(system, request) or _read(system, request, shows_reason)
     if modifier is None:
         return reading
     if reading.modifier not in (None, modifier):
-        raise Refusal(f"That gives two modifiers, {reading.modifier:+} and {modifier:+}. Give just one.")
+        sentence = "That gives two modifiers, {one:+} and {other:+}. Give just one."
+        raise Refusal(say(sentence, one=reading.modifier, other=modifier))
     return replace(reading, modifier=modifier)
+
+
+def is_check_meant(system: System, typed: str, macros: Container[str]) -> bool:
+    """For `/r stealth`, which has no die, and `2d6+str` where a check would add less than the score."""
+    tokens = tokenize(typed)
+    if macro_key(typed) in macros or any(token.key in macros for token in tokens[:3]):
+        return False
+    if any(token.kind == "dice" for token in tokens):
+        kind = len(tokens) > 2 and tokens[1].key == "+" and kind_rolling(system, tokens[0].key)
+        if not (kind and kind.add and lookups(kind.add)):
+            return False
+    elif not reads_as_check(system, typed, macros):
+        return False
+    found, check = find_ability(system, typed), None
+    with unasked(), suppress(Refusal):
+        check = len(found.name) > 1 and found.fits and read_request(system, Request(typed))
+    if not check:
+        return False
+    as_written = label(say("As written: {roll}", roll=one_line(typed)))
+    question = say("In a roll, {ability} is just its score. Do you mean a check?", ability=check.trait)
+    return ask(question, {label(say("Check: {check}", check=check.line)): True, as_written: False})
+
+
+def is_only_parts(system: System, trait: Stat | Skill, text: str) -> bool:
+    """Whether these words would all be carried out if they followed the ability, as `15 adv` would."""
+    with unasked(), suppress(Refusal):
+        return any(map(str.isalnum, text)) and not read_request(system, Request(f"{trait}, {text}")).reason
+    return False
 
 
 def reading_of(system: System, trait: Stat | Skill, difficulty: str | None, kind: str | None) -> Reading:
     """For a check that a rule asks for, and that has no line."""
-    return _settled(system, trait, [], "", Request("", difficulty, kind))
+    return _settled(_with_options(Parts(system, trait), Request("", difficulty, kind)), "")
 
 
-def _read(system: System, request: Request) -> Reading:
-    found = find_ability(system, request.ability)
-    reason, comma, check = request.ability.partition(",")
-    if comma and not _is_sure(system, found) and fold(find_ability(system, check).name) in system.traits:
-        found = find_ability(system, f"{check}, {reason}")  # As in `sneak past, agility 19`.
+def _usual(system: System, request: Request) -> Reading | None:
+    """Most lines are a name and perhaps a number, which need no tokens."""
+    trait, number = system.traits.get(fold(request.ability)), None
+    if not trait and (usual := _NAME_AND_NUMBER.fullmatch(request.ability)):
+        trait, number = system.traits.get(usual[1].lower()), int(usual[2])
+    if not trait:
+        return None
+    return _settled(_with_options(Parts(system, trait, difficulty=number), request), "")
+
+
+def _read(system: System, request: Request, shows_reason: bool) -> Reading:
+    line, opening, start, end, _ = found = find_ability(system, request.ability)
+    start_from = Parts(
+        system, _trait(system, found), kind_option=_kind(system, request.dice) if request.dice else None
+    )
+    spans, gaps = ((opening, start), (end, len(line.tokens))), gaps_of(system, line)
+    instructions = [one for span in spans for one in line.instructions(*span, MEANINGS, gaps)]
+    readings, faults = [], []
+    for parts, taken in line.options(start_from, instructions, follow):
+        reason = ", ".join(part for span in spans for part in line.comment(*span, taken))
+        try:
+            readings.append(_settled(_with_options(parts, request), reason))
+        except Refusal as fault:
+            faults.append(fault)
+    if not readings:
+        raise faults[-1]
+    if not shows_reason:
+        line.doubt_comment(readings[-1].reason)
+    return line.choose([(_label(one), one) for one in readings])
+
+
+def _trait(system: System, found: Ability) -> Stat | Skill:
     if not found.name:
-        example = next(iter(system.traits.values())).key
-        raise Refusal(f"Start with an ability, as in “{example} +2”. To roll other dice, use /r.")
-    trait = pick_named(found.name, system.traits, f"{system} ability")
-    try:
-        return _read_rest(system, trait, found.rest, request)
-    except Doubt as doubt:
-        raise Refusal(_explained(doubt, system, trait, found.rest, request)) from None
+        sentence = "Start with an ability, as in “{example} +2”. To roll other dice, use /r."
+        raise Refusal(say(sentence, example=next(iter(system.traits.values())).key))
+    if not found.fits and (like := nearly(found.name, system.traits)):
+        sentence = "There is no {game} ability called {name}. Which do you mean?"
+        traits = {trait.name: trait for trait in system.traits.values()}
+        return ask(say(sentence, game=system, name=quoted(found.name)), {name: traits[name] for name in like})
+    return pick_named(found.name, system.traits, f"{system} ability")
 
 
-def _is_sure(system: System, found: Ability) -> bool:
-    """A reason can easily begin as a skill does: `sneak past the guards`."""
-    if not found.fits or fold(found.name) in system.traits:
-        return found.fits
-    return any(key.startswith(fold(found.name)) for key, one in system.traits.items() if not gives_way(one))
+def _label(reading: Reading) -> str:
+    if reading.secret:
+        return say("{check}, in secret", check=reading.line)
+    if reading.reason:
+        return say("{check}, with the reason “{reason}”", check=reading.line, reason=reading.reason)
+    return reading.line
 
 
-def _read_rest(system: System, trait: Stat | Skill, rest: str, request: Request) -> Reading:
-    if not rest:
-        return _settled(system, trait, [], "", request)
-    if rest.isdecimal():
-        return _settled(system, trait, [Part("difficulty", rest, 0, len(rest), False)], "", request)
-    wording = Wording(system, rest)
-    parts, reason = sort_out(wording, has_difficulty=bool(request.difficulty))
-    _require_one_meaning(wording, trait, parts)
-    return _settled(system, trait, parts, reason, request)
-
-
-def _explained(doubt: Doubt, system: System, trait: Stat | Skill, rest: str, request: Request) -> str:
-    """Names only a form that works."""
-    parts = Wording(system, rest).run_from(0).parts
-    sure = _settled(system, trait, parts, "", request)
-    if isinstance(doubt, UnknownDifficulty):
-        _require_takes_difficulty(sure.kind)
-        return f"There is no difficulty called {doubt.words}. {_choices(sure.kind)} {_QUOTE_IT}"
-    advice = doubt.advice.format(
-        _line(trait, (part for part in parts if part.role in ("difficulty", "kind")))
-    )
-    if doubt.form:
-        with suppress(Refusal):
-            _read_rest(system, trait, doubt.form, request)
-            advice = f"If it is part of the check, type “{trait} {doubt.form}”."
-    return f"Not sure what to do with {doubt.words}. {advice} {_QUOTE_IT}"
-
-
-def _line(trait: Stat | Skill, parts: Iterable[Part]) -> str:
-    return " ".join([trait.name, *(part.value for part in parts)])
-
-
-def _require_one_meaning(wording: Wording, trait: Stat | Skill, parts: Sequence[Part]) -> None:
-    dashes = [part.value for part in parts if wording.text.startswith("- ", part.start)]
-    if dashes and wording.takes_difficulty and all(part.role != "difficulty" for part in parts):
-        raise Refusal(
-            f"That dash could be a minus sign. Type “{trait} {dashes[0]}” for a penalty, "
-            f"or “{trait} {dashes[0][1:]}” for a difficulty."
-        )
-    for number, dice in pairwise(parts):
-        joined = wording.text[number.start : dice.end].replace(" ", "")
-        if dice.value[0] == "d" and _DICE.fullmatch(joined) and _rolling(wording.system, joined):
-            raise Refusal(
-                f"Type “{trait} {joined}” for that kind of check, "
-                f"or “{trait} {dice.value} {number.value}” if {number.value} is the difficulty."
-            )
-
-
-def _settled(
-    system: System, trait: Stat | Skill, parts: Sequence[Part], reason: str, request: Request
-) -> Reading:
-    typed_kinds = [*(part.value for part in parts if part.role == "kind"), request.dice]
-    kinds = list(dict.fromkeys(_kind(system, typed) for typed in typed_kinds if typed))
-    if len(kinds) > 1:
-        raise Refusal(f"That gives two kinds of check, {listing(kinds)}. Give just one.")
-    own = trait.check or next(iter(system.checks))
-    kind = kinds[0] if kinds else system.checks[own]
-    given = {_compared(trait, kind, part, parts) for part in parts if part.role == "difficulty"}
+def _with_options(parts: Parts, request: Request) -> Parts:
+    if request.dice:
+        kind = _kind(parts.system, request.dice)
+        if parts.kind not in (None, kind):
+            sentence = "That gives two kinds of check, {one} and {other}. Give just one."
+            raise Refusal(say(sentence, one=parts.kind, other=kind))
+        parts = parts._replace(kind=kind)
     if request.difficulty:
-        given.add(_difficulty(kind, request.difficulty))
-    if len(given) > 1:
-        raise Refusal(
-            f"That gives two difficulties, {listing(sorted(given))}. "
-            "Give just one, with any bonus as +2 and any reason in quotes."
-        )
-    difficulty = min(given, default=kind.difficulties.default)
-    return Reading(
-        trait, kind, difficulty, bool(kinds), bool(given), _modifier(parts), _advantage(parts), reason
-    )
+        number = _difficulty(parts.rolled, request.difficulty)
+        if parts.number not in (None, number):
+            sentence = "That gives two difficulties, {one} and {other}. Give just one, with any bonus as +2."
+            raise Refusal(say(sentence, one=parts.number, other=number))
+        parts = parts._replace(difficulty=number)
+    return parts
 
 
-def _modifier(parts: Sequence[Part]) -> int | None:
-    numbers = [int(part.value) for part in parts if part.role == "modifier"]
-    if abs(sum(numbers)) > _MOST_TYPED_MODIFIER:
-        raise Refusal(f"A modifier can be up to {_MOST_TYPED_MODIFIER} either way. Give a smaller one.")
-    return sum(numbers) if numbers else None
-
-
-def _advantage(parts: Sequence[Part]) -> Advantage | None:
-    words = {part.value for part in parts if part.role == "advantage"}
-    if len(words) > 1:
-        raise Refusal("That gives both adv and dis. Give just one, or neither if they cancel.")
-    return Advantage(words.pop()) if words else None
+def _settled(parts: Parts, reason: str) -> Reading:
+    kind, chose = parts.rolled, parts.difficulty is not None
+    if abs(parts.modifier or 0) > _MOST_TYPED_MODIFIER:
+        sentence = "A modifier can be up to {most} either way. Give a smaller one."
+        raise Refusal(say(sentence, most=_MOST_TYPED_MODIFIER))
+    difficulty = _difficulty(kind, str(parts.difficulty)) if chose else kind.difficulties.default
+    chosen = bool(parts.kind), chose, parts.modifier, parts.advantage
+    return Reading(parts.trait, kind, difficulty, *chosen, reason, parts.secret)
 
 
 def _kind(system: System, typed: str) -> CheckKind:
     # Dice are never matched by prefix: d10 is not short for d100.
-    if not _DICE.fullmatch(key := fold(typed)):
+    if not is_dice(key := fold(typed)):
         return pick(typed, by_spelling(system.checks.values()), f"{system} check")
-    if kind := _rolling(system, key):
+    if kind := kind_rolling(system, key):
         return kind
-    raise Refusal(f"{system} has no {key[:12]} check. Choose {listing(system.checks.values(), 'or')}.")
-
-
-def _rolling(system: System, dice: str) -> CheckKind | None:
-    """The kind that is named for these dice, or else the only one that rolls them."""
-    kinds = by_spelling(system.checks.values())
-    plain = re.sub(r"^1(?=d)", "", dice.replace("%", "100"))
-    spellings = (dice, plain, f"1{plain}" if plain[0] == "d" else plain)
-    rolling = [kind for kind in system.checks.values() if str(kind.roll) in spellings]
-    named = (kinds[spelling] for spelling in spellings if spelling in kinds)
-    return next(named, rolling[0] if len(rolling) == 1 else None)
-
-
-def _compared(trait: Stat | Skill, kind: CheckKind, part: Part, parts: Sequence[Part]) -> int:
-    """A comparison is taken only where it is just what the check does."""
-    number = _difficulty(kind, part.value)
-    if not part.comparison:
-        return number
-    others = _line(trait, (other for other in parts if other.role != "difficulty"))
-    if str(kind.target) != "difficulty" or (part.comparison[0] == "<") != kind.under:
-        raise Refusal(
-            f"The {kind} check does not test for {quoted(f'{part.comparison}{number}')}. "
-            f"Give its difficulty with no comparison, as in “{others} {number}”."
-        )
-    if "=" not in part.comparison:
-        raise Refusal(
-            f"A check succeeds when it meets its difficulty. Type “{others} {number}” if {number} is enough, "
-            f"or “{others} {number + (-1 if kind.under else 1)}” if it is not."
-        )
-    return number
+    sentence = "{game} has no {dice} check. Choose {kinds}."
+    raise Refusal(say(sentence, game=system, dice=key[:12], kinds=listing(system.checks.values(), "or")))
 
 
 def _difficulty(kind: CheckKind, text: str) -> int:
     allowed = kind.difficulties
-    _require_takes_difficulty(kind)
-    if found := re.fullmatch(r"(?:vs\.?|dc)?([-+]?\d{1,15})", fold(text)):
-        if allowed.lowest <= int(found[1]) <= allowed.highest:
-            return int(found[1])
-        advice = f"Give a difficulty from {allowed.lowest} to {allowed.highest}, not {found[1]}."
-        raise Refusal(f"{allowed.about} {advice}".strip())
-    return allowed.named[
-        pick(text, {fold(name): name for name in allowed.named}, "difficulty", _choices(kind))
-    ]
-
-
-def _require_takes_difficulty(kind: CheckKind) -> None:
     if "difficulty" not in kind.inputs:
-        raise Refusal(f"The {kind} check has no difficulty. Leave it out; +2 or -2 can help or hinder.")
-
-
-def _choices(kind: CheckKind) -> str:
-    allowed = kind.difficulties
-    return (
-        f"Give {listing([f'a number from {allowed.lowest} to {allowed.highest}', *allowed.named], 'or', 11)}."
-    )
+        sentence = "The {kind} check has no difficulty. Leave it out; +2 or -2 can help or hinder."
+        raise Refusal(say(sentence, kind=kind))
+    if not (found := re.fullmatch(r"(?:vs\.?|dc)?([-+]?\d{1,20})", fold(text))):
+        return allowed.named[
+            pick(text, {fold(one): one for one in allowed.named}, "difficulty", choices(kind))
+        ]
+    if not allowed.lowest <= int(found[1]) <= allowed.highest:
+        sentence = "{about} Give a difficulty from {lowest} to {highest}, not {number}."
+        values = {"about": allowed.about, "lowest": allowed.lowest, "highest": allowed.highest}
+        raise Refusal(say(sentence, number=found[1], **values).strip())
+    return int(found[1])

@@ -10,7 +10,9 @@ from rules.amounts import read_amount
 from rules.dice import Expression
 from rules.errors import Refusal
 from rules.macros import macro_key
+from rules.messages import say
 from rules.names import fold, number_blind, pick, quoted
+from rules.reading.instructions import Line
 from rules.rolls.advantage import Advantage
 from rules.sheets.character import Character
 from rules.sheets.handling import find_stack
@@ -21,7 +23,6 @@ Source = Literal["gear", "saved", "typed", "hands"]
 
 UNARMED = "Unarmed"
 _HANDS = ("unarmed", "fist", "fists", "punch", "kick", "hands", "barehands")
-_ADVANTAGE = re.compile(r"(?:^|[ ,]+)(?:with )?(adv|dis)(?:antage|adv(?:antage)?)?(?=$|[ ,])", re.IGNORECASE)
 _TO_HIT = re.compile(r"(?:^|, )([-+]\d{1,2}) to hit(?=$|,)", re.IGNORECASE)
 
 
@@ -35,10 +36,18 @@ class Weapon(NamedTuple):
 
 
 def split_advantage(typed: str | None) -> tuple[str, Advantage | None]:
-    words = {word.lower() for word in _ADVANTAGE.findall(typed or "")}
+    """The weapon, and any advantage after or before it in the words that a check takes."""
+    if not typed:
+        return "", None
+    line, words = Line(typed), set()
+    for one in reversed(line.instructions(0, len(line.tokens), ["advantage"], {})):
+        if one.sure and not one.has("digits", "doubly", "either_way"):
+            words.add(Advantage.WORSE if one.has("disadvantage") else Advantage.BETTER)
+            start, end = line.tokens[one.start].start, line.tokens[one.end - 1].end
+            typed = typed[:start].rstrip(" ,") + typed[end:]
     if len(words) > 1:
-        raise Refusal("That gives both adv and dis. Give just one, or neither if they cancel.")
-    return _ADVANTAGE.sub("", typed or "").strip(" ,"), Advantage(words.pop()) if words else None
+        raise Refusal(say("That gives both adv and dis. Give just one, or neither if they cancel."))
+    return typed.replace("()", "").strip(" ,"), words.pop() if words else None
 
 
 def carried(character: Character) -> list[Weapon]:

@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from rules.dice import Expression, is_test, lookups, names, parse, parse_formula
+from rules.dice import Expression, is_test, lookups, names, parse_formula
 from rules.errors import Refusal
 from rules.games.system import System
 from rules.names import bare, fold, number_blind, one_line, quoted
+from rules.reading.rolls import parse
 from rules.sheets.sheet import (
     LONGEST_DAMAGE,
     LONGEST_ITEM_NOTE,

@@ -8,7 +8,8 @@ import timeit
 import d20
 
 from bot.cards.roll_text import command_lines
-from rules.dice import parse_command, roll_command
+from rules.dice import roll_command
+from rules.reading.rolls import parse_command
 
 ROLL_TARGET = 2
 ODDS_TARGET = 10
@@ -48,7 +49,7 @@ def cold_seconds(imports, statement, rounds=3):
 
 
 def odds_seconds(text):
-    return cold_seconds("from rules.dice import odds, parse", f"odds(parse({text!r}))")
+    return cold_seconds("from rules.dice import odds, parse_formula", f"odds(parse_formula({text!r}))")
 
 
 def compare(task, ours, rival, theirs, target):

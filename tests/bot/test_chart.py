@@ -5,7 +5,8 @@ import pytest
 from PIL import Image
 
 from bot.cards.chart import chart
-from rules.dice import command_odds, parse_command
+from rules.dice import command_odds
+from rules.reading.rolls import parse_command
 
 
 def drawn(text):

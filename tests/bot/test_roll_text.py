@@ -4,7 +4,8 @@ import pytest
 
 from bot.cards.roll_text import command_lines, percent, pointer, working
 from bot.cards.text import escape
-from rules.dice import NotationError, parse_command, roll_command
+from rules.dice import NotationError, roll_command
+from rules.reading.rolls import parse_command
 from tests.rules.dice.support import Names, commanded, rolled, seeded_dice
 
 

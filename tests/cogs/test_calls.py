@@ -115,11 +115,12 @@ async def test_next_round_outside_a_fight_bleeds_a_character_out(table, party):
     (await referee.press(card, "Next round")).refuses("/initiative next")
 
 
-async def test_a_reason_that_is_only_who_should_roll_points_to_the_target_option(table, party):
+async def test_a_reason_that_is_only_who_should_roll_asks(table, party):
     ash, birch, _ = party
     for who in ("Ash", "for ash and Birch", ash.mention, f"{ash.mention} {birch.mention}"):
-        (await table.referee("call", ability=f"agility 15 {who}")).refuses("target option")
-        (await table.referee("call", ability="agility 15", reason=who)).refuses("target option")
+        for options in ({"ability": f"agility 15 {who}"}, {"ability": "agility 15", "reason": who}):
+            called = await table.referee.answer(await table.referee("call", **options), "Call Ash")
+            assert "Ash" in called and "Cedar" not in called
     for options in ({"ability": "agility 15 Ash", "target": "party"}, {"ability": 'agility 15 "Ash"'}):
         assert len((await table.referee("call", **options)).pinged) == 3
     assert "catch Ash" in await table.referee("call", ability="agility 15 catch Ash")
@@ -128,5 +129,4 @@ async def test_a_reason_that_is_only_who_should_roll_points_to_the_target_option
 async def test_what_is_typed_in_the_wrong_option_is_pointed_to_the_right_one(table, party):
     misplaced = await table.referee("call", ability="agility", reason="dc 15 with advantage")
     misplaced.refuses("“Agility dc 15 with advantage”")
-    (blind := await table.referee("call", ability="agility 15 blind")).refuses("blind in /call")
-    assert "Ash" not in blind
+    assert "(blind)" in await table.referee("call", ability="agility 15 blind")

@@ -26,12 +26,9 @@ async def test_the_start_of_two_abilities_asks_which(vlobb):
 async def test_bad_checks_are_refused_privately(table, vlobb):
     for options, cause in (
         ({"ability": "agility 15", "difficulty": "20"}, "two difficulties, 15 and 20"),
-        ({"ability": "agilty 15"}, "Did you mean Agility?"),
         ({"ability": "agility 101"}, "1 to 100"),
         ({"ability": "agility +2", "modifier": 0}, "two modifiers, +2 and +0"),
         ({"ability": "agility 2d6", "dice": "d20"}, "two kinds of check, 2d6 and d20"),
-        ({"ability": "agility hard"}, "a number from 1 to 100, easy or extreme"),
-        ({"ability": "agility leap the gap 15"}, "type “Agility 15, leap the gap”"),
         ({"ability": "agility", "dice": "d100"}, "d20, 1d6 or 2d6"),
     ):
         (await vlobb("check", **options)).refuses(cause)
@@ -69,16 +66,13 @@ async def test_a_line_takes_a_modifier_advantage_a_kind_and_a_reason(table, vlob
 async def test_odds_answer_the_check_that_was_typed_or_refuse_as_it_would(table, vlobb):
     for line in ("agility hard", "agility>15", "agilty 15", "agility 15 +1d4"):
         odds = await vlobb("odds", expression=line)
-        odds.refuses()
-        assert (
-            odds.text.replace("leave it out", "put it in quotes") == (await vlobb("check", ability=line)).text
-        )
+        assert odds.meanings and odds.text == (await vlobb("check", ability=line)).text
     odds = await vlobb("odds", expression="agility+2")
     assert "Odds: Vlobb · Agility check\nMean 25.50, from 16 to 35\nIncludes +2 modifier" in odds
     odds = await vlobb("odds", expression="agility 2d6 25 +2 adv")
     assert "30.56% on 2d6 against 25" in odds and "With advantage" in odds and "On d20: 79.75%" in odds
     assert "95.00% for 1d20" in await vlobb("odds", expression="d20+agility>=15")
-    (await vlobb("odds", expression="agility 15 leap the gap")).refuses("no reason", "leap the gap")
+    assert "no account" in await vlobb("odds", expression="agility 15 leap the gap")
     (await vlobb("odds", expression="agility +2", modifier=0)).refuses("two modifiers")
 
 

@@ -28,9 +28,9 @@ async def test_what_was_typed_is_rolled(table, typed, faces, shown):
     assert all(part in rolled for part in shown) and not table.dice.left
 
 
-async def test_a_refusal_gives_the_form_to_type(table):
-    (await table.players[0]("r", expression="1d66")).refuses("Write d66", "1d(66)")
-    (await table.players[0]("r", expression="2d6 adv")).refuses("3d6kh2")
+async def test_a_question_shows_what_would_be_rolled(table):
+    assert (await table.players[0]("r", expression="1d66")).meanings == ["d66", "1d(66)"]
+    assert "3d6kh2" in (await table.players[0]("r", expression="2d6 adv")).meanings
 
 
 async def test_help_shows_the_notation_unless_it_is_a_saved_roll(table, vlobb):
@@ -44,14 +44,15 @@ async def test_odds_take_instructions_and_no_comment(table):
     player = table.players[0]
     assert "58.33%" in await player("odds", expression="2d6+3 vs 10")
     assert "Mean 38.50, from 11 to 66" in await player("odds", expression="d66")
-    (await player("odds", expression="2d6+3 hard")).refuses("“hard”")
+    question = await player("odds", expression="2d6+3 hard")
+    assert question.meanings and "“hard”" in question
 
 
 async def test_an_amount_takes_instructions_and_no_comment(table, vlobb):
     await table.referee("damage", target="Vlobb", amount="５")
     table.dice.add(d6=[1, 2])
     await table.referee("damage", target="Vlobb", amount="2d6 plus 1")
-    (await table.referee("damage", target="Vlobb", amount="2d6 fire")).refuses("1d6[fire]")
+    assert (await table.referee("damage", target="Vlobb", amount="2d6 fire")).meanings == ["2d6"]
     assert "7/16" in await table.stands("Vlobb")
 
 
@@ -75,14 +76,14 @@ async def test_odds_of_a_saved_roll_pass_over_its_comment(table, vlobb):
 
 
 async def test_a_score_after_under_is_no_comment(table, vlobb):
-    (await vlobb("r", expression="d20 under agility")).refuses("1d20<=agility")
+    assert "1d20<=agility" in (await vlobb("r", expression="d20 under agility")).meanings
     for words in ("with str mod", "with agility bonus", "agility check"):
-        (await vlobb("r", expression=f"d20 {words}")).refuses("Write 1d20+")
+        assert (await vlobb("r", expression=f"d20 {words}")).meanings[0] in ("1d20+str", "1d20+agility")
     assert "agility check" in await vlobb("r", expression="d20+3 agility check")
 
 
-async def test_a_lone_number_is_refused_only_where_it_is_typed_as_a_roll(table, vlobb):
-    (await vlobb("r", expression="20")).refuses("d20")
+async def test_a_lone_number_asks_only_where_it_is_typed_as_a_roll(table, vlobb):
+    assert (await vlobb("r", expression="20")).meanings == ["d20", "1d20+20"]
     assert "= 5" in await vlobb("r", expression="2+3")
     await vlobb("macro save", name="edge", expression="3")
     assert "= 3" in await vlobb("r", expression="edge")
@@ -91,8 +92,9 @@ async def test_a_lone_number_is_refused_only_where_it_is_typed_as_a_roll(table, 
 async def test_odds_are_asked_for_in_words_and_advise_the_same_check(table, vlobb):
     for line in ("chance of 10 or more on 2d6", "chance of 2d6>=10", "odds of rolling 10+ on 2d6"):
         assert "16.67%" in await vlobb("odds", expression=line)
-    (await vlobb("odds", expression="willpower 25 to resist fear")).refuses("“Willpower 25”")
-    (await vlobb("odds", expression="willpower 25 reroll 1s")).refuses("leave it out")
+    question = await vlobb("odds", expression="willpower 25 to resist fear")
+    assert "against 25" in await vlobb.answer(question, "Willpower vs 25")
+    assert "only the game's dice" in await vlobb("odds", expression="willpower 25 reroll 1s")
 
 
 async def test_healing_to_full_names_the_word(table, vlobb):

@@ -57,8 +57,8 @@ async def test_if_no_form_of_it_is_taken_the_user_is_told_so(table, vlobb, refus
 
 async def test_a_private_reply_stays_private(table, vlobb, refuse):
     refuse(FIRST)
-    secret = await vlobb("r", expression="d6 whisper", secret=True)
-    assert secret.private and is_plain(secret) and "whisper" in secret
+    secret = await vlobb("r", expression="d6 listen", secret=True)
+    assert secret.private and is_plain(secret) and "listen" in secret
 
 
 async def test_a_private_follow_up_stays_private(table, refuse):

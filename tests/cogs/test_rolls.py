@@ -15,7 +15,7 @@ async def test_dice_need_no_character_and_no_server(table):
 
 
 async def test_an_error_points_at_the_place(table):
-    (await table.players[0]("r", expression="4d6r1")).refuses("ro", "rr", "4d6▶r1")
+    (await table.players[0]("r", expression="4d6k")).refuses("needs a number", "4d6▶k")
     (await table.players[0]("r", expression="1" * 501)).refuses("500 characters")
     (await table.players[0]("r", expression="d20+agility")).refuses("need a character")
 
@@ -24,7 +24,7 @@ async def test_scores_in_dice_and_a_bare_ability_after_them(table, vlobb):
     table.dice.add(d20=[5], d6=[2])
     assert "= 18" in await vlobb("r", expression="1d20+agility")
     assert "= 1" in await vlobb("r", expression="1d6+adj(str)")
-    (await vlobb("r", expression="1d20 Agility")).refuses("1d20+agility", "/check")
+    assert "1d20+agility" in (await vlobb("r", expression="1d20 Agility")).meanings
     assert not (await vlobb("r", expression="1d20+3 Agility")).private
     assert "+agility" not in await vlobb("r", expression="1d20 dodge left")
 

@@ -148,5 +148,5 @@ async def test_a_secret_roll_can_be_shown_to_the_referee_alone(table, vlobb):
 
 
 async def test_a_slip_in_a_skills_name_is_met_with_that_skill(vlobb):
-    (await vlobb("check", ability="stelth 15")).refuses("mean Stealth?")
+    assert (await vlobb("check", ability="stelth 15")).meanings == ["Stealth"]
     assert (await vlobb("check", ability="pistol 15")).meanings == ["Ballistic Pistol", "Energy Pistol"]

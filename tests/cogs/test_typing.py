@@ -176,8 +176,8 @@ async def test_settings_say_what_holds_here(table):
 
 async def test_a_score_before_the_dice_is_not_taken_for_a_comment(table, vlobb):
     assert "fireball" in await vlobb("r", expression="fireball 8d6")
-    (await vlobb("r", expression="agility d20+2")).refuses("write 1d20+agility")
-    (await vlobb("macro save", name="leap", expression="agility d20")).refuses("Write 1d20+agility")
+    assert "1d20+2+agility" in (await vlobb("r", expression="agility d20+2")).meanings
+    assert "1d20+agility" in (await vlobb("macro save", name="leap", expression="agility d20")).meanings
 
 
 async def test_a_name_in_a_checks_reason_is_no_instruction(table, vlobb):

@@ -5,14 +5,16 @@ import re
 
 import pytest
 
-from rules.doubts import unasked
+from rules.doubts import Doubt
 from rules.errors import Refusal
+from rules.games.file import built_in
 from rules.rolls import calls, rolling
 from rules.rolls.abilities import reads_as_check, split_ability
 from rules.rolls.odds import compare_kinds
 from rules.rolls.request import Request, read_request
 from tests.rules.characters import OREN, ROGUE, SEVEN, VLOBB, game, made
 from tests.rules.game_files import GAMES
+from tests.rules.reading.lines import offered
 
 CAIRN, SIX, POOL, TWO = (GAMES[name] for name in ("cairn", "six-abilities", "dice-pool", "two-dice"))
 SKILLS = game(
@@ -59,6 +61,8 @@ MEANINGS = {
             "agility minus 2 vs 15",
             "agility 15 with a 2 penalty",
             "agi 15 - 2",
+            "agility 15 less 2",
+            "agility 15 malus 2",
         ],
         "Agility 15 adv": ["agility, 15, adv", "agility advantge 15", "adv agility 15", "agility 15adv"],
         "Agility dis": ["agility with disadvantage", "agility disadvatage", "agility dis adv", "agi disadv"],
@@ -70,6 +74,9 @@ MEANINGS = {
         ],
         "Agility 15 +2: cover": ["agility 15 (+2 cover)"],
         "Agility 15: with my +1 sword": ['agility 15 "with my +1 sword"', "agility 15 “with my +1 sword”"],
+        "Agility d20": ["d20+agility"],
+        "Agility 2d6": ["agility 2 d6"],
+        "Agility 15 adv: sneak, past": ["agility 15 sneak with advantage past"],
         "Agility: hard": ['agility "hard"'],
         "Agility 10: leap": ["agility easy, leap", "agility vs easy leap", 'agility easy "leap"'],
         "Agility 10 +2: leap": ["agility easy +2 leap"],
@@ -95,56 +102,68 @@ MEANINGS = {
     },
 }
 PLAIN_REASONS = """
-leap the gap; keep watch; climb to the 2nd floor; jump 10 feet; dodge 3 arrows; drop the rope; check the door
+leap the gap; keep watch; climb to the 2nd floor; hard landing; best shot; drop the rope; check the door
 take the high road; climb the highest tower; dodge the exploding barrel; advance on the gate; avenge the dead
 take advantage of the noise; disarm the trap; one last try; two handed; vs poison; secret door; at half speed
 roll under the door; don't look down; a well-timed jump; *leaps*; (leap); 🎲; прыжок; outrun the savage
 """
+# The readings that are offered. A line that ends in its own words as the reason is the line as written.
+DOUBTS = {
+    ROGUE: {
+        "Agility: hard": ["agility hard"],
+        "Agility 10": ["agility esay"],
+        "Agility: very easy": ["agility very easy"],
+        "Agility 15: leap the gap | Agility +15: leap the gap | Agility: leap the gap 15": [
+            "agility leap the gap 15"
+        ],
+        "Agility 10: leap": ["agility leap easy", "agility easy leap"],
+        "Stamina 30: heat | Stamina: extreme heat": ["stamina extreme heat"],
+        "Perception: easy to miss": ["perception easy to miss"],
+        "Agility 15 | Agility 16": ["agility>15", "agility over 15"],
+        "Agility 15": ["agility <= 15", "agility under 15"],
+        "Agility -15 | Agility 15": ["agility - 15"],
+        "Agility 15 +20 | Agility 20": ["agility 15 20"],
+        "Agility 11 | Agility 10: dc 11": ["agility easy dc 11"],
+        "Agility 20: leap | Agility 15: leap vs 20": ["agility 15 leap vs 20"],
+        "Agility 2d6 | Agility d20: 2d6": ["agility d20 2d6"],
+        "Agility | Agility adv: dis": ["agility adv dis"],
+        "Strength 15": ["agility or strength 15", "agility 15 add strength", "strenght 15"],
+        "Strength": ["make a strenght check"],
+        "Agility 15 adv": ["agility 15 double advantage", "agility 15 davantage", "agility 15 con ventaja"],
+        "Agility 15 -2": ["agility 15 +2 penalty", "agility 15 moins deux"],
+        **{
+            f"Agility: {words}": [f"agility {words}"]
+            for words in ("1.5", "15%", "10 foot jump", "3 goblins chase me", "dodge 3 arrows", "d20+13")
+        },
+        **{
+            f"Agility 15: {words}": [f"agility 15 {words}"]
+            for words in (
+                *("reroll 1s", "roll twice", "keep highest", "best of two", "x2", "+1d4", "or take 2d6"),
+                *(
+                    "+1 die",
+                    "+prof",
+                    "divided by 2",
+                    "*2",
+                    "adv if it rains",
+                    "with my +1 sword",
+                    "exploding",
+                ),
+            )
+        },
+    },
+    SEVEN: {"Agility d100 5": ["agility d100 >=5", "agility d100 <=5"]},
+    CAIRN: {"Strength: lift the gate 15": ["str lift the gate 15"]},
+    SIX: {"Stealth 15": ["dex stealth 15"], "Stealth": ["dex (stealth)"]},
+    SKILLS: {"Ballistic Pistol 15 | Ballistic Heavy Weapon 15": ["ballistic 15"]},
+}
 REFUSALS = {
     ROGUE: {
-        "easy or extreme": ["agility hard", "agility very easy", "agility esay", "agility check tough +2"],
-        "no difficulty called “hard”": ["agility hard landing", "agility leap hard", "agility 15 hard"],
-        "“Agility 15, leap the gap”": ["agility leap the gap 15"],
-        "“Agility with advantage, sneak past”": ["agility sneak with advantage past"],
-        "“Agility easy, leap”": ["agility leap easy", "agility easy leap"],
-        "“Stamina extreme, heat”. If it is only a reason": ["stamina extreme heat"],
-        "“easy to miss”": ["perception easy to miss"],
-        "“Agility 16” if it is not": ["agility>15", "agility over 15"],
-        "no comparison": ["agility <= 15", "agility under 15"],
-        "only the game's dice": ["agility 15 +1d4", "agility 15 or take 2d6", "agility 15 plus d4"],
-        "adds the score itself": ["agility d20+13"],
-        "minus sign": ["agility - 15"],
-        "“Agility 2d6” for that kind": ["agility 2 d6"],
-        "two difficulties": ["agility 15 20", "agility easy dc 11", "agility 15 leap vs 20"],
-        "two kinds": ["agility d20 2d6"],
-        "both adv and dis": ["agility adv dis", "agility adv leap with disadvantage"],
         "up to 100": ["agility +101", "agility -60 -60"],
-        "one ability": ["agility or strength 15", "agility 15 add strength"],
-        "pick that option": ["agility secret", "agility 15 secret:true"],
-        "Did you mean Strength": ["make a strenght check", "strenght 15 lift"],
-        "Start with an ability": ["15", "d20+agility", "roll a d20"],
+        "Start with an ability": ["15", "roll a d20"],
         "500 characters": ["agility " + "x" * 500],
-        "Not sure what to do": [
-            *("agility 1.5", "agility 15%", "agility 10 foot jump", "agility 3 goblins chase me"),
-            *(
-                f"agility 15 {words}"
-                for words in ("reroll 1s", "roll twice", "keep highest", "best of two", "x2")
-            ),
-            *(f"agility 15 {words}" for words in ("+1 die", "-c 2", "+prof", "less 2", "divided by 2", "*2")),
-            *(
-                f"agility 15 {words}"
-                for words in ("double advantage", "to gain advantage", "adv if it rains")
-            ),
-            *(
-                f"agility 15 {words}"
-                for words in ("davantage", "+2 penalty", "with my +1 sword", "exploding")
-            ),
-        ],
     },
-    SEVEN: {"“Agility d100 5”": ["agility d100 >=5", "agility d100 <=5"], "1 to 10": ["agility 15 d100"]},
-    CAIRN: {"has no difficulty": ["str 15", "str hard"], "Not sure": ["str lift the gate 15"]},
-    SIX: {"one ability": ["dex (stealth)", "dex stealth 15"], "very hard": ["stealth really hard"]},
-    SKILLS: {"Which do you mean": ["ballistic 15"], "“Might study, the map”": ["might study the map"]},
+    SEVEN: {"1 to 10": ["agility 15 d100"]},
+    CAIRN: {"has no difficulty": ["str 15"]},
 }
 
 
@@ -169,11 +188,10 @@ def meaning(system, line):
     return " ".join(str(part) for part in parts if part) + (f": {asked.reason}" if asked.reason else "")
 
 
-@unasked()
 def outcome(action, *arguments):
     try:
         return action(*arguments)
-    except Refusal as refusal:
+    except (Doubt, Refusal) as refusal:
         return str(refusal)
 
 
@@ -191,11 +209,15 @@ def test_a_plain_reason_stays_a_reason(reason):
 
 
 @pytest.mark.parametrize(("system", "line", "cause"), cases(REFUSALS))
-def test_a_doubtful_line_is_refused_and_any_form_that_is_named_works(system, line, cause):
-    with pytest.raises(Refusal, match=re.escape(cause)) as refused, unasked():
+def test_a_line_with_no_reading_is_refused(system, line, cause):
+    with pytest.raises(Refusal, match=re.escape(cause)):
         meaning(system, line)
-    forms = re.findall(r"(?:[Tt]ype|as in|, or) “(.*?)”", str(refused.value))
-    assert all(meaning(system, form) for form in forms)
+
+
+@pytest.mark.parametrize(("system", "line", "wanted"), cases(DOUBTS))
+def test_a_doubtful_line_offers_its_readings(system, line, wanted):
+    readings = offered(meaning, system, line)
+    assert "" not in readings and set(wanted.split(" | ")) <= set(readings.values())
 
 
 def test_a_suggestion_completes_only_the_name():
@@ -247,9 +269,9 @@ def test_odds_and_the_check_read_every_line_alike(character):
         check = outcome(rolling.prepare, character, Request(line))
         odds = outcome(compare_kinds, character, Request(line), None)
         if isinstance(check, str):
-            assert odds == check.replace("a reason, put it in quotes", "a reason, leave it out"), line
-        elif check.asked.reason:
-            assert odds.startswith("Odds show no reason"), line
+            assert odds == check, line
+        elif check.asked.reason and check.asked.reason != "+1 sword":
+            assert odds.endswith("Odds take no account of a comment."), line
         else:
             read += 1
             same = odds[0].check
@@ -266,3 +288,20 @@ def test_a_call_across_games_shows_each_difficulty_and_refuses_what_they_read_di
     assert title("strength easy", VLOBB, made(SIX, "9 9 9 9 9 9 5")) == "Strength check, difficulty 8 or 10"
     with pytest.raises(Refusal, match="a call for each game"):
         title("might study", made(SKILLS, "9"), made(game("[pools.life]\nmax = 1"), "9"))
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "wanted"),
+    [
+        *(
+            ("fate-accelerated", f"clever {words}", "Clever 3")
+            for words in ("good (+3)", "vs +3", "vs good (+3)")
+        ),
+        ("fate-accelerated", "clever good (+2)", "Clever 3 +2"),
+        ("fate-accelerated", "clever vs -1", "Clever -1"),
+        ("blades", "prowl +1d", "Prowl +1"),
+        ("blades", "prowl -1d push", "Prowl Push -1"),
+    ],
+)
+def test_a_game_is_read_as_its_book_writes(name, line, wanted):
+    assert meaning(built_in()[name], line) == wanted

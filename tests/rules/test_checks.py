@@ -130,7 +130,7 @@ def test_reading_a_request(ability, difficulty, wanted):
     ("system", "request_", "cause"),
     [
         (ROGUE, Request("agility easy", "11"), "10 and 11"),
-        (ROGUE, Request("agilty 15"), "Did you mean Agility"),
+        (ROGUE, Request("zzz 15"), "no Rogue Planet ability"),
         (ROGUE, Request("agility 0"), "1 to 100"),
         (ROGUE, Request("agility", "-5"), "1 to 100"),
         (ROGUE, Request("agility", "tough"), "easy or extreme"),

@@ -8,12 +8,13 @@ import pytest
 
 from bot.cards.checks import check_card
 from bot.rights import Asker
-from rules.dice import TooCostly, evaluate, parse
+from rules.dice import TooCostly, evaluate
 from rules.dice.game_parser import parse_game_formula
 from rules.errors import Refusal
 from rules.games.file import load_system, read_system
 from rules.games.file.check_proofs import check_spans
 from rules.games.file.formulas import _Spans
+from rules.reading.rolls import parse
 from rules.rolls import results, rolling
 from rules.rolls.odds import check_odds, quick_chance
 from rules.rolls.request import Request

@@ -5,7 +5,8 @@ from collections import Counter
 from fractions import Fraction
 from math import prod
 
-from rules.dice import NO_NAMES, parse, parse_command, roll, roll_command
+from rules.dice import NO_NAMES, roll, roll_command
+from rules.reading.rolls import parse, parse_command
 from tests.dice import ScriptedDice
 
 COMPARISONS = [">=", "<=", ">", "<", "="]

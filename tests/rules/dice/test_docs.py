@@ -6,8 +6,10 @@ from pathlib import Path
 import pytest
 
 from bot.cards.roll_text import percent
-from rules.dice import NotationError, budget, command_odds, limits, parse_command, plain_dice, roll_command
+from rules.dice import budget, command_odds, limits, plain_dice, roll_command
+from rules.reading.rolls import parse_command
 from tests.rules.dice.support import HERO
+from tests.rules.reading.lines import offered
 
 PAGE = (Path(__file__).parents[3] / "docs" / "dice.md").read_text(encoding="utf-8")
 
@@ -34,16 +36,12 @@ def test_notation(typed, meaning, shown, expected):
 @pytest.mark.parametrize(("worded", "notation"), table("In words"))
 def test_words(worded, notation):
     for typed in code(worded):
-        assert parse_command(typed)[:2] == parse_command(*code(notation))[:2]
+        assert parse_command(typed) == parse_command(*code(notation))
 
 
-@pytest.mark.parametrize(("typed", "suggestions"), table("Refused"))
-def test_refusals(typed, suggestions):
-    with pytest.raises(NotationError) as caught:
-        parse_command(*code(typed))
-    for suggestion in code(suggestions):
-        assert suggestion in str(caught.value)
-        parse_command(suggestion)
+@pytest.mark.parametrize(("typed", "suggestions"), table("Asked about"))
+def test_questions(typed, suggestions):
+    assert {*code(suggestions)} <= offered(parse_command, *code(typed)).keys()
 
 
 def test_limits():

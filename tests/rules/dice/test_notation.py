@@ -1,6 +1,9 @@
 import pytest
 
-from rules.dice import NotationError, has_dice, is_name, is_test, lookups, names, parse, parse_command
+from rules.dice import NotationError, has_dice, is_name, is_test, lookups, names
+from rules.doubts import unasked
+from rules.errors import Refusal
+from rules.reading.rolls import parse, parse_command
 
 
 @pytest.mark.parametrize(
@@ -50,7 +53,7 @@ def test_spellings(typed, canonical):
         ("1d20", "disarm the trap"),
         ("1d20", "fire"),
         ("2d20kh", "2nd attack"),
-        ("1d6", "x-ray to-hit, room 2-3"),
+        ("1d6", "x-ray to-hit, room 2"),
         ("3d6!", "Explosion"),
         ("pistol", "(at the door)"),
         ("1d20 adv", "🎲"),
@@ -69,23 +72,12 @@ def test_quotes_make_anything_a_comment(text):
 @pytest.mark.parametrize(
     ("marked", "advice"),
     [
-        ("4d6▶r1", "4d6rr1"),
-        ("4d6 ▶r<2", "4d6ro<2"),
-        ("2▶x1d6", "2#1d6"),
-        ("1d6 ▶x 2", "1d6*2"),
-        ("1d20+2 sword ▶+5", "1d20+2+5"),
-        ("4d6 stats ▶k3", "4d6kh3"),
-        ("4d6+1 ▶k3", "straight after its dice"),
-        ("3d6 ▶mi2", "Dice take"),
         ("1d20 ▶% 2", "Dice take"),
         ("1d20▶fire", "“fire”"),
-        ("1d20▶abcdefghijklmnopqrstu", "“abcdefghijklmnopqrs…”"),
+        ("1d20▶" + "a" * 41, "a…”"),
         ("4d6 ▶k", "needs a number"),
-        ("4d6 ▶! hello", "explode the dice or start a comment"),
-        ("4d6▶--2", "each die"),
         ("3d6!▶!", "one explosion"),
         ("3d6▶!>=12", "leave a space"),
-        ("1d20 ▶15", "missing"),
         ("1d20 ▶d6", "leaving none"),
         ("2d20▶k3", "keeps 3 dice out of 2"),
         ("5d10▶f1", "needs a target"),
@@ -93,20 +85,14 @@ def test_quotes_make_anything_a_comment(text):
         ("2d20▶d2", "leaving none"),
         ("1d6▶ro7", "No face"),
         ("1d6!▶rr<7", "rerolled for ever"),
-        ("d20 > d6 ▶adv", "1d20 adv>1d6"),
-        ("d20 > 5 adv ▶+ 1", "change the target"),
         ("1d6▶[ ]", "label"),
         ("▶max + 1", "two or more"),
         ("adj(1▶, 2)", "Could not read"),
         ("5d10t3▶f4", "cannot both"),
         ("1d4▶#1d6", "whole number"),
         ("3 ▶pistol", "3#pistol"),
-        ("1d6 ▶adv", "2d6kh1"),
-        ("d20 adv ▶dis", "single d20"),
         ("2+▶adv +5", "after the roll"),
         ("1▶.5", "whole"),
-        ("1d20▶, pistol", "semicolon"),
-        ("1<2▶<3", "one test"),
         ("▶(1d4)d6", "cannot be rolled"),
         ("2*▶(1d6", "never closed"),
         ("1d6▶[fire", "label"),
@@ -140,7 +126,7 @@ def test_errors_point_and_advise(marked, advice):
 @pytest.mark.parametrize("text", ["1d6 fire", "2#1d6", "6 4d6k3", "1d6; 1d8"])
 def test_one_expression_takes_no_comment_or_second_roll(text):
     parse_command(text)
-    with pytest.raises(NotationError, match="fit"):
+    with pytest.raises(Refusal, match="fit"), unasked():
         parse(text)
 
 

@@ -17,13 +17,12 @@ from rules.dice import (
     bounds,
     command_odds,
     odds,
-    parse,
-    parse_command,
     roll,
 )
 from rules.dice.handful_odds import HandfulOdds
 from rules.dice.tally import Tally
 from rules.errors import Refusal
+from rules.reading.rolls import parse, parse_command
 from tests.rules.dice.support import (
     COMPARISONS,
     HERO,

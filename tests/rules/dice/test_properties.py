@@ -8,18 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.cards.roll_text import command_lines, pointer
-from rules.dice import (
-    QUICK_BUDGET,
-    NotationError,
-    TooCostly,
-    command_odds,
-    parse,
-    parse_command,
-    roll_command,
-    roll_on_one_line,
-)
+from rules.dice import QUICK_BUDGET, Command, NotationError, TooCostly, command_odds, roll_command
+from rules.doubts import Doubt, unasked
 from rules.errors import Refusal
+from rules.reading.rolls import parse, parse_command, roll_on_one_line
 from tests.rules.dice.support import COMPARISONS, HERO, enumerated, random_handful, random_sum, seeded_dice
+from tests.rules.reading.lines import offered
 
 WORDS = """0 1 2 3 6 20 1000 999999999 d d6 d20 4d6 1d20 dF d% k kh kl dl ph ro rr r e t f x ! >> adv dis
 + + - * / ( ) [ ] [a] # ; , " ` − × ≥ ² İ max( adj( agility pistol attack"""
@@ -36,14 +30,22 @@ def scrambled(generator):
 
 
 def answer(text):
-    """Whether the text gave a result. Anything but a result or a player's error is raised."""
+    """Whether the text gave a result. Anything but a result, a question or a player's error is raised."""
     try:
-        command = parse_command(text)
-        lines = command_lines(roll_command(command, seeded_dice(1), HERO))
-    except NotationError as error:
-        assert 0 <= error.position <= len(text)
-        assert pointer(error).count("`") == 2
+        readings = offered(parse_command, text)
+    except Refusal as error:
+        if isinstance(error, NotationError):
+            assert 0 <= error.position <= len(text)
+            assert pointer(error).count("`") == 2
         return False
+    assert all(len(label) <= 80 for label in readings)
+    rolled = [is_rolled(command) for command in readings.values() if isinstance(command, Command)]
+    return "" in readings and all(rolled)
+
+
+def is_rolled(command):
+    try:
+        lines = command_lines(roll_command(command, seeded_dice(1), HERO))
     except Refusal:
         return False
     assert len("\n".join(lines)) <= 3800
@@ -66,7 +68,7 @@ def test_near_notation_gives_a_result_or_a_players_error():
 def test_printing_and_parsing_round_trip():
     generator, parsed = random.Random(2), []
     for _ in range(5000):
-        with suppress(NotationError):
+        with suppress(Refusal), unasked():
             parsed.append(parse(scrambled(generator)))
     assert len(set(parsed)) > 800
     for expression in parsed:
@@ -103,10 +105,10 @@ def worded(generator):
     return generator.choice(OPENINGS) + generator.choice(SMALL_ROLLS) + tail
 
 
-def attempt(work, text):
+def attempt(work, text, shows_comment=True):
     try:
-        return work(parse_command(text))
-    except Refusal as refusal:
+        return work(parse_command(text, shows_comment=shows_comment))
+    except (Doubt, Refusal) as refusal:
         return refusal
 
 
@@ -126,12 +128,12 @@ def test_odds_and_the_roll_read_every_text_alike():
     generator, kinds, checked = random.Random(5), Counter(), set()
     for text in (worded(generator) for _ in range(700)):
         rolled = attempt(lambda command: roll_command(command, seeded_dice(1), HERO), text)
-        chances = attempt(lambda command: command_odds(command, HERO), text)
-        if isinstance(rolled, Refusal):
-            assert str(chances) == str(rolled), text
+        chances = attempt(lambda command: command_odds(command, HERO), text, shows_comment=False)
+        if isinstance(rolled, Exception):
+            assert str(chances) == str(rolled) or "comment" in str(chances), text
             kinds["both refuse"] += 1
-        elif isinstance(chances, Refusal):
-            assert isinstance(chances, TooCostly) or (rolled.comment and "no comment" in str(chances)), text
+        elif isinstance(chances, Exception):
+            assert isinstance(chances, TooCostly) or (rolled.comment and "of a comment" in str(chances)), text
             kinds["odds refuse"] += 1
         else:
             assert [result.repeats for result in chances] == list(map(len, rolled.groups)), text
@@ -149,4 +151,4 @@ def test_a_command_reads_the_same_on_one_line():
         typed, saved = (
             attempt(lambda command: command.rolls, each) for each in (text, roll_on_one_line(text))
         )
-        assert typed == saved or (isinstance(typed, Refusal) and isinstance(saved, Refusal)), text
+        assert typed == saved or (isinstance(typed, Exception) and type(saved) is type(typed)), text

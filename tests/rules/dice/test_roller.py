@@ -1,7 +1,8 @@
 import pytest
 
-from rules.dice import bounds, evaluate, parse, parse_command, plain_dice, roll, roll_command
+from rules.dice import bounds, evaluate, plain_dice, roll, roll_command
 from rules.errors import Refusal
+from rules.reading.rolls import parse, parse_command
 from tests.rules.dice.support import HERO, Names, commanded, rolled
 
 

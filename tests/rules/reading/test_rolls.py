@@ -4,21 +4,24 @@ from pathlib import Path
 import pytest
 
 from rules.dice import (
+    Command,
     NotationError,
     UnexpectedText,
     command_odds,
     is_name,
     odds,
-    parse,
-    parse_command,
     parse_formula,
     roll_command,
-    roll_on_one_line,
 )
+from rules.doubts import Doubt, unasked
 from rules.errors import Refusal
-from rules.macros import PlayerScope, require_no_name_meant, saved_command
+from rules.macros import PlayerScope, saved_command
+from rules.reading.rolls import Names as Known
+from rules.reading.rolls import beyond_doubt, parse, parse_command, roll_on_one_line, with_a_die
 from tests.rules.dice.support import HERO, Names, commanded, rolled, seeded_dice
+from tests.rules.reading.lines import offered
 
+KNOWN = Known({"agility", "str", "pistol"}, {"attack"})
 LINES = (Path(__file__).parent / "typed_lines.txt").read_text(encoding="utf-8").splitlines()
 
 
@@ -27,8 +30,8 @@ def labelled(mark):
 
 
 def meaning(text):
-    command = parse_command(text)
-    return [(str(expression), times) for expression, times in command.rolls], command.comment.split()
+    command = parse_command(text, KNOWN)
+    return [(str(one), times) for one, times in command.rolls], command.comment.split(), command.secret
 
 
 @pytest.mark.parametrize(("typed", "notation"), labelled(" => "))
@@ -37,35 +40,44 @@ def test_a_line_gets_its_meaning_and_keeps_it_on_one_line(typed, notation):
     assert "\n" not in roll_on_one_line(typed)
 
 
+def rolled_and_read(typed):
+    command = parse_command(with_a_die(typed), KNOWN)
+    assert roll_command(command, seeded_dice(1), HERO).rolls
+    return command
+
+
 @pytest.mark.parametrize(("typed", "forms"), labelled(" ?? "))
-def test_a_line_in_doubt_is_refused_with_forms_that_work(typed, forms):
-    with pytest.raises(Refusal) as caught:
-        roll_command(parse_command(typed), seeded_dice(1), HERO)
+def test_a_line_in_doubt_offers_its_readings_or_names_forms_that_work(typed, forms):
+    with pytest.raises((Doubt, Refusal)) as caught:
+        rolled_and_read(typed)
+    readings = offered(rolled_and_read, typed).values() if caught.type is Doubt else ()
     for form in forms.split(" | "):
-        assert re.search(rf" {re.escape(form)}[ .,]", str(caught.value))
-        assert roll_command(parse_command(form), seeded_dice(1), HERO).rolls
+        is_offered = rolled_and_read(form).rolls in [one.rolls for one in readings]
+        assert is_offered or re.search(rf" {re.escape(form)}[ .,]", str(caught.value))
+    for one in readings:
+        assert saved_command(beyond_doubt(typed, one)) == one
 
 
 COMMENTS = """
-keep watch | sneak attack | roll 2 hide | drop the rope | keep one eye open | keep low | take cover
+keep watch | sneak attack | stab Zorblax 2 | drop the rope | keep one eye open | keep low | take cover
 take the high ground | take advantage of the chaos | create an advantage | no advantage | do my best
 best shot | save vs poison | against the wall | vs goblin 2 | half-orc rage | half cover | double tap
 under the bridge | exploring the cave | advance on the gate | adventure | vantage point | good times ahead
-to add insult to injury | round 2 | for 3 goblins | lucky reroll | crit | critical hit | drop 10 feet
-top 2 floors | and run | then hide | sneak; then run | high jump | lower the gate | worst case
+to add insult to injury | round 2 | lucky reroll | crit | critical hit
+and run | then hide | sneak; then run | high jump | lower the gate | worst case
 target practice | count the guards | two-handed axe | round up the horses | once more | Max attacks
-dex save for half | at 10:30 | I have 3 arrows | Überraschung
+dex save for half | search for the hidden lever | find the secret door | Überraschung
 """.strip()
 
 
 @pytest.mark.parametrize("comment", re.split(r" \| |\n", COMMENTS))
 def test_a_plain_comment_stays_one(comment):
-    assert parse_command(f"1d20+2 {comment}")[:2] == (parse_command("1d20+2").rolls, comment)
+    assert parse_command(f"1d20+2 {comment}", KNOWN)[:2] == (parse_command("1d20+2").rolls, comment)
 
 
 @pytest.mark.parametrize("words", ["drop lowest", "plus 3", "with advantage vs 15", "and 1d8; x2"])
 def test_quotes_make_an_instruction_a_comment(words):
-    assert parse_command(f'4d6 "{words}"')[:3] == (parse_command("4d6").rolls, words, "")
+    assert parse_command(f'4d6 "{words}"')[:3] == (parse_command("4d6").rolls, words, False)
 
 
 NAMES = [
@@ -125,7 +137,7 @@ def test_an_amount_takes_instructions():
     "text", ["2d6 fire", "2d6 plus 3 fire", "2d6 twice", "d20\nd6", 'd6 "hot"', "Fire: 2d6"]
 )
 def test_an_amount_takes_no_comment_or_second_roll(text):
-    with pytest.raises(NotationError, match="fit"):
+    with pytest.raises(Refusal, match="fit"), unasked():
         parse(text)
 
 
@@ -135,23 +147,32 @@ def test_a_formula_takes_no_words(text):
         parse_formula(text)
 
 
-def test_odds_refuse_words_that_were_not_read():
-    with pytest.raises(Refusal, match="“hard”"):
-        command_odds(parse_command("2d6+3 hard"))
-    plain = command_odds(parse_command("2d6+3>=10"))[0].chance
-    for command in (parse_command('2d6+3 vs 10 "hard"'), saved_command("2d6+3 vs 10 to climb")):
-        assert command_odds(command)[0].chance == plain
+def test_odds_ask_about_words_that_were_not_read():
+    with pytest.raises(Doubt, match="“hard”"):
+        parse_command("2d6+3 hard", shows_comment=False)
+    assert parse_command('2d6+3 vs 10 "hard"', shows_comment=False).rolls == parse_command("2d6+3>=10").rolls
 
 
-def test_a_comment_that_links_the_roll_to_a_known_name_is_refused():
-    for text in ("d20 under fire", "d20+2 strength", 'd20 "under strength"'):
-        require_no_name_meant(parse_command(text), {"strength"})
-    with pytest.raises(Refusal, match="1d20<=strength"):
-        require_no_name_meant(parse_command("d20 under my Strength"), {"strength"})
+def test_a_comment_that_links_the_roll_to_a_known_name_asks():
+    for text in ("d20 under fire", "d20+2 str", 'd20 "under str"', "d20 - a leap", "d20 - agile leap"):
+        assert parse_command(text, KNOWN).comment
+    assert parse_command("d20 -agility", KNOWN) == saved_command("d20 - agility")
+    assert "1d20-agility" in offered(parse_command, "d20 - agility", KNOWN)
+    assert {"1d20<=str", "1d20>=str"} < offered(parse_command, "d20 under my Str", KNOWN).keys()
+    assert "1d20+pistol" in offered(parse_command, "pistol d20", KNOWN)
+
+
+@pytest.mark.parametrize(
+    "comment", ["roll 2 hide", "for 3 goblins", "drop 10 feet", "top 2 floors", "at 10:30", "mit Zauber 2"]
+)
+def test_digits_are_a_comment_only_once_asked_or_when_stored(comment):
+    as_written = Command(parse_command("1d20+2").rolls, comment)
+    *_, last = readings = offered(parse_command, f"1d20+2 {comment}")
+    assert last and readings[last] == as_written == saved_command(f"1d20+2 {comment}")
 
 
 def test_too_many_instructions_or_repeats_are_refused():
-    with pytest.raises(NotationError, match="at most 10"):
+    with pytest.raises(Refusal, match="at most 10"):
         parse_command("d6" + " plus 1" * 11)
     with pytest.raises(NotationError, match="limit is 30"):
         parse_command("d6 31 times")

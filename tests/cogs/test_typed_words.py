@@ -1,0 +1,149 @@
+"""Words around a roll or a check are carried out or asked about, and secrecy is never answered in public."""
+
+import pytest
+
+
+async def playing(table, game):
+    player = table.players[0]
+    await player("roll character", name="Ash", system=game)
+    return player
+
+
+@pytest.mark.parametrize(
+    "typed",
+    ["d20 secret", "secret d20", "d20 gm only", "d20 (hidden)", "d20+2 stealth, secretly", "/gmroll d20"],
+)
+async def test_words_make_a_roll_secret(table, typed):
+    rolled = await table.players[0]("r", expression=typed)
+    assert rolled.private and "Reveal" in rolled.buttons and not rolled.public_text
+
+
+@pytest.mark.parametrize(
+    "typed", ["d20 stealth secretly", "d20 secret stealth", "d20 en secreto", "d20[secret]"]
+)
+async def test_words_that_may_ask_for_secrecy_ask_in_private(table, typed):
+    player = table.players[0]
+    question = await player("r", expression=typed)
+    rolled = await player.answer(question, next(one for one in question.meanings if "in secret" in one))
+    assert "Reveal" in rolled.buttons and not question.public_text and not rolled.public_text
+
+
+async def test_a_hidden_lever_is_a_comment(table):
+    assert (
+        "hidden lever"
+        in (await table.players[0]("r", expression="d20 search for the hidden lever")).public_text
+    )
+
+
+async def test_a_saved_roll_can_be_secret(table):
+    player = table.players[0]
+    for name, text in {"pistol": "1d6", "volley": "2#1d6", "sneak": "d20 secret"}.items():
+        await player("macro save", name=name, expression=text)
+    for typed in ("pistol secretly", "secretly pistol", "volley secretly", "sneak", "sneak+1"):
+        rolled = await player("r", expression=typed)
+        assert "Reveal" in rolled.buttons and not rolled.public_text, typed
+
+
+async def test_secrecy_in_the_line_of_any_check_is_kept(table):
+    player = table.players[0]
+    await player.create("Vlobb")
+    await table.players[1].create("Ash")
+    assert "Reveal" in (await player("check", ability="agility 15 secretly")).buttons
+    for typed in ("agility 15 secret", "2d6 secret"):
+        odds = await player("odds", expression=typed)
+        assert odds.private and not odds.refused
+    (await player("contest", ability="agility secret", opponent="Ash")).refuses("cannot be secret")
+    (await table.referee("damage", target="Vlobb", amount="1d6 secret")).refuses("cannot be secret")
+    call = await table.referee("call", ability="agility 15 blind")
+    assert "Success" not in (rolled := await player.press(call, "Roll")).text and "Failure" not in rolled.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant", "faces", "total"),
+    [("2d6 más 3", "2d6+3", [1, 2], 6), ("4d6 garder les 3 meilleurs", "4d6kh3", [1, 2, 3, 4], 9)],
+)
+async def test_other_languages_ask_once_and_roll_again_does_not(table, typed, meant, faces, total):
+    player = table.players[0]
+    question = await player("r", expression=typed)
+    assert "with the comment" in question.meanings[-1]
+    table.dice.add(d6=faces * 2)
+    rolled = await player.answer(question, meant)
+    assert f"= {total}" in rolled.public_text
+    assert f"= {total}" in (await player.press(rolled, "Roll again")).public_text
+
+
+async def test_saving_asks_and_a_saved_roll_never_does(table):
+    player = table.players[0]
+    question = await player("macro save", name="bolt", expression="2d6 más 3")
+    assert "as 2d6+3." in await player.answer(question, "2d6+3")
+    question = await player("macro save", name="fall", expression="2d6 from 30 feet")
+    assert '2d6 "from 30 feet"' in await player.answer(question, question.meanings[-1])
+    async with table.database.transaction(table.server.id) as transaction:
+        await transaction.run("UPDATE macros SET expression = '2d6 más 3' WHERE name = 'fall'")
+    table.dice.add(d6=[1, 2] * 2)
+    assert "= 6" in (await player("r", expression="bolt")).public_text
+    assert "= 3" in (await player("r", expression="fall")).public_text
+
+
+async def test_a_letter_is_never_short_for_a_score(table):
+    player = table.players[0]
+    await player.create("Vlobb")
+    table.dice.add(d6=[1, 2, 3, 4])
+    assert "= 9" in await player("r", expression="4d6-L")
+    (await player("r", expression="4d6+L")).refuses("too short")
+
+
+@pytest.mark.parametrize(
+    ("game", "typed", "check"),
+    [
+        ("knave", "str+2", "Strength +2"),
+        ("rogue-planet", "agility+2", "Agility +2"),
+        ("24xx", "stealth", "Stealth"),
+        ("dungeon-world", "2d6+str", "Strength Move"),
+    ],
+)
+async def test_a_roll_of_a_score_asks_whether_the_check_is_meant(table, game, typed, check):
+    player = await playing(table, game)
+    question = await player("r", expression=typed)
+    assert question.meanings == [f"Check: {check}", f"As written: {typed}"]
+    assert " check" in (await player.answer(question, "Check")).public_text
+    assert "Ash rolls" in (await player.answer(await player("r", expression=typed), "As written")).public_text
+
+
+async def test_a_roll_and_a_check_take_the_same_words(table):
+    player = table.players[0]
+    await player.create("Vlobb")
+    table.dice.add(d20=[5] * 5)
+    assert "= 7" in await player("r", expression="d20 bonus 2")
+    assert "= 20" in await player("check", ability="agility bonus 2")
+    assert "= 16" in await player("check", ability="agility 15 malus 2")
+    assert "with inspiration" in (await player("r", expression="d20 with inspiration")).public_text
+    assert "with inspiration" in (await player("check", ability="agility with inspiration")).public_text
+
+
+@pytest.mark.parametrize(
+    ("game", "command", "line", "shown"),
+    [
+        ("ironsworn", "check", "wits secure an advantage", "secure an advantage"),
+        ("blades", "call", "prowl group action", "group action"),
+        ("blades", "check", "prowl risky standard", "risky standard"),
+    ],
+)
+async def test_a_games_own_terms_are_a_reason(table, game, command, line, shown):
+    player = await playing(table, game)
+    assert (
+        shown in (await (table.referee if command == "call" else player)(command, ability=line)).public_text
+    )
+
+
+async def test_a_name_after_a_call_asks_who_should_roll(table):
+    await table.players[0].create("Vlobb")
+    await table.referee("npc create", name="Assassin")
+    question = await table.referee("call", ability="perception 15 Assassin")
+    assert not question.public_text and question.meanings[0] == "Call Assassin"
+    called = await table.referee.answer(question, "Call the party")
+    assert "Vlobb" in called.public_text
+    called = await table.referee.answer(
+        await table.referee("call", ability="per 15 Assassin"), "Call Assassin"
+    )
+    assert "Vlobb" not in called.text and "Perception check" in called.text
