@@ -56,7 +56,8 @@ class Reply:
         self.fight_cards: list[tuple[Posted, Card]] = []
         self._message: int | None = None  # The one last sent.
         self._interaction, self._turn, self._private = interaction, turn, private
-        self._response = interaction.response
+        # interaction.response makes a reference cycle, which keeps each command's objects until a collection.
+        self._response = discord.InteractionResponse(interaction)
         self._state: Literal["fresh", "thinking", "open", "dead", "answered elsewhere"] = "fresh"
         self._arrived, self._came_expired = time.monotonic(), False
         self._was_invalid = False

@@ -21,17 +21,20 @@ class Pair:
         self._neighbour, self._asked, self._playing = rig.discord.referee(1), [], None
 
     async def __call__(self, command, /, **options):
+        self._cpu_before = self.rig.cpu_seconds
         return self._checked(command, await self.discord.slash(self.user, command, **options))
 
     async def press(self, reply, label):
         message = next(one for one in reply.messages if label in str(one.get("components")))
+        self._cpu_before = self.rig.cpu_seconds
         return self._checked(label, await (await self.discord.press(self.user, message, label)))
 
     def _checked(self, what, reply):
         assert "went wrong" not in reply.text and "Nothing was saved" not in reply.text, reply.text
         self.over_limit += "limit for one command" in reply.text or "Too much has happened" in reply.text
         if os.environ.get("BENCH_ANSWERS"):
-            print(f"  {what} {time.monotonic() - reply.sent:.2f} s {reply.text[:100]!r}")
+            took, cpu = time.monotonic() - reply.sent, self.rig.cpu_seconds - self._cpu_before
+            print(f"  {what} {took:.2f} s, {cpu:.2f} s of CPU {reply.text[:100]!r}")
         return reply
 
     async def while_stopped(self, prepare=None):
