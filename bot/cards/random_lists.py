@@ -39,12 +39,13 @@ def list_form(name: str, known: RandomList | None) -> Form:
 def saved_card(one: RandomList, unknown: Sequence[str], *, replaced: bool, undo: int) -> Card:
     lines = _rows(one, 1 if one.columns else _PREVIEW, 150)
     lines += [
-        f"There is no list called {bold(name)} yet, so those brackets stay as text." for name in unknown[:3]
+        say("There is no list called {name} yet, so those brackets stay as text.", name=bold(name))
+        for name in unknown[:3]
     ]
     return Card(
-        f"{'Replaced' if replaced else 'Saved'} {one}",
+        say("Replaced {list}", list=one) if replaced else say("Saved {list}", list=one),
         lines,
-        footer=f"Anyone here can roll on it with /draw {one}",
+        footer=say("Anyone here can roll on it with /draw {list}", list=one),
         controls=[Button("Undo", "undo", (undo,))],
         private=True,
     )
@@ -52,19 +53,22 @@ def saved_card(one: RandomList, unknown: Sequence[str], *, replaced: bool, undo:
 
 def deleted_card(name: str, undo: int) -> Card:
     return Card(
-        "", [f"Deleted the list {bold(name)}."], controls=[Button("Undo", "undo", (undo,))], private=True
+        "",
+        [say("Deleted the list {name}.", name=bold(name))],
+        controls=[Button("Undo", "undo", (undo,))],
+        private=True,
     )
 
 
 def whole_card(one: RandomList) -> Card:
     """A long list is whole in its file, which also carries it to another server."""
     first, *rest = batches(_rows(one), 3000, 30)
-    lines = [*first, *(["*The file has the rest.*"] if rest else [])]
+    lines = [*first, *([say("*The file has the rest.*")] if rest else [])]
     file = File(file_name(one.name, "txt", "list"), written(one).encode())
     return Card(
         one.name,
         lines,
-        footer="To copy it elsewhere, paste its file into /list save.",
+        footer=say("To copy it elsewhere, paste its file into /list save."),
         private=True,
         file=file,
     )
@@ -72,7 +76,7 @@ def whole_card(one: RandomList) -> Card:
 
 def names_card(names: Sequence[str], page: int) -> Card:
     shown = paged(
-        list(map(escape, names)) or ["None yet. A referee makes one with /list save."], page, "lists"
+        list(map(escape, names)) or [say("None yet. A referee makes one with /list save.")], page, "lists"
     )
     return Card("Lists", shown.lines, footer=shown.footer, controls=shown.buttons, private=True)
 

@@ -191,6 +191,22 @@ async def test_a_form_that_is_edited_still_redraws_the_card_that_it_began_from(t
     assert card.public_text.startswith("Ida") and not refused.controls
 
 
+async def test_the_fights_card_follows_an_answer_and_an_edited_form(table, vlobb):
+    referee = table.referee
+    await table.players[1].create("Vlad")
+    await referee("initiative start", target="party")
+    done = await referee.answer(await referee("damage", target="vl", amount="3"), "Vlobb")
+    assert "Vlobb · 13/16" in table.turn_card
+    await referee.press(done, "Undo")
+    assert "Vlobb · 16/16" in table.turn_card
+    form = await referee.press(table.turn_card, "Damage")
+    who = [form.form["components"][0]["component"]["options"][0]["value"]]
+    again = await referee.press(await referee.fill(form, target=who, amount="lots"), "Edit")
+    assert again.form["components"][0]["component"]["options"][0]["default"]
+    assert "5 damage" in (await referee.fill(again, target=who, amount="5")).public_text
+    assert "11/16" in table.turn_card
+
+
 async def test_a_private_card_is_never_redrawn_in_public(table):
     player = table.players[0]
     done = await player.answer(await player.press(await player("panel", secret=True), "Redraw"), "x")
