@@ -199,6 +199,7 @@ async def trial(table, maker, game, number):
         """Gives whether it went the same way for each. What the first twin is refused, neither does."""
         if (played := played or await first.play(act, referee)).refused:
             return True
+        act = act if played.second_chance else act._replace(second_chance="")
         story.append(act)
         return played == await second.play(act, referee)
 
@@ -219,10 +220,15 @@ async def trial(table, maker, game, number):
     alike = [await both(an_act(chance, await first.now())) for _ in range(chance.randint(1, 5))]
 
     answer = await maker("undo")
+    if (
+        not answer.refused and first.name not in answer
+    ):  # That was an attack's damage, after its second chance.
+        answer = await maker("undo")
+    report = "\n".join(map(str, [f"Trial {number}", *story, answer]))
     if answer.refused:
-        assert "later" in answer and not all(alike), (number, story, answer)
+        assert "later" in answer and not all(alike), report
     else:
-        assert await first.sheet() == await second.sheet(), (number, story, answer)
+        assert await first.sheet() == await second.sheet(), report
     return answer.refused
 
 
