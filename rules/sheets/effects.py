@@ -15,6 +15,7 @@ from rules.allowance import STEPS, spend
 from rules.errors import Refusal
 from rules.games.system import MOST_RANKS, Pool
 from rules.messages import say
+from rules.names import number_blind
 from rules.sheets import advancement, counters, entries, health, stacks
 from rules.sheets.character import Character
 from rules.sheets.sheet import EVERY_FIELD, Condition, Item
@@ -138,8 +139,14 @@ class SetCount(Effect, frozen=True):
 
 class Gain(Effect, frozen=True):
     item: Item
+    by_name: bool = False  # Only its name was given, so it took the details of any that they had.
 
     def applied_to(self, character: S) -> S:
+        if self.by_name:
+            name = number_blind(self.item.name)
+            alike = [one.key for one in character.sheet.gear if number_blind(one.name) == name]
+            if self.item.key not in (alike or [Item(self.item.name).key]):
+                raise Refusal(say("{thing} would mean another thing now. Add it again.", thing=self.item))
         return stacks.gain(character, self.item)
 
 

@@ -102,7 +102,8 @@ def _gained(character: Subject, thing: Thing, count: int | None) -> Effect:
     item, count = thing.item, count or 1
     if not thing.detailed and (alike := _named(character.sheet.gear, item.name)):
         item = replace(_one_of(alike, item), used=0, stowed=item.stowed)
-    return Gain(replace(item, count=count, used=item.used * count, stowed=item.stowed and item.armour > 0))
+    item = replace(item, count=count, used=item.used * count, stowed=item.stowed and item.armour > 0)
+    return Gain(item, by_name=not thing.detailed)
 
 
 def _dropped(character: Subject, thing: Thing, count: int | None) -> Effect:

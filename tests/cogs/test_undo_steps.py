@@ -126,6 +126,13 @@ async def test_a_counter_cannot_be_undone_from_under_a_change_that_needs_it(tabl
     (await undo(table, made)).refuses("later", "ammo 11/12 →")
 
 
+@pytest.mark.parametrize(("first", "refused"), [("torch (3 uses)", True), ("torch", False)])
+async def test_a_thing_added_by_name_depends_on_the_one_whose_details_it_took(table, vlobb, first, refused):
+    added = await vlobb("item add", item=first)
+    await vlobb("item add", item="torch")
+    assert (await undo(table, added)).refused == refused
+
+
 async def test_an_action_that_changed_nothing_counts_if_it_would_have(table):
     wren = await playing(table, *FATE)
     await table.referee("condition add", target="Wren", name="taken out")
