@@ -25,7 +25,6 @@ from bot.store.events import Undo
 from rules.errors import Refusal
 from rules.games.steps import Action
 from rules.rolls import actions, rolling
-from rules.rolls.odds import quick_chance
 from rules.rolls.roll import OwnCheck
 from rules.sheets.change import Change
 from rules.sheets.character import Character
@@ -97,7 +96,7 @@ async def _take(
     await history.appear(scene, [character])
     roll = replace(rolls.asked(scene, OwnCheck(), character), action=action.key)
     shown = await rolls.begin(scene, [Made(roll, rolling.make(check, scene.dice))], keep=True)
-    return new_check_cards(shown, scene.asker, quick_chance(check))
+    return new_check_cards(shown, scene.asker)
 
 
 async def _commit(

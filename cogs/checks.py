@@ -34,7 +34,6 @@ from rules.doubts import ask
 from rules.messages import say
 from rules.rolls import aftermath, rolling
 from rules.rolls.contests import prepare_contest, roll_contest
-from rules.rolls.odds import quick_chance
 from rules.rolls.request import Request, read_request
 from rules.rolls.roll import Audience, Call, Contest, OwnCheck
 from rules.sheets.character import Character
@@ -149,7 +148,7 @@ async def make_check(
     await history.appear(scene, [] if secret and roller.npc else [roller])
     shown = await rolls.begin(scene, [Made(roll, result)], roller, keep=scene.has_fights and roller.npc)
     remark = "" if roller.runner == scene.user else say("Rolled by {name}", name=scene.user_name)
-    return new_check_cards(shown, scene.asker, quick_chance(check), remark)
+    return new_check_cards(shown, scene.asker, remark)
 
 
 async def _second_chance(scene: Scene, identity: str, key: str, place: int, taken: int) -> list[Card]:

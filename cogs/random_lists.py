@@ -17,6 +17,7 @@ from rules.errors import Refusal
 from rules.lists import RandomList, read_list, references
 from rules.messages import say
 from rules.names import clean_label, fold
+from rules.rolls import secret_dice
 
 _LIST = Option("The list", suggestions.lists)
 Entries = app_commands.Range[str, 1, 6000]
@@ -77,8 +78,10 @@ class RandomLists(commands.Cog):
     async def draw(self, scene: Scene, name: Text, secret: bool = False) -> Card:
         """Roll on a list"""
         found = await random_lists.find(scene, name)
-        card = cards.draw_card(scene.user_name, found, await random_lists.draw_from(scene, found))
-        return await keep_secret(scene, card) if secret else card
+        drawn = await random_lists.draw_from(scene, found)
+        if secret:
+            return await keep_secret(scene, secret_dice.kept_draw(found, drawn, scene.user_name))
+        return cards.draw_card(scene.user_name, found, drawn)
 
 
 def _name(typed: str) -> str:

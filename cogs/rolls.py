@@ -28,6 +28,7 @@ from rules.dice import Command, is_name, roll_command
 from rules.macros import PlayerScope, is_secret, macro_key, saved_command
 from rules.names import clean_name
 from rules.reading.rolls import beyond_doubt, plain_roll
+from rules.rolls import secret_dice
 from rules.rolls.request import Request, is_check_meant
 from rules.sheets import choosing
 
@@ -99,9 +100,10 @@ async def _roll(scene: Scene, typed: str, command: Command, saved_as: str, *, se
         await history.appear(scene, [roller])
     elif saved_as:
         roller = await scene.own_character()
-    secret = secret or is_secret(command, scope)
-    card = rolls.roll_card(roller.name if roller else scene.user_name, result, saved_as)
-    return await keep_secret(scene, card) if secret else rolls.with_roll_again(card, typed)
+    by = roller.name if roller else scene.user_name
+    if secret or is_secret(command, scope):
+        return await keep_secret(scene, secret_dice.kept(command, result, scope, by, saved_as))
+    return rolls.with_roll_again(rolls.roll_card(by, result, saved_as), typed)
 
 
 async def setup(bot: commands.Bot) -> None:

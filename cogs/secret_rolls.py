@@ -25,7 +25,9 @@ class SecretRolls(commands.Cog):
         await rolls.appear(scene, secret)
         shown = await rolls.reveal(scene, secret)
         count = await count_secrets_around(scene.store, shown.rolls[0])
-        return [cards.REVEALED, cards.revealed(cards.card_of(shown, EVERYONE), scene.user_name, count)]
+        is_own = all(map(scene.asker.runs, shown.present.values()))
+        card = cards.card_of(shown, EVERYONE, "" if is_own else say("Rolled by {name}", name=scene.user_name))
+        return [cards.REVEALED, cards.revealed(card, scene.user_name, count)]
 
     @handles(writes=True, button="discard")
     async def discard(self, scene: Scene, identity: str) -> Card:

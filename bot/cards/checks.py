@@ -22,6 +22,7 @@ from rules.reading.tokens import is_dice
 from rules.rolls import contests
 from rules.rolls.advantage import Advantage
 from rules.rolls.check import Check
+from rules.rolls.odds import quick_chance
 from rules.rolls.results import Result
 from rules.rolls.roll import Call, Contest, RollRecord, State
 from rules.rolls.rolling import ability_of, ranks_of
@@ -135,12 +136,13 @@ def includes(modifiers: Sequence[tuple[str, int]]) -> list[str]:
     return [f"Includes {', '.join(parts)}"] if parts else []
 
 
-def own_check_card(view: RollView, reader: Asker, chance: Fraction | None = None, remark: str = "") -> Card:
+def own_check_card(view: RollView, reader: Asker, remark: str = "") -> Card:
     (roll,) = view.rolls
     if not (result := view.result(roll)):
         return _with_aftermath(Card("", [_brief_line(view, roll, reader)]), view, reader)
     action = view.roller(roll).system.actions.get(roll.action)
     footer = dotted(action.name if action else "", *second_chances.taken(view, roll), remark)
+    chance = None if roll.chances else quick_chance(result.check)
     return _with_aftermath(check_card(result, reader, chance, footer), view, reader)
 
 

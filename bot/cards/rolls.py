@@ -1,7 +1,6 @@
 """Plain dice, saved rolls, and a kept roll's card for those who may see it."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 from functools import partial
 from urllib.parse import unquote
 
@@ -11,13 +10,25 @@ from bot.cards.attacks import attack_card
 from bot.cards.card import Button, Card, Tone, paged, with_aside
 from bot.cards.checks import call_card, contest_card, own_check_card
 from bot.cards.message import LONGEST_ID, control_id
+from bot.cards.random_lists import draw_card
 from bot.cards.roll_text import command_lines
 from bot.cards.text import bold, dotted, escape
 from bot.rights import EVERYONE, Asker, Right
 from bot.store.rolls import RollView
 from rules.dice import CommandRoll
 from rules.messages import say
-from rules.rolls.roll import Attack, Audience, Call, Contest, OwnCheck, RollRecord, Worded
+from rules.rolls import secret_dice
+from rules.rolls.roll import (
+    Attack,
+    Audience,
+    Call,
+    Contest,
+    OwnCheck,
+    RollRecord,
+    SecretDice,
+    SecretDraw,
+    Worded,
+)
 
 
 def roll_card(roller: str, result: CommandRoll, saved_as: str = "") -> Card:
@@ -39,22 +50,26 @@ def typed_before(carried: str | None, footer: str) -> str:
     return footer.partition("\n")[0] if carried is None else unquote(carried)
 
 
-def card_of(view: RollView, reader: Asker) -> Card:
+def card_of(view: RollView, reader: Asker, remark: str = "") -> Card:
     match view.rolls[0].purpose:
         case OwnCheck():
-            return own_check_card(view, reader)
+            return own_check_card(view, reader, remark)
         case Call():
             return call_card(view, reader)
         case Contest():
             return contest_card(view, reader)
         case Attack():
             return attack_card(view, reader)
+        case SecretDice() as dice:
+            return roll_card(dice.by, secret_dice.rolled_again(dice), dice.saved_as)
+        case SecretDraw(by, source, drawn):
+            return draw_card(by, source, drawn)
         case Worded(heading, lines, tone, footer):
             return Card(heading, lines, Tone(tone), footer)
 
 
-def new_check_cards(view: RollView, asker: Asker, chance: Fraction | None, remark: str = "") -> list[Card]:
-    (roll,), draw = view.rolls, partial(own_check_card, view, chance=chance, remark=remark)
+def new_check_cards(view: RollView, asker: Asker, remark: str = "") -> list[Card]:
+    (roll,), draw = view.rolls, partial(own_check_card, view, remark=remark)
     if not roll.is_public:
         return [_secret(draw(asker), roll, asker)]
     return with_aside(draw, asker, [view.roller(roll)], urgent=not (roll.summary and roll.summary.outcome))

@@ -5,10 +5,9 @@ from bot.cards.card import Card
 from bot.play import rolls
 from bot.play.rolls import Made
 from bot.play.scene import Scene
-from rules.rolls.roll import Audience, Worded
+from rules.rolls.roll import Audience, SecretDice, SecretDraw
 
 
-async def keep_secret(scene: Scene, card: Card) -> Card:
-    worded = Worded(card.heading, list(card.lines), card.tone, card.footer)
-    roll = rolls.asked(scene, worded, None, audience=Audience.MAKER)
+async def keep_secret(scene: Scene, rolled: SecretDice | SecretDraw) -> Card:
+    roll = rolls.asked(scene, rolled, None, audience=Audience.MAKER)
     return cards.for_its_audience(await rolls.begin(scene, [Made(roll, None)]), scene.asker)

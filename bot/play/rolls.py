@@ -19,15 +19,12 @@ from rules.rolls import actions, aftermath, attacks
 from rules.rolls.results import Result
 from rules.rolls.roll import (
     DAY,
-    Attack,
+    AnyPurpose,
     Audience,
     Call,
-    Contest,
-    OwnCheck,
     Party,
     RollRecord,
     State,
-    Worded,
 )
 from rules.sheets.change import Change
 from rules.sheets.character import Character
@@ -49,7 +46,7 @@ class Made(NamedTuple):
 
 def asked(
     scene: Scene,
-    purpose: OwnCheck | Call | Contest | Attack | Worded,
+    purpose: AnyPurpose,
     roller: Character | None,
     opponent: Character | None = None,
     *,
@@ -176,9 +173,9 @@ async def reveal(scene: Scene, shown: RollView) -> RollView:
 
 async def discard(scene: Scene, shown: RollView) -> RollView:
     """Nothing comes of the rolls that were held back."""
-    held = [one for one in shown.rolls if one.held and one.owes]
+    held = [one for one in shown.rolls if one.held and one.to_follow]
     scene.asker.require_refereeing(shown.rolls[0].table)
-    if not held:
+    if not any(one.owes for one in held):
         raise Refusal(say("Nothing is held back for that roll any more. /log shows what has landed."))
     after, _ = await settle(scene, [replace(_owing_nothing(one), discarded=True) for one in held])
     return await view(scene, _merged(shown.rolls, after))

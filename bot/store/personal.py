@@ -101,7 +101,7 @@ async def _secret_rolls(db: Queries, user: int) -> Entries:
     async for server, *_, secret, record in rolls_made_by(user, "secret, record").rows(db):
         if secret:
             roll = rolls.decode(record)
-            yield _roll(server, roll, hidden=False) | ({} if roll.inputs else {"card": roll.purpose})
+            yield _roll(server, roll, hidden=False) | ({} if roll.inputs else {"dice": roll.purpose})
 
 
 async def _rolls_of_characters(db: Queries, user: int, places: Sequence[int], *, called: bool) -> Entries:

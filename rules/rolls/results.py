@@ -1,16 +1,17 @@
 """A check once it is rolled: its numbers, judging it again, and keeping it for later."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rules.dice import Dice, Expression, Roll, evaluate, names, roll
+from rules.dice import Dice, Roll, evaluate, names, roll
 from rules.dice.multisets import fall_of
 from rules.errors import Refusal
 from rules.games.check_terms import CHECK_INPUTS
 from rules.games.checks import Outcome
+from rules.messages import say
 from rules.rolls.advantage import Advantage
 from rules.rolls.check import Check, Verdict
 from rules.rolls.dice_scope import DiceScope, face_numbers
@@ -133,7 +134,7 @@ def revised(
 def _keeping(rolled: Roll, faces: Collection[int], dice: Dice) -> Dice:
     """Dice that fall as they did before where they showed one of the faces."""
     shown = (one.face for _, throws in rolled.handfuls for one in throws)
-    earlier = (raw if face in faces else None for face, raw in zip(shown, _faces(rolled), strict=True))
+    earlier = (raw if face in faces else None for face, raw in zip(shown, faces_of(rolled), strict=True))
     return lambda sides: raw if (raw := next(earlier, None)) and raw <= sides else dice(sides)
 
 
@@ -172,8 +173,8 @@ def inputs_of(result: Result) -> CheckInputs:
         check.trait.key,
         check.kind.key,
         check.given | {name: check.values.value(name) for name in (*CHECK_INPUTS, *contested)},
-        tuple(_faces(one) for one in (result.roll, result.unused) if one),
-        {name: _faces(one) for name, one in result.rolls.items()},
+        tuple(faces_of(one) for one in (result.roll, result.unused) if one),
+        {name: faces_of(one) for name, one in result.rolls.items()},
         result.changed,
         result.shift,
         check.added,
@@ -217,24 +218,27 @@ def judged_again(character: Character, kept: CheckInputs) -> Result | None:
         kept.version,
     )
     try:
-        thrown = [_replayed(check.to_roll.roll, faces, values) for faces in kept.thrown]
-        rolls = {name: _replayed(kind.rolls[name], kept.rolls.get(name, ()), values) for name in kind.rolls}
+        thrown = [roll(check.to_roll.roll, as_they_fell(faces), values) for faces in kept.thrown]
+        rolls = {
+            name: roll(one, as_they_fell(kept.rolls.get(name, ())), values)
+            for name, one in kind.rolls.items()
+        }
         return judged(check, thrown, rolls, changed=kept.changed, shift=kept.shift, opposed=None)
     except Refusal:  # A table that its formulas use has changed.
         return None
 
 
-def _faces(rolled: Roll) -> tuple[int, ...]:
+def faces_of(rolled: Roll) -> tuple[int, ...]:
     """As the dice gave them, where a Fate die runs from 1 to 3."""
     return tuple(one.face + 2 * handful.die.fate for handful, throws in rolled.handfuls for one in throws)
 
 
-def _replayed(formula: Expression, faces: tuple[int, ...], values: Values) -> Roll:
+def as_they_fell(faces: Sequence[int]) -> Dice:
     left = list(reversed(faces))
 
-    def as_before(sides: int) -> int:
+    def dice(sides: int) -> int:
         if not left or left[-1] > sides:
-            raise Refusal("Those dice are not the ones that were rolled.")
+            raise Refusal(say("Those dice are not the ones that were rolled. Make a new roll."))
         return left.pop()
 
-    return roll(formula, as_before, values)
+    return dice

@@ -8,6 +8,7 @@ from enum import Enum
 from msgspec import Struct
 
 from rules.dice import Roll, plain_dice
+from rules.lists import Draw, RandomList
 from rules.rolls.advantage import Advantage
 from rules.rolls.request import Request
 from rules.rolls.results import CheckInputs, Result
@@ -116,13 +117,33 @@ class Attack(Purpose, frozen=True):
     faces: tuple[tuple[int, int], ...] = ()  # Each after its number of sides.
 
 
+class SecretDice(Purpose, frozen=True):
+    """From /r."""
+
+    rolls: tuple[tuple[str, int], ...]  # Each one's notation, and how many times it was rolled.
+    meanings: dict[str, int | str]  # Of the scores and saved rolls that they name.
+    faces: tuple[int, ...]
+    comment: str
+    by: str
+    saved_as: str
+
+
+class SecretDraw(Purpose, frozen=True):
+    by: str
+    source: RandomList  # Without its entries.
+    drawn: Draw
+
+
 class Worded(Purpose, frozen=True):
-    """Secret dice that are no check, as they were shown."""
+    """A secret roll or a referee's card from version 0.2, which kept only its words."""
 
     heading: str
     lines: list[str]
     tone: int
     footer: str
+
+
+AnyPurpose = OwnCheck | Call | Contest | Attack | SecretDice | SecretDraw | Worded
 
 
 class Party(Struct, frozen=True, array_like=True):
@@ -135,7 +156,7 @@ class Party(Struct, frozen=True, array_like=True):
 class RollRecord(Struct, frozen=True, omit_defaults=True):
     card: int  # The interaction that began it. Rolls that were asked for together share one.
     at: int
-    purpose: OwnCheck | Call | Contest | Attack | Worded
+    purpose: AnyPurpose
     place: int = 0  # Among the rolls of its card.
     maker: int | None = None  # The member who asked for it.
     table: int | None = None

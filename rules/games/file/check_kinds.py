@@ -117,38 +117,23 @@ def difficulties(section: schema.Difficulties, place: str) -> Difficulties:
 def _outcomes(sections: tuple[schema.Outcome, ...], place: str, *, by_margin: bool) -> tuple[Outcome, ...]:
     if not sections:
         return _PASS_OR_FAIL
-    if any(section.when is not None for section in sections):
-        return _outcomes_by_when(sections, place)
+    by_when = any(section.when is not None for section in sections)
+    if by_when and any(section.start is not None for section in sections):
+        raise Refusal(f'{place}: use “when” or “from”, but not both. from = 7 is when = "total >= 7".')
+    if by_when and (sections[-1].when is not None or any(section.when is None for section in sections[:-1])):
+        raise Refusal(f"{place}: give each outcome a “when”, except the last, which takes what is left.")
     outcomes = []
     for number, section in enumerate(sections, 1):
-        reached = section.start is not None and (section.start >= 0 or not by_margin)
-        success = reached if section.success is None else section.success
+        item, start = f"{place}, item {number}", -math.inf if section.start is None else section.start
+        when = None if section.when is None else when_at(section.when, f"{item}.when")
+        earned = when is not None or (section.start is not None and (start >= 0 or not by_margin))
         with at(place):
             name = clean_label(section.name, "name")
-        start = -math.inf if section.start is None else section.start
-        outcomes.append(
-            Outcome(name, start, success, None, steps_at(section.do, f"{place}, item {number}.do"))
-        )
+        success = earned if section.success is None else section.success
+        outcomes.append(Outcome(name, start, success, when, steps_at(section.do, f"{item}.do")))
     starts = {outcome.start for outcome in outcomes}
-    if len(starts) < max(2, len(outcomes)) or -math.inf not in starts:
+    if not by_when and (len(starts) < max(2, len(outcomes)) or -math.inf not in starts):
         raise Refusal(
             f"{place}: give two or more outcomes, each with a different “from”, but none on the worst."
         )
     return tuple(sorted(outcomes, key=lambda outcome: -outcome.start))
-
-
-def _outcomes_by_when(sections: tuple[schema.Outcome, ...], place: str) -> tuple[Outcome, ...]:
-    if any(section.start is not None for section in sections):
-        raise Refusal(f'{place}: use “when” or “from”, but not both. from = 7 is when = "total >= 7".')
-    if sections[-1].when is not None or any(section.when is None for section in sections[:-1]):
-        raise Refusal(f"{place}: give each outcome a “when”, except the last, which takes what is left.")
-    outcomes = []
-    for number, section in enumerate(sections, 1):
-        when = None if section.when is None else when_at(section.when, f"{place}, item {number}.when")
-        with at(place):
-            name = clean_label(section.name, "name")
-        success = when is not None if section.success is None else section.success
-        outcomes.append(
-            Outcome(name, -math.inf, success, when, steps_at(section.do, f"{place}, item {number}.do"))
-        )
-    return tuple(outcomes)
