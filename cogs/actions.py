@@ -94,7 +94,7 @@ async def _take(
         scene.trail.latest.get(character.id, character), actions.reading(character, action)
     )
     await history.appear(scene, [character])
-    roll = replace(rolls.asked(scene, OwnCheck(), character), action=action.key)
+    roll = replace(rolls.new(scene, OwnCheck(), character), action=action.key)
     shown = await rolls.begin(scene, [Made(roll, rolling.make(check, scene.dice))], keep=True)
     return new_check_cards(shown, scene.asker)
 

@@ -25,7 +25,7 @@ from bot.store.rolls import RollView
 from rules.errors import Refusal
 from rules.messages import say
 from rules.rolls import weapons
-from rules.rolls.roll import State, Terms
+from rules.rolls.roll import RollState, Terms
 from rules.sheets import making
 
 
@@ -145,7 +145,7 @@ async def _on_this_turn(scene: Scene, aims: Sequence[Aim]) -> Answer:
 
 
 def _card(view: RollView) -> Card:
-    if (first := view.rolls[0]).state is State.ASKED:
+    if (first := view.rolls[0]).state is RollState.ASKED:
         return weapon_question(view.roller(first), "attack-with", first.card)
     return attack_card(view, EVERYONE)
 

@@ -36,7 +36,7 @@ from rules.reading.instructions import label
 from rules.rolls import rolling
 from rules.rolls.calls import calls_for, names_listed
 from rules.rolls.request import Request, read_request
-from rules.rolls.roll import Audience, Call, RollRecord, State
+from rules.rolls.roll import Audience, Call, RollRecord, RollState
 from rules.sheets.character import Character
 
 
@@ -72,9 +72,7 @@ class Calls(commands.Cog):
         await history.appear(scene, called)
         blind = blind or read_request(called[0].system, request).secret
         audience = Audience.REFEREES if blind else Audience.TABLE
-        asked = [
-            rolls.asked(scene, calls[n], one, place=n, audience=audience) for n, one in enumerate(called)
-        ]
+        asked = [rolls.new(scene, calls[n], one, place=n, audience=audience) for n, one in enumerate(called)]
         await save(scene.store, *asked)
         return call_card(RollView(asked, {one.id: one for one in called}), EVERYONE)
 
@@ -83,7 +81,7 @@ class Calls(commands.Cog):
         call = await _load(scene, identity)
         if not (own := [one for one in call.rolls if scene.asker.runs(call.roller(one))]):
             raise Refusal(say("You were not called for this check. A referee can press Roll the rest."))
-        if not any(one.state is State.ASKED for one in own):
+        if not any(one.state is RollState.ASKED for one in own):
             raise Refusal(say("You have already rolled for this check, or cannot. The card shows which."))
         await history.appear(scene, (one for one in map(call.roller, own) if not one.deleted))
         return _redrawn(scene, await _answered(scene, call, own), page)
@@ -96,7 +94,7 @@ class Calls(commands.Cog):
     @handles(button="call-nudge")
     async def nudge(self, scene: Scene, identity: str) -> Card:
         call = await _as_referee(scene, identity)
-        awaited = (call.roller(one) for one in call.rolls if one.state is State.ASKED)
+        awaited = (call.roller(one) for one in call.rolls if one.state is RollState.ASKED)
         if not (waiting := [one for one in awaited if one.runner]):
             raise Refusal(say("Every player has rolled. Press Roll the rest for the NPCs."))
         return nudge_card([one.name for one in waiting], [one.runner or 0 for one in waiting])
@@ -142,7 +140,7 @@ async def _as_referee(scene: Scene, identity: str) -> RollView:
 async def _answered(scene: Scene, call: RollView, answering: Sequence[RollRecord]) -> RollView:
     made = []
     for roll in answering:
-        if roll.state is State.ASKED and isinstance(asked := roll.purpose, Call):
+        if roll.state is RollState.ASKED and isinstance(asked := roll.purpose, Call):
             roller, result = call.roller(roll), None
             if not (roller.dead or roller.deleted or roller.pending):
                 check = rolling.prepare(

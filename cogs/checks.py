@@ -103,7 +103,7 @@ class Checks(commands.Cog):
         purpose = Contest(checks[1].trait.name if len(results) == 1 else "")
         made = [
             Made(
-                rolls.asked(scene, purpose, sides[place], sides[1 - place], place=place),
+                rolls.new(scene, purpose, sides[place], sides[1 - place], place=place),
                 result,
                 imposed=not scene.asker.may(Right.RUN, sides[place]),
             )
@@ -135,7 +135,7 @@ async def make_check(
     approval.require_may_roll(scene, roller)
     asked = read_request(roller.system, request, modifier)
     secret = secret or asked.secret
-    roll = rolls.asked(scene, OwnCheck(), roller, audience=Audience.MAKER if secret else Audience.TABLE)
+    roll = rolls.new(scene, OwnCheck(), roller, audience=Audience.MAKER if secret else Audience.TABLE)
     roller = roller if roll.held else await rolls.ready(scene, roller)
     check = rolling.set_up(roller, asked)
     if secret and not roll.held and aftermath.could_change_sheet(check):

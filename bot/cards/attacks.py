@@ -60,7 +60,7 @@ def _what_waits(view: RollView) -> str:
 
 
 def _who(roll: RollRecord, names: Mapping[int, str]) -> dict[str, str]:
-    attacker, *target = (names.get(one.id) for one in roll.parties)
+    attacker, *target = (names.get(one.id) for one in roll.participants)
     return {"attacker": attacker or "", "target": next(filter(None, target), say("someone"))}
 
 

@@ -24,7 +24,7 @@ from rules.rolls.advantage import Advantage
 from rules.rolls.check import Check
 from rules.rolls.odds import quick_chance
 from rules.rolls.results import Result
-from rules.rolls.roll import Call, Contest, RollRecord, State
+from rules.rolls.roll import Call, Contest, RollRecord, RollState
 from rules.rolls.rolling import ability_of, ranks_of
 from rules.sheets.character import Character
 
@@ -248,7 +248,7 @@ def call_card(view: RollView, reader: Asker, page: int = 0, *, showing: RollReco
     top = [escape(call.reason)] if call.reason else []
     modifier = say("Modifier {number}", number=signed(call.modifier)) if call.modifier else ""
     top += filter(None, [dotted(*with_advantage(call.advantage), modifier)])
-    if all(one.state is not State.ASKED for one in view.rolls):
+    if all(one.state is not RollState.ASKED for one in view.rolls):
         counts = Counter(one.summary.outcome for one in view.rolls if one.summary and one.summary.outcome)
         tally = dotted(*(f"{escape(outcome)}: {count}" for outcome, count in counts.items()))
         top.insert(0, f"**{tally if tally and not covered else say('Everyone has rolled.')}**")
@@ -272,7 +272,7 @@ def _call_buttons(view: RollView, page: int, *, for_referee: bool) -> Iterator[B
             yield Button(say("Reveal"), "call-reveal", (*where, "anew"))
             yield Button(say("Discard"), "discard", where[:1])
         return
-    if any(one.state is State.ASKED for one in view.rolls):
+    if any(one.state is RollState.ASKED for one in view.rolls):
         yield Button(say("Roll"), "call-roll", where, main=True)
         yield Button(say("Roll the rest"), "call-rest", where)
         yield Button(say("Nudge"), "call-nudge", where[:1])
@@ -287,7 +287,7 @@ def _brief_line(
 ) -> str:
     """It needs nothing of the game's rules, which may have changed."""
     name, summary = bold(label or view.roller(roll).name), roll.summary
-    if roll.state is State.ASKED:
+    if roll.state is RollState.ASKED:
         return say("⏳ {name} · waiting", name=name)
     if not (summary or roll.inputs):
         return say("➖ {name} · cannot roll", name=name)

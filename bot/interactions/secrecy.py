@@ -9,5 +9,5 @@ from rules.rolls.roll import Audience, SecretDice, SecretDraw
 
 
 async def keep_secret(scene: Scene, rolled: SecretDice | SecretDraw) -> Card:
-    roll = rolls.asked(scene, rolled, None, audience=Audience.MAKER)
+    roll = rolls.new(scene, rolled, None, audience=Audience.MAKER)
     return cards.for_its_audience(await rolls.begin(scene, [Made(roll, None)]), scene.asker)

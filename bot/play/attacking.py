@@ -17,7 +17,7 @@ from rules.messages import say
 from rules.rolls import attacks, weapons
 from rules.rolls.attacks import MOST_ROLLS
 from rules.rolls.results import Result
-from rules.rolls.roll import Attack, State, Terms
+from rules.rolls.roll import Attack, RollState, Terms
 from rules.rolls.weapons import Weapon
 from rules.sheets.character import Character
 from rules.sheets.making import placing
@@ -53,16 +53,14 @@ async def make(
     await history.appear(scene, (one for aim in aims for one in (aim.attacker, *aim.targets) if appear))
     lands = _lands_at_once(scene, [one for aim in aims for one in aim.targets], by_the_book)
     made = [
-        Made(rolls.asked(scene, replace(attack, lands=lands), attacker, target, place=place), result)
+        Made(rolls.new(scene, replace(attack, lands=lands), attacker, target, place=place), result)
         for place, (attacker, target, attack, result) in enumerate(rolled)
     ]
     return await rolls.begin(scene, made, keep=True)
 
 
 async def _ask_for_weapon(scene: Scene, aim: Aim, terms: Terms) -> RollView:
-    asked = [
-        rolls.asked(scene, Attack(terms), aim.attacker, one, place=n) for n, one in enumerate(aim.targets)
-    ]
+    asked = [rolls.new(scene, Attack(terms), aim.attacker, one, place=n) for n, one in enumerate(aim.targets)]
     await save(scene.store, *asked)
     return await rolls.view(scene, asked)
 
@@ -71,7 +69,7 @@ async def with_weapon(scene: Scene, identity: str, weapon: str) -> RollView:
     gone = say("That attack has been made, or someone in it is gone. Attack again.")
     asked = await rolls.load(scene, identity, gone)
     first, targets = asked.rolls[0], [one for roll in asked.rolls if (one := asked.opponent(roll))]
-    if first.state is not State.ASKED or not first.attack or len(targets) < len(asked.rolls):
+    if first.state is not RollState.ASKED or not first.attack or len(targets) < len(asked.rolls):
         raise Refusal(gone)
     if any(one.deleted for one in asked.present.values()):
         raise Refusal(gone)

@@ -22,9 +22,9 @@ from rules.rolls.roll import (
     AnyPurpose,
     Audience,
     Call,
-    Party,
+    Participant,
     RollRecord,
-    State,
+    RollState,
 )
 from rules.sheets.change import Change
 from rules.sheets.character import Character
@@ -44,7 +44,7 @@ class Made(NamedTuple):
     imposed: bool = False  # By someone who does not run the roller. Nothing follows unless they take it up.
 
 
-def asked(
+def new(
     scene: Scene,
     purpose: AnyPurpose,
     roller: Character | None,
@@ -53,7 +53,9 @@ def asked(
     place: int = 0,
     audience: Audience = Audience.TABLE,
 ) -> RollRecord:
-    own, other = (Party(one.id, one.name if one.npc else "") if one else None for one in (roller, opponent))
+    own, other = (
+        Participant(one.id, one.name if one.npc else "") if one else None for one in (roller, opponent)
+    )
     roll = RollRecord(scene.id, scene.now, purpose, place, scene.user, scene.table, own, other)
     is_own = audience is Audience.MAKER and (roller is None or scene.asker.runs(roller))
     return replace(roll, audience=audience, held=audience is not Audience.TABLE and not is_own)
@@ -67,9 +69,9 @@ async def load(scene: Scene, card: int | str, missing: str) -> RollView:
 
 
 async def view(scene: Scene, shown: Sequence[RollRecord], changes: Sequence[Change] = ()) -> RollView:
-    parties = {party.id: party for roll in shown for party in roll.parties}
-    found = await characters.each_of(scene.store, list(parties), deleted_too=True)
-    present = {key: replace(one, name=parties[key].known_as or one.name) for key, one in found.items()}
+    involved = {each.id: each for roll in shown for each in roll.participants}
+    found = await characters.each_of(scene.store, list(involved), deleted_too=True)
+    present = {key: replace(one, name=involved[key].known_as or one.name) for key, one in found.items()}
     acts = dict.fromkeys(act for roll in shown if not isinstance(roll.purpose, Call) for act in roll.acts)
     made = [event for act in acts for event in await events.of_interaction(scene.store, act)]
     own = [event for event in made if event.subject in present and event.action in _ON_THE_CARD]
@@ -106,7 +108,7 @@ async def begin(scene: Scene, made: Sequence[Made], *known: Character, keep: boo
     """
     begun, results = [], {roll.place: result for roll, result, _ in made}
     for roll, result, imposed in made:
-        roll = replace(roll, state=State.ROLLED, acts=(scene.id,))
+        roll = replace(roll, state=RollState.ROLLED, acts=(scene.id,))
         if result:
             is_hidden = roll.held and not result.check.character.npc
             roll = aftermath.with_result(roll, result, may_change=not is_hidden)
@@ -166,7 +168,7 @@ async def reveal(scene: Scene, shown: RollView) -> RollView:
     ]
     await rolls.save(scene.store, *public)
     after, changes = await settle(
-        scene, [one for one in public if one.state is State.ROLLED and not one.open]
+        scene, [one for one in public if one.state is RollState.ROLLED and not one.open]
     )
     return await view(scene, _merged(public, after), changes)
 
@@ -207,7 +209,7 @@ async def settle(
     """
     act = act or (_ATTACK if hits else _AFTER_CHECK)
     interaction, amounts = act.interaction or scene.id, defaultdict(list)
-    touched = {party.id for one in closing for party in one.parties if one.to_follow or hits}
+    touched = {each.id for one in closing for each in one.participants if one.to_follow or hits}
     present = await characters.each_of(scene.store, list(touched))
     effects, settled = defaultdict[int, list[Effect]](list), []
     void = await undone(scene, [one for one in closing if one.to_follow or hits])
@@ -293,8 +295,8 @@ def _lands(roll: RollRecord) -> bool:
 
 def _dated(scene: Scene, roll: RollRecord) -> RollRecord:
     if roll.owes or _waits(roll):
-        return replace(roll, state=State.ROLLED, due=roll.due or scene.now + DAY)
-    return replace(roll, state=State.ROLLED if roll.awaits_apply else State.SETTLED, due=None)
+        return replace(roll, state=RollState.ROLLED, due=roll.due or scene.now + DAY)
+    return replace(roll, state=RollState.ROLLED if roll.awaits_apply else RollState.SETTLED, due=None)
 
 
 def _merged(earlier: Iterable[RollRecord], changed: Iterable[RollRecord]) -> list[RollRecord]:
@@ -309,4 +311,6 @@ async def undone(scene: Scene, among: Sequence[RollRecord]) -> set[int]:
         for event in await events.of_interaction(scene.store, act)
         if event.status is Status.UNDONE
     }
-    return {one.place for one in among if any((act, one.parties[0].id) in taken_back for act in one.acts)}
+    return {
+        one.place for one in among if any((act, one.participants[0].id) in taken_back for act in one.acts)
+    }

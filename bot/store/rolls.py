@@ -10,7 +10,7 @@ from bot.store.events import Event
 from bot.store.servers import Store, marks, to_json
 from rules.rolls import aftermath
 from rules.rolls.results import Result
-from rules.rolls.roll import Audience, RollRecord, State
+from rules.rolls.roll import Audience, RollRecord, RollState
 from rules.sheets.change import Change
 from rules.sheets.character import Character
 
@@ -82,8 +82,8 @@ async def waiting(store: Store, characters: Collection[int]) -> list[RollRecord]
 async def any_attack_since(store: Store, interaction: int, attackers: Collection[int]) -> bool:
     """Discord's ids rise with time."""
     later = await _select(store, "card > $2 ORDER BY card LIMIT 500", interaction)
-    made = (one for one in later if one.attack and one.state is not State.ASKED)
-    return any(one.parties[0].id in attackers for one in made)
+    made = (one for one in later if one.attack and one.state is not RollState.ASKED)
+    return any(one.participants[0].id in attackers for one in made)
 
 
 async def count_secrets_around(store: Store, roll: RollRecord) -> int:

@@ -13,9 +13,9 @@ from rules.games.system import LOAD, WORN, System
 from rules.names import fold
 from rules.rolls import actions, attacks, records, results
 from rules.rolls.check import Check
-from rules.rolls.records import Part
+from rules.rolls.records import WhichSteps
 from rules.rolls.results import Result
-from rules.rolls.roll import RollRecord, State, Summary
+from rules.rolls.roll import RollRecord, RollState, Summary
 from rules.sheets.character import Character
 from rules.sheets.consequences import Run
 from rules.sheets.effects import Effect
@@ -30,7 +30,7 @@ def with_result(roll: RollRecord, result: Result, *, may_change: bool) -> RollRe
     offered = may_change and len(roll.chances) < MOST_SECOND_CHANCES and second_chances(character, result)
     return replace(
         roll,
-        state=State.ROLLED,
+        state=RollState.ROLLED,
         summary=Summary.of(result),
         inputs=results.inputs_of(result),
         open=bool(offered),
@@ -81,7 +81,7 @@ def taken_with(roll: RollRecord, result: Result) -> list[Action]:
 
 
 def consequences(
-    character: Character, result: Result, dice: Dice, taken: Sequence[Action], part: Part
+    character: Character, result: Result, dice: Dice, taken: Sequence[Action], part: WhichSteps
 ) -> list[Effect]:
     """For the character as they are now, who may have changed since they rolled."""
     steps = [] if character.dead else _steps(result, taken, part)
@@ -89,7 +89,7 @@ def consequences(
     return [records.of_outcome(run, result, taken, part), *run.effects]
 
 
-def _steps(result: Result, taken: Sequence[Action], part: Part) -> list[Step]:
+def _steps(result: Result, taken: Sequence[Action], part: WhichSteps) -> list[Step]:
     """Those of its outcome, of the actions taken with it, and of its kind of check."""
     kind, outcome = result.check.kind, result.outcome
     price = () if part == "all" else costs(result.check.character.system, kind)

@@ -40,7 +40,7 @@ def verdicts(check: Check, allowed: int) -> Counter[Verdict]:
         rolls = {name: total for name, (total, _) in zip(used, others, strict=True)}
         once: Counter[Verdict] = Counter()
         for (numbers, thrown), ways in cases.items():
-            once[check.judge(check.sight(dict(numbers) | rolls, thrown))] += ways
+            once[check.judge(check.dice_scope(dict(numbers) | rolls, thrown))] += ways
         weight = prod(ways for _, ways in others)
         for verdict, ways in _of_two(check, once, to_roll.twice) if to_roll.twice else once.items():
             found[verdict] += ways * weight

@@ -79,17 +79,17 @@ class Check(Struct, frozen=True):
     def merit(self, natural: int) -> tuple[int, ...]:
         return self.worth(Verdict(natural, self.total(natural), None, self.outcome(natural)))
 
-    def sight(self, numbers: Mapping[str, int], thrown: tuple[int, ...]) -> DiceScope:
+    def dice_scope(self, numbers: Mapping[str, int], thrown: tuple[int, ...]) -> DiceScope:
         return DiceScope(self.values, {**numbers, "target": self.target or 0}, thrown)
 
-    def judge(self, sight: DiceScope, shift: int = 0) -> Verdict:
-        """For any kind. Adds the total and the margin to what `sight` holds."""
-        kind, natural = self.kind, sight.numbers["natural"]
-        total = shift + (evaluate(kind.total, sight) + self.bonus if kind.total else self.total(natural))
+    def judge(self, scope: DiceScope, shift: int = 0) -> Verdict:
+        """For any kind. Adds the total and the margin to what `scope` holds."""
+        kind, natural = self.kind, scope.numbers["natural"]
+        total = shift + (evaluate(kind.total, scope) + self.bonus if kind.total else self.total(natural))
         margin, earned = self._margin(total), None
-        sight.numbers.update(total=total, margin=margin or 0)
+        scope.numbers.update(total=total, margin=margin or 0)
         if self.judged and kind.outcomes[0].when:
-            earned = next(one for one in kind.outcomes if one.when is None or evaluate(one.when, sight))
+            earned = next(one for one in kind.outcomes if one.when is None or evaluate(one.when, scope))
         elif self.judged:
             earned = self._reached(total)
         return Verdict(natural, total, margin, self._overruled(natural, earned))

@@ -12,7 +12,7 @@ from rules.sheets import fingerprints
 from rules.sheets.consequences import Run
 from rules.sheets.effects import PastRoll, RanAction, RanOutcome, Throws
 
-Part = Literal["all", "costs", "rest"]
+WhichSteps = Literal["all", "costs", "rest"]
 
 
 def of_action(run: Run, action: Action, picked: Sequence[str], result: Result | None) -> RanAction:
@@ -24,7 +24,7 @@ def of_action(run: Run, action: Action, picked: Sequence[str], result: Result | 
     )
 
 
-def of_outcome(run: Run, result: Result, taken: Sequence[Action], part: Part) -> RanOutcome:
+def of_outcome(run: Run, result: Result, taken: Sequence[Action], part: WhichSteps) -> RanOutcome:
     rules = outcome_rules(run.character.system, result.check.kind, taken)
     return RanOutcome(
         rules, run.thrown, len(run.effects), of_roll(result), tuple(one.key for one in taken), part

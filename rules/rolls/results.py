@@ -43,9 +43,9 @@ class Result(Struct, frozen=True, dict=True):
     @cached_property
     def scope(self) -> DiceScope:
         """For `evaluate`: `numbers`, `showing(6)`, and the character's values at the time of the roll."""
-        sight = _sight(self.check, self.roll, self.rolls, self.changed)
-        sight.numbers.update(total=self.total, margin=self.margin or 0)
-        return sight
+        scope = _scope_of(self.check, self.roll, self.rolls, self.changed)
+        scope.numbers.update(total=self.total, margin=self.margin or 0)
+        return scope
 
     @cached_property
     def numbers(self) -> Mapping[str, int]:
@@ -64,9 +64,9 @@ class Result(Struct, frozen=True, dict=True):
         return may_win, (self.margin or 0) if self.check.kind.under else self.total
 
 
-def _sight(check: Check, rolled: Roll, rolls: Mapping[str, Roll], changed: Mapping[str, int]) -> DiceScope:
+def _scope_of(check: Check, rolled: Roll, rolls: Mapping[str, Roll], changed: Mapping[str, int]) -> DiceScope:
     fall, named = fall_of(rolled), {name: one.total for name, one in rolls.items()}
-    return check.sight(
+    return check.dice_scope(
         {**face_numbers(fall, stand_in=check.to_roll.stand_in), **named, **changed}, fall.thrown
     )
 
@@ -89,7 +89,7 @@ def judged(
     changed = changed or {}
 
     def alone(rolled: Roll) -> Result:
-        _, total, margin, outcome = check.judge(_sight(check, rolled, rolls, changed), shift)
+        _, total, margin, outcome = check.judge(_scope_of(check, rolled, rolls, changed), shift)
         return Result(check, rolled, total, margin, outcome, None, 0, rolls, changed, shift)
 
     def merit(one: Result) -> tuple[int, ...]:

@@ -17,7 +17,7 @@ from rules.rolls.weapons import Source
 DAY = 24 * 60 * 60
 
 
-class State(Enum):
+class RollState(Enum):
     ASKED = "asked"  # Its player has yet to press Roll, or to pick a weapon.
     ROLLED = "rolled"  # It can still change, or something that it brings has yet to land.
     SETTLED = "settled"
@@ -146,7 +146,7 @@ class Worded(Purpose, frozen=True):
 AnyPurpose = OwnCheck | Call | Contest | Attack | SecretDice | SecretDraw | Worded
 
 
-class Party(Struct, frozen=True, array_like=True):
+class Participant(Struct, frozen=True, array_like=True):
     """A character in a roll."""
 
     id: int
@@ -160,10 +160,10 @@ class RollRecord(Struct, frozen=True, omit_defaults=True):
     place: int = 0  # Among the rolls of its card.
     maker: int | None = None  # The member who asked for it.
     table: int | None = None
-    roller: Party | None = None
-    opponent: Party | None = None
+    roller: Participant | None = None
+    opponent: Participant | None = None
     audience: Audience = Audience.TABLE
-    state: State = State.ASKED
+    state: RollState = RollState.ASKED
     summary: Summary | None = None
     inputs: CheckInputs | None = None
     action: str = ""  # The one whose check it is.
@@ -191,7 +191,7 @@ class RollRecord(Struct, frozen=True, omit_defaults=True):
         return bool(self.attack and self.attack.applied is None and (self.attack.damage or self.owes))
 
     @property
-    def parties(self) -> list[Party]:
+    def participants(self) -> list[Participant]:
         return [one for one in (self.roller, self.opponent) if one]
 
     @property

@@ -423,3 +423,8 @@ async def test_a_blind_rolls_dice_are_not_in_the_players_download_after_its_cost
     await blind_miss(table, player, "grit", d20=[2])
     data = (await (await player.press(await player("privacy"), "Download")).file()).decode()
     assert '"count","luck",1' in data and "[20,2]" not in data and "Miss" not in data
+
+
+async def test_a_revealed_check_says_who_rolled_it_and_its_chance(table, vlobb):
+    secret = await table.referee("check", ability="agility 15", character="Vlobb", secret=True)
+    assert "95.00% chance · Rolled by Referee" in (await table.referee.press(secret, "Reveal")).public_text

@@ -2,7 +2,7 @@
 
 from bot.store.rolls import RollView
 from rules.rolls.contests import roll_contest, winner
-from rules.rolls.roll import Contest, Party, RollRecord
+from rules.rolls.roll import Contest, Participant, RollRecord
 
 
 def contest(first, second, dice):
@@ -13,7 +13,7 @@ def contest(first, second, dice):
 
 def contest_view(first, second, dice):
     results, sides = roll_contest(first, second, dice), [first.character, second.character]
-    purpose, parties = Contest(second.trait.name), [Party(one.id) for one in sides]
+    purpose, parties = Contest(second.trait.name), [Participant(one.id) for one in sides]
     rolls = [
         RollRecord(1, 0, purpose, place, roller=parties[place], opponent=parties[1 - place])
         for place in range(len(results))
