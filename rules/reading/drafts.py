@@ -229,7 +229,7 @@ def _with_extra_dice(draft: Draft, highest: bool, extra: int) -> Outcomes:
 
 def _select(draft: Draft, said: Instruction) -> Outcomes:
     keeps, number, pool = not said.has("drop"), said.get("n", 1), said.get("pool")
-    highest = said.has("highest", "high") or (keeps and not said.has("lowest", "low"))
+    highest = said.has("highest", "high", "high_letter") or (keeps and not said.has("lowest", "low"))
     chosen = Selection(keeps, highest, number)
     if not (draft.has_several_dice or chooses_among_dice(said)):
         return []
@@ -327,7 +327,13 @@ def _notation(draft: Draft, said: Instruction) -> Outcomes:
 
 def _on_faces(draft: Draft, field: str, said: Instruction) -> Outcomes:
     """A lone number may be that face, or that face and higher."""
-    bounds = [">="] if said.has("and_higher") else ["", ">="] if _is_one_face(said) else [""]
+    bounds = (
+        [">="]
+        if said.has("again", "explode_upwards", "hitting")
+        else ["", ">="]
+        if _is_one_face(said)
+        else [""]
+    )
 
     def changed(bound: str) -> Outcomes:
         return _changed(draft, lambda one: _with(one, field, _faces(said, one.die, bound)))
@@ -405,7 +411,7 @@ def _test(draft: Draft, said: Instruction) -> Outcomes:
         counted = draft._replace(total=_with(dice, "hit", Faces(operators[0], target.value)))
         return [counted] if said.has("hitting") else [counted, *tests]
     if said.has("hitting") and is_count:
-        return _on_faces(draft, "hit", said._replace(found=(*said.found, ("and_higher", True))))
+        return _on_faces(draft, "hit", said)
     # In `8d6 fireball DC 15` the difficulty is for whoever is hit.
     may_be_damage = said.has("difficulty") and draft.handfuls and not draft.has_die(20)
     may_be_floor = said.has("at_least") and target in (Number(0), Number(1)) and isinstance(dice, Chain)
@@ -467,9 +473,9 @@ MEANINGS: dict[str, Follow[Draft]] = {
     "select": _select,
     "reroll": _reroll,
     "explode": _explode,
+    "test": _test,
     "count": _count_faces,
     "count_or_critical": _count_or_critical,
-    "test": _test,
     "repeat": _repeat,
     "repeat_or_multiply": _repeat_or_multiply,
     "add": _add,

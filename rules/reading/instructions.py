@@ -130,12 +130,13 @@ class Line:
         # From the right, since whether one is last depends on whether the next is an instruction.
         kept: list[Instruction] = []
         for place, one in reversed(list(enumerate(phrases))):
-            before = self.tokens[phrases[place - 1].end if place else start : one.start]
+            comment_start = phrases[place - 1].end if place else start
+            before = self.tokens[comment_start : one.start]
             after = self.tokens[one.end : kept[0].start if kept else end]
             last = not after or after[0].kind != "word" or bool(matcher.longest(one.end, "ends_phrase"))
             first = all(token.key in _SEPARATORS for token in before) or (last and before[-1].key in ",([")
             one = one._replace(first=first, last=last or after[0].key == OPAQUE)
-            if (verdict := self._verdict(one, matcher, start)) != _COMMENT:
+            if (verdict := self._verdict(one, matcher, start, comment_start)) != _COMMENT:
                 kept.insert(0, one._replace(meaning=one.meaning.partition(".")[2], sure=verdict == _DO))
         if len(kept) > MAX_INSTRUCTIONS:
             sentence = "A roll takes at most {most} instructions in words. Put any comment in quotes."
@@ -216,14 +217,14 @@ class Line:
     def _has_number(self, one: Instruction) -> bool:
         return any(token.kind in ("number", "dice") for token in self.tokens[one.start : one.end])
 
-    def _verdict(self, one: Instruction, matcher: Matcher, start: int) -> int:
+    def _verdict(self, one: Instruction, matcher: Matcher, start: int, comment_start: int) -> int:
         verdicts = _VERDICTS[one.meaning.partition(".")[0]]
         verdict = verdicts[2 * (not one.first) + (not one.last)]
         is_guessed = any(token.start in self._guessed for token in self.tokens[one.start : one.end])
         if verdict == _COMMENT:
             return _ASK if self._has_number(one) or (is_guessed and verdicts[1] == _ASK) else _COMMENT
         # Words that turn an instruction into talk of one: `if I have advantage`, `give Bob +2`.
-        hedges = (matcher.matches("hedge", at) for at in range(max(start, one.start - 5), one.start))
+        hedges = (matcher.matches("hedge", at) for at in range(max(comment_start, one.start - 5), one.start))
         is_hedged = matcher.longest(one.end, "condition") or any(one.start in ends for ends in hedges)
         is_aside = any(token.key == "#" for token in self.tokens[start : one.start])
         return _ASK if is_guessed or is_aside or (is_hedged and not one.has("difficulty", "vs")) else verdict

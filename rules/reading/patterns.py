@@ -20,7 +20,9 @@ Gap = Callable[[int], Iterable[tuple[Any, int]]]
 
 _ITEM = re.compile(r"(?:(?P<looks>[&!])?\{(?P<names>.+)\}|(?P<words>.+?))(?P<times>[?*])?")
 _MOST_REPEATS = 5
-_ANY = ""  # A gap may open with any token.
+# Stand-ins for the key of a pattern's first token.
+_ANY, _NUMBER = "", "0"
+_GAP_OPENERS = dict.fromkeys(["n", "pool", "digits", "dice", "bare_dice", "kind_dice"], _NUMBER)
 
 
 class _Item(NamedTuple):
@@ -36,6 +38,11 @@ _Pattern = tuple[_Item, ...]
 class Matcher:
     def __init__(self, tokens: Sequence[Token], gaps: Mapping[str, Gap]) -> None:
         self._tokens, self._gaps, self._words = tokens, gaps, vocabulary()
+        numbers = {keys[0] for keys in self._words.numbers.meanings}
+        self._opening = [
+            {_ANY, one.key, _NUMBER if one.kind in ("number", "dice") or one.key in numbers else _ANY}
+            for one in tokens
+        ]
         self._known: dict[tuple[str, int], dict[int, Found]] = {}
 
     def longest(self, at: int, *meanings: str) -> int | None:
@@ -44,16 +51,17 @@ class Matcher:
 
     def matches(self, name: str, at: int) -> dict[int, Found]:
         """By the place where each ends. Of two that end together, the earlier in the vocabulary counts."""
+        if (found := self._known.get((name, at))) is not None:
+            return found
         if name in self._gaps:
-            return {end: ((name, value),) for value, end in self._gaps[name](at)}
-        if (name, at) not in self._known:
-            key = self._tokens[at].key if at < len(self._tokens) else _ANY
-            found: dict[int, Found] = {}
+            found = {end: ((name, value),) for value, end in self._gaps[name](at)}
+        else:
+            found, opening = {}, self._opening[at] if 0 <= at < len(self._tokens) else {_ANY}
             for pattern, openers in _patterns(self._words, name):
-                if key in openers or _ANY in openers:
+                if not opening.isdisjoint(openers):
                     found = self._ends(pattern, {at: ((name, True),)}) | found
-            self._known[name, at] = found
-        return self._known[name, at]
+        self._known[name, at] = found
+        return found
 
     def _ends(self, pattern: _Pattern, reached: dict[int, Found]) -> dict[int, Found]:
         for item in pattern:
@@ -99,7 +107,9 @@ def _openers(words: Vocabulary, pattern: _Pattern) -> set[str]:
     for item in (item for item in pattern if not item.looks):
         openers |= {keys[0] for keys in item.words.meanings}
         for name in item.names:
-            openers = openers.union(*[inner for _, inner in _patterns(words, name)] or [{_ANY}])
+            openers = openers.union(
+                *[inner for _, inner in _patterns(words, name)] or [{_GAP_OPENERS.get(name, _ANY)}]
+            )
         if not item.times:
             return openers
     return {_ANY}

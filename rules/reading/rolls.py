@@ -130,6 +130,13 @@ def _rewritten(error: NotationError) -> str:
     return ask(question, {label(one_line(text)): text for text in error.readings})
 
 
+def _label(command: Command, is_as_written: bool) -> str:
+    roll = _notation(command.rolls)
+    if command.secret:
+        return say("{roll}, in secret", roll=roll)
+    return say("{roll}, with that as a comment", roll=roll) if is_as_written and command.comment else roll
+
+
 def _notation(rolls: Sequence[Repeat]) -> str:
     def one(expression: Expression) -> str:
         if not isinstance(expression, Comparison):
@@ -199,7 +206,7 @@ class _Reader:
             readings = self._readings(start, end)
             if not shows_comment:
                 self._line.doubt_comment(readings[-1].comment)
-            one = self._line.choose([(self._label(each), each) for each in readings])
+            one = self._line.choose([(_label(each, each is readings[-1]), each) for each in readings])
             rolls, secret = [*rolls, *one.rolls], secret or one.secret
             comments += [one.comment] * bool(one.comment)
             if any(times == 0 for _, times in one.rolls):
@@ -248,7 +255,7 @@ class _Reader:
                     self._matcher.longest(at, "damage_roll") if follows_attack or token.key == "," else None
                 )
             if end:
-                yield start, at
+                yield from [(start, at)] * (start < at or not start)
                 start, dice = end, []
             dice += [token.key] * (token.kind == "dice" and at >= start)
         if start < len(self._tokens) or not start:
@@ -271,11 +278,8 @@ class _Reader:
         found = [
             one for span in spans for one in line.instructions(*span, MEANINGS, self._gaps(span[1], first))
         ]
-        if (
-            after < end
-            and spans[1][0] == after
-            and not any(one.start == after and one.meaning != "stray" for one in found)
-        ):
+        unread = ("stray", "notation") if isinstance(draft.total, Number) else ("stray",)  # As in `2k6`.
+        if spans[1][0] == after < end and all(one.start != after or one.meaning in unread for one in found):
             self._require_comment_fits(draft, after)
         options = line.options(draft, [*found, *self._in_labels(first, after)], follow)
         readings = []
@@ -348,12 +352,6 @@ class _Reader:
                 yield from (
                     one._replace(sure=False) for one in found[:1] if one.sure and one.first and one.end == at
                 )
-
-    def _label(self, command: Command) -> str:
-        values = {"roll": _notation(command.rolls), "comment": one_line(command.comment)}
-        if command.secret:
-            return say("{roll}, in secret", **values)
-        return say("{roll}, with the comment “{comment}”", **values) if command.comment else values["roll"]
 
     def _name_gaps(self) -> dict[str, Gap]:
         def name(fits: Callable[[str], bool]) -> Gap:

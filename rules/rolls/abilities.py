@@ -1,14 +1,14 @@
 """Finds the ability or skill in a check's line, and tells such a line from dice."""
 
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 from typing import NamedTuple, TypeVar
 
 from rules.errors import Refusal
 from rules.games.system import Skill, Stat, System, gives_way
 from rules.macros import macro_key
 from rules.messages import say
-from rules.names import LONGEST_NAME, bare, fold, nearly, one_line
+from rules.names import bare, fold, nearly, one_line
 from rules.reading.instructions import Line
 from rules.reading.patterns import Matcher
 from rules.rolls.parts import MEANINGS, gaps_of
@@ -47,7 +47,7 @@ def find_ability(system: System, text: str) -> Ability:
     parts = MEANINGS.keys() - {"ability", "filler", "unknown_level", "modifier_of_score"}
 
     def whole_name(at: int) -> int | None:
-        return max((end for key, end in _keys_from(line, at) if key in traits), default=None)
+        return max((end for key, end in _keys_from(line, at, traits) if key in traits), default=None)
 
     at = opening = 0
     while at < count and not whole_name(at):
@@ -73,16 +73,17 @@ def find_ability(system: System, text: str) -> Ability:
     return Ability(line, opening, at, end or at + bool(matcher.longest(at, "word")), bool(end))
 
 
-def _keys_from(line: Line, at: int) -> Iterator[tuple[str, int]]:
+def _keys_from(line: Line, at: int, names: Collection[str]) -> Iterator[tuple[str, int]]:
+    """The words from here on, bare and with their end, for as long as they begin a name."""
     for end in range(at + 1, len(line.tokens) + 1):
-        if len(typed := line.typed(at, end)) > 2 * LONGEST_NAME:
+        if not (key := bare(line.typed(at, end))) or not any(name.startswith(key) for name in names):
             return
-        yield bare(typed), end
+        yield key, end
 
 
 def _name_end(line: Line, matcher: Matcher, at: int, traits: Mapping[str, Stat | Skill]) -> int | None:
     """The longest name that fits, except that a partial one takes no word that has another use."""
-    fitting = [(key, end) for key, end in _keys_from(line, at) if key and _begun(traits, key)]
+    fitting = [(key, end) for key, end in _keys_from(line, at, traits) if _begun(traits, key)]
     while fitting:
         key, end = fitting.pop()
         if key in traits or not fitting:

@@ -136,7 +136,7 @@ def _read(system: System, request: Request, shows_reason: bool) -> Reading:
         raise faults[-1]
     if not shows_reason:
         line.doubt_comment(readings[-1].reason)
-    return line.choose([(_label(one), one) for one in readings])
+    return line.choose([(_label(one, one is readings[-1]), one) for one in readings])
 
 
 def _trait(system: System, found: Ability) -> Stat | Skill:
@@ -150,11 +150,11 @@ def _trait(system: System, found: Ability) -> Stat | Skill:
     return pick_named(found.name, system.traits, f"{system} ability")
 
 
-def _label(reading: Reading) -> str:
+def _label(reading: Reading, is_as_written: bool) -> str:
     if reading.secret:
         return say("{check}, in secret", check=reading.line)
-    if reading.reason:
-        return say("{check}, with the reason “{reason}”", check=reading.line, reason=reading.reason)
+    if is_as_written and reading.reason:
+        return say("{check}, with that as a reason", check=reading.line)
     return reading.line
 
 

@@ -65,7 +65,7 @@ async def test_secrecy_in_the_line_of_any_check_is_kept(table):
 async def test_other_languages_ask_once_and_roll_again_does_not(table, typed, meant, faces, total):
     player = table.players[0]
     question = await player("r", expression=typed)
-    assert "with the comment" in question.meanings[-1]
+    assert "as a comment" in question.meanings[-1]
     table.dice.add(d6=faces * 2)
     rolled = await player.answer(question, meant)
     assert f"= {total}" in rolled.public_text

@@ -30,14 +30,15 @@ async def test_a_lock_of_five_seconds_delays_changes_and_leaks_nothing(discord, 
             discord.referee(), "character edit", character="Lurker", ability="agi", score=19
         )
         secret = await discord.send(discord.player(), "r", expression="d20", secret=True)
+        worded = await discord.send(discord.player(), "r", expression="d20 gm only")
         reading = await discord.slash(player, "check", ability="agility 15")
         await asyncio.sleep(5)
-        assert all(reply.deferred and not reply.messages for reply in (slow, refused, hidden, secret))
-    await asyncio.gather(slow, refused, hidden, secret)
+        assert all(reply.deferred and not reply.messages for reply in (slow, refused, hidden, secret, worded))
+    await asyncio.gather(slow, refused, hidden, secret, worded)
     assert "Vlobb" in reading.ever_public
     assert lost(slow.ever_public) == await damage_taken(discord, referee) == 4
     assert "Nobody" in refused.text and "19" in hidden.text and "d20" in secret.text
-    assert all(reply.private and not reply.ever_public for reply in (refused, hidden, secret))
+    assert all(reply.private and not reply.ever_public for reply in (refused, hidden, secret, worded))
     assert refused.original is None, "the public placeholder was left behind"
 
 
