@@ -37,7 +37,7 @@ from bot.store.events import Undo
 from rules.doubts import ask
 from rules.errors import Refusal
 from rules.files import character_file
-from rules.files.typed_scores import read_scores
+from rules.files.stat_line import read_scores
 from rules.games.named import Named
 from rules.games.system import System
 from rules.messages import say

@@ -4,6 +4,8 @@ import re
 
 from bot.cards.text import escape, plural
 from rules.games.system import LOAD, LOAD_MAX, System
+from rules.messages import say
+from rules.rolls.weapons import TO_HIT
 from rules.sheets.character import Character
 from rules.sheets.counters import CounterValue
 from rules.sheets.sheet import Item, Offer
@@ -11,15 +13,17 @@ from rules.sheets.subject import Subject
 
 
 def item_text(item: Item, *, wearable: bool = True) -> str:
-    """Shows how each detail was understood."""
+    """Shows how each detail was understood, and sets apart what is only a note."""
+    bonus, note = TO_HIT.search(item.note), TO_HIT.sub("", item.note, count=1).removeprefix(", ")
     worn = (", not worn" if item.stowed else ", worn") if wearable else ""
     details = [
         item.damage and f"{escape(item.damage)} damage",
         item.skill and f"with {escape(item.skill)}",
+        bonus and say("{bonus} to hit", bonus=bonus[1]),
         item.armour and f"armour {item.armour}{worn}",
         item.slots is not None and plural(item.slots, "slot"),
         item.uses and uses_text(item),
-        item.note and f"“{escape(item.note)}”",
+        note and say("note: “{note}”", note=escape(note)),
     ]
     inside = ", ".join(detail for detail in details if detail)
     return counted(item) + (f" ({inside})" if inside else "")

@@ -9,8 +9,10 @@ from bot.rights import Right
 from bot.store import macros
 from bot.store.events import Undo
 from rules import wounding
+from rules.amounts import read_amount
 from rules.dice import has_dice
 from rules.errors import Refusal
+from rules.reading.counters import read_wish
 from rules.sheets import counters, tracking
 from rules.sheets.change import Change
 from rules.sheets.character import Character
@@ -22,7 +24,7 @@ async def track(
 ) -> tuple[dict[int, Amount], list[Change]]:
     """Gives the amounts by target, and the changes."""
     scene.asker.require(Right.RUN, *targets)
-    wish = tracking.read_wish(change)
+    wish = read_wish(change, counters.LARGEST)
     found = counters.find(targets, name, surely_new=wish.how == "set")
     guarded = [(one, each) for one, each in zip(targets, found, strict=True) if each.is_the_referees]
     for one, counter in guarded:
@@ -32,7 +34,8 @@ async def track(
         amounts = [Amount(wish.amount)] * len(targets)
     else:
         caller, saved = await scene.own_character(), await macros.of_player(scene.store, scene.user)
-        amounts = wounding.roll_for(targets, wish.amount, scene.dice, caller, saved, own_scores=True)
+        dice = read_amount(wish.amount)
+        amounts = wounding.roll_for(targets, dice, scene.dice, caller, saved, own_scores=True)
     plans = [
         Plan(one, tracking.effects(wish, counter, amount.points))
         for one, counter, amount in zip(targets, found, amounts, strict=True)

@@ -12,9 +12,11 @@ from rules.documents import at, shaped
 from rules.errors import Refusal
 from rules.files.character_file import FORMAT, CharacterFile, imported
 from rules.games.system import System
+from rules.messages import say
 from rules.names import MENTION, fold, pick, quoted
+from rules.reading.counters import read_counters
 from rules.sheets.character import Character, Origin
-from rules.sheets.counters import read_counters
+from rules.sheets.counters import LARGEST
 from rules.sheets.sheet import FIELDS, Counter, Fate, Item, Sheet, SheetField
 from rules.sheets.typed_things import read_things
 
@@ -96,14 +98,14 @@ def _value(field: SheetField, cell: str, system: System) -> Any:
 
 def _typed_entries(field: SheetField, cell: str, system: System) -> tuple[Any, ...]:
     if field.entry is Counter:
-        return read_counters(cell)
+        return tuple(Counter(*counter) for counter in read_counters(cell, LARGEST))
     if field.entry is not Item:
         return tuple(field.entry(name) for name in re.split("[,;\n]", cell) if name.strip())
     gear = []
-    for item, count, everything, _ in read_things(cell, system):
-        if everything or not isinstance(count, int | None):
-            raise Refusal(f"Say how many {item} there are, with a number.")
-        gear.append(replace(item, count=count or 1, used=item.used * (count or 1)))
+    for thing in read_things(cell, system):
+        if thing.everything or not isinstance(thing.quantity, int | None):
+            raise Refusal(say("Say how many {thing} there are, with a number.", thing=thing.item))
+        gear.append(thing.times(thing.quantity or 1))
     return tuple(gear)
 
 

@@ -23,7 +23,7 @@ Source = Literal["gear", "saved", "typed", "hands"]
 
 UNARMED = "Unarmed"
 _HANDS = ("unarmed", "fist", "fists", "punch", "kick", "hands", "barehands")
-_TO_HIT = re.compile(r"(?:^|, )([-+]\d{1,2}) to hit(?=$|,)", re.IGNORECASE)
+TO_HIT = re.compile(r"(?:^|, )([-+]\d{1,2}) to hit(?=$|,)", re.IGNORECASE)
 
 
 class Weapon(NamedTuple):
@@ -96,7 +96,7 @@ def named(character: Character, typed: str, saved: Mapping[str, str]) -> Weapon:
 
 
 def _of_item(item: Item) -> Weapon:
-    damage, bonus = read_amount(item.damage) if item.damage else None, _TO_HIT.search(item.note)
+    damage, bonus = read_amount(item.damage) if item.damage else None, TO_HIT.search(item.note)
     return Weapon(item.name, damage, item.skill, "gear", written(item), int(bonus[1]) if bonus else 0)
 
 

@@ -212,6 +212,7 @@ class Run:
         self.effects += effects
 
 
+@unasked()
 def can_spend(character: Character, things: str) -> bool:
     """With any dice in the amount at their lowest."""
     try:

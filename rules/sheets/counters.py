@@ -1,6 +1,5 @@
 """Counters: numbers on the sheet that the game defines or the table invents."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ from rules.doubts import ask
 from rules.errors import Refusal
 from rules.games.system import GameCondition, GameCounter, Pool, Skill, Stat, System
 from rules.messages import say
-from rules.names import clean_label, fold, nearly, number_blind, one_line, quoted
+from rules.names import clean_label, fold, nearly, number_blind, quoted
 from rules.sheets import entries
 from rules.sheets.character import Character
 from rules.sheets.sheet import Counter
@@ -132,16 +131,6 @@ def set_to(character: Character, key: str, value: int, maximum: int | None) -> C
 def with_typed(character: Character, counter: Counter) -> Character:
     """For one from a file."""
     return set_to(character, _from_file(character, counter).key, counter.value, counter.maximum)
-
-
-def read_counters(text: str) -> tuple[Counter, ...]:
-    """As in `Ammo 12/12; debt: 500`."""
-    found = []
-    for part in filter(None, map(one_line, re.split("[,;\n]", text))):
-        if not (typed := re.fullmatch(r"(.+?)[ :=]+(-?\d{1,9})(?: ?/ ?([1-9]\d{0,8}))?", part)):
-            raise Refusal(f"{quoted(part)} is not a counter. Write a name and a number, as in Ammo 12/12.")
-        found.append(Counter(typed[1], int(typed[2]), int(typed[3]) if typed[3] else None))
-    return tuple(found)
 
 
 def _from_file(character: Character, counter: Counter) -> CounterValue:

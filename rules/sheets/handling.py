@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from rules.allowance import STEPS, spend
 from rules.dice import NO_NAMES, Dice, Roll, roll
@@ -19,7 +19,8 @@ from rules.sheets.sheet import MOST_OF_A_THING, Item
 from rules.sheets.subject import Subject
 from rules.sheets.typed_things import Thing, read_things, written
 
-_STEPS_A_THING, _STEPS_A_LETTER, _STEPS_A_STACK = 300, 6, 16  # To read one, and to look for it in the gear.
+_STEPS_A_THING, _STEPS_A_LETTER, _STEPS_A_STACK = 300, 30, 16  # To read one, and to look for it in the gear.
+_NO_DETAILS = "name", "count", "used", "note", "stowed"
 
 
 class Handling(NamedTuple):
@@ -57,12 +58,13 @@ def wear(character: Subject, typed: str, dice: Dice, *, worn: bool) -> Handling:
 
 
 def find_stack(character: Subject, typed: str) -> Item:
-    whole_name = any(fold(one.name) == fold(typed) for one in character.sheet.gear)
-    return _meant(
-        character,
-        Thing(Item(typed)) if whole_name else read_things(typed, character.system)[0],
-        by_start=True,
-    )
+    return _meant(character, _things(character, typed)[0], by_start=True)
+
+
+def _things(character: Subject, typed: str) -> list[Thing]:
+    gear = character.sheet.gear
+    whole_name = any(fold(one.name) == fold(typed) for one in gear)
+    return [Thing(Item(typed))] if whole_name else read_things(typed, character.system, gear)
 
 
 def _each(
@@ -73,9 +75,8 @@ def _each(
 ) -> Handling:
     """Each thing sees what the ones before it did."""
     spend(STEPS, _STEPS_A_LETTER * len(typed))
-    whole_name = any(fold(one.name) == fold(typed) for one in character.sheet.gear)
     handling = Handling([], [])
-    for thing in [Thing(Item(typed))] if whole_name else read_things(typed, character.system):
+    for thing in _things(character, typed):
         spend(STEPS, _STEPS_A_THING + _STEPS_A_STACK * len(character.sheet.gear))
         count = thing.quantity
         if not isinstance(count, int | None):
@@ -142,7 +143,7 @@ def _meant(character: Subject, thing: Thing, *, by_start: bool) -> Item:
             raise Refusal(lambda: f"{character} has no {quoted(name)}.{suggestion(name, known) or otherwise}")
         name = pick(name, known, "thing")
     named = _named(gear, name)
-    if not (fitting := [one for one in named if _fits(one, thing.item)]):
+    if not (fitting := [one for one in named if _fits(one, thing)]):
         forms = listing((f"“{written(one)}”" for one in named), "or")
         raise Refusal(f"{character} has no such {name}. Type {forms}.")
     return _one_of(fitting, replace(thing.item, name=name))
@@ -153,11 +154,12 @@ def _named(gear: Sequence[Item], name: str) -> list[Item]:
     return [one for one in gear if number_blind(one.name) == key]
 
 
-def _fits(stack: Item, typed: Item) -> bool:
-    """They need give only as many details as tell it from the others."""
-    given = [key for key in ("damage", "skill", "armour", "slots", "uses") if getattr(typed, key)]
-    same = all(getattr(stack, key) == getattr(typed, key) for key in given)
-    return same and fold(typed.note) in fold(written(stack))
+def _fits(stack: Item, thing: Thing) -> bool:
+    """They need give only as many details as tell it from the others. A stored note may read as a rule."""
+    given = {key: value for key, value in asdict(thing.item).items() if value and key not in _NO_DETAILS}
+    same = all(getattr(stack, key) == value for key, value in given.items())
+    words = fold(written(stack))
+    return (same and fold(thing.item.note) in words) or fold(thing.typed).endswith(words)
 
 
 def _one_of(alike: Sequence[Item], typed: Item) -> Item:

@@ -2,10 +2,9 @@
 
 import re
 
-from msgspec.structs import replace
-
 from rules.dice import NO_NAMES, Dice, roll
 from rules.documents import at
+from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.system import System
 from rules.lists import DEEPEST, RandomList
@@ -19,14 +18,14 @@ _NOTHING = {"", "-", "none", "nothing", "noarmour", "noarmor"}
 _MOST_DRAWS = 20  # With the other choices, what is drawn must fit on a sheet.
 
 
+@unasked()
 def drawn(text: str, system: System, dice: Dice) -> list[Item]:
     items = []
-    for item, count, _, _ in _things(_filled(text, system, dice), system):
-        if not isinstance(count, int | None):
+    for thing in _things(_filled(text, system, dice), system):
+        if not isinstance(count := thing.quantity, int | None):
             count = min(max(0, roll(count, dice, NO_NAMES).total), MOST_OF_A_THING)
         if count != 0:
-            count = count or 1
-            items.append(replace(item, count=count, used=item.used * count))
+            items.append(thing.times(count or 1))
     return items
 
 

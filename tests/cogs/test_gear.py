@@ -22,7 +22,7 @@ async def test_the_card_shows_how_each_thing_was_understood(table, vlobb):
     )
     assert card.text.splitlines()[1:] == [
         "gains Pistol (2d6 damage, with Ballistic Pistol)",
-        "gains Flak vest (armour 2, worn, “dented”)",
+        "gains Flak vest (armour 2, worn, note: “dented”)",
         "gains arrows ×7",
         "arrows: 2d6 (3, 4) = 7",
     ]
@@ -140,3 +140,16 @@ async def test_a_players_gift_from_the_stash_to_an_npc_brings_no_referees_copy(t
     await vlobb("item add", item="rope", character="party")
     gift = await vlobb("item give", item="rope", to="Porter", character="party")
     assert "From the stash to Porter" in gift.public_text and len(gift.messages) == 1
+
+
+async def test_the_card_tells_rules_from_notes(vlobb):
+    added = await vlobb("item add", item="Mule (+2 Slots), rifle (2d6 shooting, rusty, +1 to hit)")
+    assert "Mule (note: “+2 Slots”)" in added
+    assert "rifle (2d6 damage, with Shooting, +1 to hit, note: “rusty”)" in added
+
+
+async def test_a_name_that_could_be_a_count_costs_one_tap(vlobb):
+    question = await vlobb("item add", item="rope, Seven League Boots")
+    assert question.private and "rope" not in await vlobb("sheet")
+    added = await vlobb.answer(question, "1 × Seven")
+    assert not added.private and "rope" in added and "Seven League Boots ×1" in added

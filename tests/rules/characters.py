@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.files.typed_scores import read_scores
+from rules.files.stat_line import read_scores
 from rules.games.file import built_in, load_system
 from rules.sheets import advancement, creation, health, making
 from rules.sheets.effects import Put, Train, apply

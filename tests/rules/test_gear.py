@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.names import number_blind
 from rules.sheets import handling
@@ -51,6 +52,8 @@ def counts(character):
         ("flint and steel", [Item("flint and steel")]),
         ("10 foot pole, 50' rope, 9mm pistol", [Item("10 foot pole"), Item("50' rope"), Item("9mm pistol")]),
         ("+1 sword, +5 credits, AK 47", [Item("+1 sword"), Item("credits", 5), Item("AK 47")]),
+        ("• 3 M16, 2 The Times", [Item("M16", 3), Item("The Times", 2)]),
+        ("DF, form W2", [Item("DF"), Item("form W2")]),
         ("2d6 (7) arrows", [Item("arrows", 7)]),
         ("Pistol (2d6, ballistic pistol)", [Item("Pistol", damage="2d6", skill="Ballistic Pistol")]),
         ("spear (d8, bulky)", [Item("spear", damage="1d8", note="bulky")]),
@@ -62,6 +65,19 @@ def counts(character):
         ("helm (+1 Armor, not worn) (2 slots)", [Item("helm", armour=1, slots=2, stowed=True)]),
         ("2 medkits (3 uses)", [Item("medkits", 2, uses=3)]),
         ("wand (2/5 charges)", [Item("wand", uses=5, used=3)]),
+        ("fifteen arrows, twenty-five nails", [Item("arrows", 15), Item("nails", 25)]),
+        ("two dozen eggs, zero point cell", [Item("eggs", 24), Item("zero point cell")]),
+        ("One Ring, one rope", [Item("One Ring"), Item("rope")]),
+        ("Owl (1 HP, 16 DEX, Talons (d4))", [Item("Owl", note="1 HP, 16 DEX, Talons (d4)")]),
+        ("Riding Horse (+2 Slots)", [Item("Riding Horse", note="+2 Slots")]),
+        ("sled (holds 4 slots, 2 days)", [Item("sled", note="holds 4 slots, 2 days")]),
+        ("rifle (2d6 shooting)", [Item("rifle", damage="2d6", skill="Shooting")]),
+        ("colt (2d6 damage ballistic pistol)", [Item("colt", damage="2d6", skill="Ballistic Pistol")]),
+        ("axe (1d8 + str)", [Item("axe", damage="1d8+str")]),
+        ("axe (d8 +1 to hit)", [Item("axe", damage="1d8", note="+1 to hit")]),
+        ("sword (d6/d8)", [Item("sword", damage="1d6", note="/d8")]),
+        ("leech (d4 STR damage)", [Item("leech", damage="1d4", note="STR damage")]),
+        ("smoke (1d4 rounds)", [Item("smoke", note="1d4 rounds")]),
         ("bow (d6, d8)", [Item("bow", damage="1d6", note="d8")]),
     ],
 )
@@ -90,6 +106,33 @@ def test_things_are_read_as_people_write_them(typed, meant):
 def test_what_cannot_be_kept_is_refused(typed, cause):
     with pytest.raises(Refusal, match=cause):
         having(typed)
+
+
+def test_a_count_that_could_be_a_name_or_damage_is_asked_about():
+    asked = meanings(lambda: counts(having("Seven League Boots")))
+    assert asked == {
+        "7 × League Boots": {"League Boots": 7},
+        "1 × Seven League Boots": {"Seven League Boots": 1},
+    }
+    asked = meanings(lambda: having("d8 sword", d8=[5]).sheet.gear)
+    assert asked == {"1d8 × sword": (Item("sword", 5),), "1 × sword (1d8)": (Item("sword", damage="1d8"),)}
+
+
+def test_what_they_have_settles_the_doubt():
+    assert counts(having("Two Torches, One Rope", having("torch, rope"))) == {"torch": 3, "rope": 2}
+
+
+def test_a_file_is_not_asked_and_keeps_the_meaning_that_it_had():
+    with unasked():
+        kept = counts(having("Two Daggers, Hundred Year Egg, d4 chalk", d4=[3]))
+    assert kept == {"Daggers": 2, "Hundred Year Egg": 1, "chalk": 3}
+
+
+def test_a_stored_note_that_now_reads_as_a_rule_can_still_be_named():
+    stored = Item("fang", note="d4 and poisoned"), Item("fang", damage="2d6", note="shooting")
+    for one, other in (stored, stored[::-1]):
+        left = after(VLOBB.with_sheet(gear=stored), handling.drop, f"1 × {written(one)}")
+        assert left.sheet.gear == (other,)
 
 
 def test_like_things_stack_and_unlike_do_not():

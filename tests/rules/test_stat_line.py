@@ -4,16 +4,17 @@ import random
 
 import pytest
 
-from rules.doubts import unasked
+from rules.doubts import Doubt, unasked
 from rules.errors import Refusal
 from rules.files.stat_line import read_stat_line
-from rules.sheets import making
+from rules.sheets import load, making
 from rules.sheets.character import state_names
 from rules.sheets.effects import apply
 from rules.sheets.sheet import Counter, Item
+from tests.doubts import meanings
 from tests.rules import test_typed_scores as released
 from tests.rules.characters import VLOBB, game, hurt, made
-from tests.rules.game_files import GAMES
+from tests.rules.game_files import GAMES, SHELF
 
 CAIRN, ROGUE, SIX = GAMES["cairn"], GAMES["rogue-planet"], GAMES["six-abilities"]
 
@@ -57,12 +58,97 @@ def test_scores_as_players_type_them_keep_their_meaning(text):
         ("drains 2 STR a round, unless a WIL save", [], "drains 2 STR a round, unless a WIL save"),
         ("Hit: 5 (1d6 + 2) cold", [], "Hit: 5 (1d6 + 2) cold"),
         ("(STRR 3)", [], "(STRR 3)"),
+        ("takes 7 (2d6) from falls", [], "takes 7 (2d6) from falls"),
+        (
+            "cursed?, 50% unseen, hurt only by iron weapons",
+            [],
+            "cursed?, 50% unseen, hurt only by iron weapons",
+        ),
+        ("sting (d4 and poisoned)", [Item("sting", damage="1d4", note="and poisoned")], ""),
+        ("maul (b[2d8]+2 damage)", [Item("maul", damage="2d8kh1+2")], ""),
+        ("nip (w[2d6-1]damage 3 piercing)", [Item("nip", damage="2d6kl1-1", note="3 piercing")], ""),
+        ("Attacks: d10 pike or d6 tail", [Item("pike", damage="1d10"), Item("tail", damage="1d6")], ""),
+        ("Attacks: 2 × d4+1 Iron Hooks", [Item("Iron Hooks", 2, "1d4+1")], ""),
+        (
+            "Attacks: hiss, d6 cold fang (numbs DEX) On a fumble: Slips, d4 STR lost",
+            [Item("cold fang", damage="1d6", note="numbs DEX")],
+            "Attacks: hiss\nOn a fumble: Slips, d4 STR lost",
+        ),
+        ("Attack: d8 horn Swims 2x as fast", [Item("horn", damage="1d8")], "Swims 2x as fast"),
+        ("hoards 2d6 gold", [], "hoards 2d6 gold"),
     ],
 )
 def test_attacks_become_weapons_and_the_rest_a_note(text, gear, note):
     line = read_stat_line(f"7 HP, 9 WIL, {text}", CAIRN)
     assert (list(line.npc.sheet.gear), line.npc.sheet.description) == (gear, note)
     assert line.given == {"hp_max", "wil"}
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "regenerates 3 HP per round",
+        "Regenerates 3 HP",
+        "sheds 2 life a day",
+        "flees at 1 HP",
+        "+1 STR if angry",
+    ],
+)
+@pytest.mark.parametrize("line", ["{}", "{}, agi 9", "agi 9, {}", "{}, life 30"])
+def test_a_number_in_a_sentence_is_a_note(sentence, line):
+    sheet = npc(line.format(sentence), ROGUE).sheet
+    assert (sheet.maximums, sheet.description) == ({"life": 30} if "30" in line else {}, sentence)
+
+
+def test_a_title_or_a_heading_is_no_sentence():
+    sheet = npc("Giant eel 9hp, STR 15, Armour 1 Attacks: d6 coil").sheet
+    assert [sheet.scores[key] for key in ("hp_max", "str", "armour")] == [9, 15, 1]
+    assert (sheet.gear, sheet.description) == ((Item("coil", damage="1d6"),), "Giant eel")
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "asked"),
+    [
+        ("1 Armor against fire", "armour", {"Armour 1": (1, "against fire"), "Keep it as a note": (0, None)}),
+        ("12 STRR", "str", {"Strength": (12, ""), "Keep it as a note": (10, None)}),
+        (
+            "Imp 4 HP 2 Ox",
+            "hp_max",
+            {"Hit protection 4": (4, "Imp\n2 Ox"), "Hit protection 2": (2, "Imp 4\nOx")},
+        ),
+    ],
+)
+def test_two_readings_are_a_question(text, key, asked):
+    made = meanings(lambda: npc(text).sheet)
+    assert {label: (one.scores[key], one.description) for label, one in made.items()} == {
+        label: (score, text if note is None else note) for label, (score, note) in asked.items()
+    }
+
+
+def test_a_number_that_is_given_plainly_is_not_asked_about():
+    sheet = npc("3 Armor against fire, 1 Armor").sheet
+    assert (sheet.scores["armour"], sheet.description) == (1, "3 Armor against fire")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Careful: Average (+1), Sneaky: Good (+3), Quick: Terrible (-2)",
+        "Average (+1) Careful, Good (+3) Sneaky, Quick -2",
+        "Careful: Average Sneaky: Good Quick (-2)",
+    ],
+)
+def test_scores_on_a_ladder_are_as_written(text):
+    line = read_stat_line(f"{text}, good with knives", SHELF["fate-accelerated"])
+    assert {key: line.npc.sheet.scores[key] for key in line.given} == {"careful": 1, "sneaky": 3, "quick": -2}
+    assert line.npc.sheet.description == "good with knives"
+
+
+@pytest.mark.parametrize("system", [ROGUE, SHELF["dungeon-world"]], ids=str)
+@pytest.mark.parametrize("total", [1, 2, 3, 4])
+def test_a_total_of_armour_is_what_stops_a_hit(system, total):
+    sheet = npc(f"Armour {total}, mail (armour 2), shield (armour 1)", system).sheet
+    assert load.worn(sheet.gear, system.armour) == total
 
 
 def test_a_block_with_hit_dice_and_another_games_modifiers():
@@ -117,7 +203,7 @@ def test_a_games_own_score_comes_first_and_armour_counts_once():
         (ROGUE, "shooting 101", "0 to 100 ranks"),
         (ROGUE, "8 12 agi 13", "Put commas"),
         (ROGUE, "str 8/16", "Strength with 8 and 16"),
-        (CAIRN, "12 9 15 3 spear (d8)", "12 has no name"),
+        (CAIRN, "12 9 15 3 spear (d8)", "12 has no ability"),
         (CAIRN, "spear (d8", "do not pair up"),
         (CAIRN, "shy " * 600, "Shorten"),
         (GAMES["two-dice"], "brawn - 1, health 9", "could be a minus"),
@@ -130,7 +216,7 @@ def test_what_is_wrong_is_named(system, text, named):
         npc(text, system)
 
 
-def test_any_line_is_made_or_refused():
+def test_any_line_is_made_asked_about_or_refused():
     pieces = (
         "STR dex HP life armor AC xp melee 0 12 -3 +2 1/4 2.5 d6 (d8) (+2) ( ) , , . : - | * or bite x2 é"
     )
@@ -139,9 +225,9 @@ def test_any_line_is_made_or_refused():
         text = chance.choice([" ", " ", ""]).join(chance.choices(pieces.split(), k=chance.randint(1, 8)))
         try:
             outcomes.add(npc(text, chance.choice(list(GAMES.values()))).outdated)
-        except Refusal:
-            outcomes.add("refused")
-    assert outcomes == {False, "refused"}
+        except (Refusal, Doubt) as stop:
+            outcomes.add(type(stop))
+    assert outcomes == {False, Refusal, Doubt}
 
 
 def test_a_pool_that_never_had_points_has_not_run_out():

@@ -2,8 +2,9 @@ import pytest
 
 from rules.doubts import unasked
 from rules.errors import Refusal
-from rules.files.typed_scores import read_scores
+from rules.files.stat_line import read_scores
 from rules.sheets.creation import entered
+from tests.doubts import meanings
 from tests.rules.game_files import GAMES, SHELF
 
 VLOBB = [8, 12, 13, 8, 13, 8, 15, 8]
@@ -76,15 +77,15 @@ def test_other_games(game, text, scores):
         (each("{short} {score}") + " Agility 9", "Agility is given twice"),
         ("8 12 99 8 13 8 15 8", "Agility runs from 1 to 20, so 99"),
         ("8 12 -3 8 13 8 15 8", "Agility runs from 1 to 20, so -3"),
-        ("Agility 99 +5", "Agility runs from 1 to 20, so 99"),
+        ("Agility 99 +5", "Agility with 99 and \\+5"),
         ("8 12 13 8 13 8 15 8 16", "has 8 scores, and that is 9"),
-        (each("{score} {score}"), "16 numbers for Strength"),
-        (f"{each('{short}')} 8 12 13", "3 numbers for Strength"),
+        (each("{score} {score}"), "match Strength, Coordination.* with 8, 8, 12"),
+        (f"{each('{short}')} 8 12 13", "match Strength, Coordination.* with 8, 12 and 13"),
         ("str agi 13", "no score after Strength"),
         ("str 8 agi", "no score after Agility"),
         ("8 12 agi 13", "8 has no ability before it"),
-        ("str 8 12 agi 13", "Strength is followed by 8 and 12"),
-        ("str 8/16", "Strength is followed by 8 and 16"),
+        ("str 8 12 agi 13", "Strength with 8 and 12"),
+        ("str 8/16", "Strength with 8 and 16"),
         ("st 8", "Strength / Stamina"),
         ("agilty 13", "Did you mean Agility"),
         ("8.5 12", "8.5 is not a score"),
@@ -100,17 +101,15 @@ def test_what_is_wrong_is_named(text, named):
         enter(text)
 
 
-@pytest.mark.parametrize(
-    ("game", "text", "cause"),
-    [
-        ("two-dice", "1-1-0-2", "a dash could be a minus"),
-        ("two-dice", "brawn - 1 finesse - 0 wits - 1 heart - 2", "a dash could be a minus"),
-        ("cairn", "12 9 15 3 1", "To add Armour, put each score's name before it"),
-    ],
-)
-def test_what_could_be_read_two_ways_is_refused(game, text, cause):
-    with pytest.raises(Refusal, match=cause):
-        enter(text, game)
+def test_a_dash_that_could_be_a_minus_is_asked_about():
+    assert meanings(enter, "1-1 0 2", "two-dice") == {"Finesse 1": [1, 1, 0, 2], "Finesse -1": [1, -1, 0, 2]}
+    asked = meanings(enter, "brawn - 1 finesse - 0 wits 1 heart 2", "two-dice")
+    assert asked == {"Brawn 1": [1, 0, 1, 2], "Brawn -1": [-1, 0, 1, 2]}
+
+
+def test_a_number_with_no_agreed_place_needs_its_name():
+    with pytest.raises(Refusal, match=r"4 scores, and that is 5.* put each score's name before it"):
+        enter("12 9 15 3 1", "cairn")
 
 
 def test_a_score_that_no_points_were_spent_on_can_be_left_out():

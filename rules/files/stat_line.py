@@ -1,0 +1,164 @@
+"""A character from typed numbers: a player's scores, or an NPC's stat line."""
+
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rules.dice import names
+from rules.doubts import unasked
+from rules.errors import Refusal
+from rules.games.system import GameCounter, Pool, Skill, Stat, System
+from rules.messages import say
+from rules.names import fold
+from rules.reading import scores, stat_lines
+from rules.reading.scores import Label, Number, ScoreWords
+from rules.reading.vocabulary import vocabulary
+from rules.sheets import counters, creation, limits, load, stacks
+from rules.sheets.character import Character, Origin
+from rules.sheets.sheet import LONGEST_NOTES, MOST_ARMOUR, Item, Sheet
+from rules.sheets.typed_things import read_things
+
+_Number = Stat | Pool | Skill | GameCounter
+# The two numbers that an NPC of any game can have.
+_DEFENCE, _ARMOUR = Label("Defence", None), Label("Armour", None, is_score=True)
+_LONGEST_NAME = 5  # Of a weapon, in words. More is a sentence.
+
+
+class StatLine(NamedTuple):
+    npc: Character
+    given: frozenset[str]  # The scores that the line gave.
+
+
+def read_scores(text: str, system: System) -> dict[str, int]:
+    if not system.stats:
+        if fold(text) in ("", "-", "none"):
+            return {}
+        raise Refusal(say("{game} has no scores. Type none, and then press Train for skills.", game=system))
+    found = scores.read_scores(text, _words(system, npc=False))
+    return {label.meaning.key: number for label, number in found.items()}
+
+
+def read_stat_line(text: str, system: System) -> StatLine:
+    words = _words(system, npc=True)
+    if found := _whole_set(text, system):
+        gear, notes = list[Item](), list[str]()
+    else:
+        found, gear, notes = stat_lines.read_stat_line(text, words, partial(_weapon_or_armour, system))
+    if len(description := "\n".join(notes)) > LONGEST_NOTES:
+        raise Refusal(say("That leaves a note of over {most:,} characters. Shorten it.", most=LONGEST_NOTES))
+    npc = Character("That NPC", system, Sheet({}, description=description), Origin("entered"))
+    for item in _with_armour_placed(gear, found, words.labels["armour"], system):
+        npc = npc.with_sheet(gear=stacks.stacked(npc.sheet.gear, item, npc.name))
+    for label, number in found.items():
+        npc = _with_number(npc, label, number)
+    whole = replace(npc, sheet=creation.with_ordinary_scores(system, npc.sheet))
+    return StatLine(creation.checked(whole, npc=True), frozenset(npc.sheet.scores))
+
+
+def _whole_set(text: str, system: System) -> dict[Label, int]:
+    """All of a player's scores and nothing else, which can be laid out in more ways than a stat line."""
+    words = _words(system, npc=False)
+    with suppress(Refusal), unasked():
+        found = scores.read_scores(text, words)
+        if all(label in found for label in words.in_order):
+            return found
+    return {}
+
+
+def _words(system: System, *, npc: bool) -> ScoreWords:
+    """An NPC has more numbers, and may come from a book whose adjustments are another game's."""
+    pools = [pool for pool in system.pools.values() if not pool.stat]
+    named: list[_Number] = [*system.counters.values(), *system.skills.values(), *pools] if npc else []
+    named += system.stats.values()
+    labels = {
+        spelling: _label(one, system, npc=npc)
+        for one in named
+        for spelling in map(str.lower, (one.key.replace("_", " "), one.name, *one.aliases, *one.spellings))
+    }
+    order = [_label(stat, system, npc=npc) for stat in system.stats.values() if stat.start is None]
+    ladder = {name: n for kind in system.checks.values() for name, n in kind.difficulties.named.items()}
+
+    def is_adjustment(score: int, beside: Number) -> bool:
+        rows = system.beside.rows if system.beside else ()
+        is_the_games = any(low <= score <= high and result == beside.value for low, high, result in rows)
+        return is_the_games or (npc and (beside.sign in ("plus", "minus") or beside.value == 0))
+
+    return ScoreWords(_with_usual_names(labels, system) if npc else labels, order, ladder, is_adjustment)
+
+
+def _label(one: _Number, system: System, *, npc: bool) -> Label:
+    label = Label(one.name, one, isinstance(one, Stat | Pool), getattr(one, "lowest", 0) < 0)
+    if not isinstance(one, Stat) or one.start is not None or one.lowest < 0:
+        return label
+    is_adjusted = system.beside is not None and one.key in system.abilities
+    return label._replace(takes_sign=not (is_adjusted or (npc and one.lowest > 0)))
+
+
+def _with_usual_names(labels: dict[str, Label], system: System) -> dict[str, Label]:
+    """The words that books use mean the game's own number, if it has one for the purpose."""
+    usual = {"defence": _DEFENCE, "armour_class": _DEFENCE, "armour": _ARMOUR}
+    if main := next(iter(system.pools.values()), None):
+        usual["points"] = _label(system.stats[main.stat] if main.stat else main, system, npc=True)
+        used = names(main.armour) if main.armour else ()
+        if (
+            isinstance(stopping := used and system.values.get(fold(used[0])), Stat)
+            and stopping.start is not None
+        ):
+            usual["armour"] = _label(stopping, system, npc=True)
+    for meaning, otherwise in usual.items():
+        spellings = vocabulary().spellings[f"stat_lines.{meaning}"]
+        meant = next((labels[one] for one in spellings if one in labels), otherwise)
+        labels = dict.fromkeys(spellings, meant) | labels
+    return labels
+
+
+def _weapon_or_armour(system: System, text: str) -> Item | None:
+    with suppress(Refusal), unasked():  # What is neither is kept as a note.
+        thing, *others = read_things(text, system)
+        is_plain = not (others or thing.everything) and len(thing.item.name.split()) <= _LONGEST_NAME
+        if is_plain and (thing.item.damage or thing.item.armour) and isinstance(thing.quantity, int | None):
+            return thing.times(thing.quantity or 1)
+    return None
+
+
+def _with_armour_placed(
+    gear: list[Item], found: dict[Label, int], armour: Label, system: System
+) -> list[Item]:
+    """Armour is kept in one place, so that it cannot count twice. A total in the line includes the pieces."""
+    if not (pieces := [item.armour for item in gear if item.armour and not item.stowed]):
+        return gear
+    if armour == _ARMOUR and found.get(armour) in (None, load.worn(gear, system.armour)):
+        found.pop(armour, None)
+        return gear
+    found.setdefault(armour, sum(pieces))
+    return [item if item.stowed else replace(item, armour=0) for item in gear]
+
+
+def _with_number(npc: Character, label: Label, number: int) -> Character:
+    sheet, system = npc.sheet, npc.system
+    match label.meaning:
+        case Stat(key=key):
+            score = limits.require_score(system, label.meaning, number, npc=True)
+            return npc.with_sheet(scores=sheet.scores | {key: score})
+        case Pool(key=key):
+            return npc.with_sheet(maximums=sheet.maximums | {key: number})
+        case Skill(key=key):
+            return npc.with_sheet(ranks=sheet.ranks | {key: number}) if number else npc
+        case GameCounter(key=key):
+            return counters.set_to(npc, key, number, None)
+    lowest, highest = (-limits.LARGEST, limits.LARGEST) if label == _DEFENCE else (0, MOST_ARMOUR)
+    if not lowest <= number <= highest:
+        raise Refusal(
+            say(
+                "{name} runs from {lowest} to {highest}. Correct it.",
+                name=label,
+                lowest=lowest,
+                highest=highest,
+            )
+        )
+    if label == _DEFENCE:
+        return npc.with_sheet(defence=number)
+    hide = Item(label.name, armour=number)
+    return npc.with_sheet(gear=stacks.stacked(sheet.gear, hide, npc.name)) if number else npc
