@@ -105,7 +105,8 @@ def _scores(shape: Shape, game: ScoreWords, given: dict[Label, int]) -> Iterator
         is_led = len(pairs) == 1 and bool(before.fits(f".* [{_WORD}]"))
         is_followed = len(pairs) == 1 and bool(after.fits(_SENTENCE_GOES_ON))
         is_title = before.fits("capital [word capital]*")
-        piece = shape[places.start - is_led : places.stop + is_followed]
+        lead, tail = before[-3:].parts(f"[{_WORD}]* $")[0], after[:3].parts(f"[{_WORD}]*")[0]
+        piece = shape[places.start - len(lead) : places.stop + len(tail)]
         doubt = str(piece) if is_followed or (is_led and not is_title) else ""
         if before.fits("(.* comma)?") and after.fits("(comma .*)?") and not is_adjustment:
             yield places, pairs

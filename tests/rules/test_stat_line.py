@@ -125,6 +125,11 @@ def test_two_readings_are_a_question(text, key, asked):
     }
 
 
+def test_a_question_quotes_the_words_around_the_number():
+    with pytest.raises(Doubt, match="“1 Armor against fire”"):
+        npc("4 HP, 1 Armor against fire, shy")
+
+
 def test_a_number_that_is_given_plainly_is_not_asked_about():
     sheet = npc("3 Armor against fire, 1 Armor").sheet
     assert (sheet.scores["armour"], sheet.description) == (1, "3 Armor against fire")
