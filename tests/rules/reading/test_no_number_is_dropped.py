@@ -15,6 +15,8 @@ from msgspec.structs import replace
 from rules.amounts import ask_amount
 from rules.doubts import Doubt
 from rules.errors import Refusal
+from rules.lists import read_list
+from rules.reading.conditions import read_condition
 from rules.reading.rolls import Names, parse_command
 from rules.rolls.request import Request, read_request
 from tests.rules.characters import ROGUE
@@ -42,6 +44,18 @@ READERS = {
         lambda text: replace(read_request(ROGUE, Request(text)), reason=""),
     ),
     "amount": Reader("#|12d10|2d6+#", WORDS, ask_amount),
+    "condition": Reader(
+        "Bleeding|Hit for # rounds|Hot, #d4 damage a round|Blind (-# to checks)",
+        "for # rounds|(# rounds)|#d6 rounds|# damage a round|-# to checks|# turns\n"
+        "#|+#|1.#|#%|# Runden|badly|and|,|for",
+        lambda text: read_condition(text, {}).parts,
+    ),
+    "list": Reader(
+        "1. Rats|1-# Rats|Rats|[1] # rats|d#; 1 Rats|01-#0% Rats",
+        "; 2. Bats|; # Owls|; #-9 Owls|; 9-00 Elk|; #+ Elk|; # owls|; Fog\n"
+        "and # more|#d6 bats|(#)|1.#|+#|\t#|#. Elk",
+        lambda text: read_list("test", text),
+    ),
 }
 
 
