@@ -92,7 +92,8 @@ async def test_what_was_hidden_or_unplayed_stays_so(campaign):
     assert "Undid the import of Cedar" in await campaign.press("import")
     assert "Undid the renaming" in await campaign("undo")
     assert "Only the referee sees Stranger" in await campaign("sheet", by="Ash", character="Stranger")
-    assert "7/16 → 16/16" in await campaign.press("hit")
+    assert "Undid the damage to Stranger" in await campaign.press("hit")
+    assert "16/16" in await campaign("sheet", character="Stranger")
 
 
 async def test_a_long_history_of_large_lists_is_converted_a_little_at_a_time(
