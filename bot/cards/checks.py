@@ -140,6 +140,8 @@ def own_check_card(view: RollView, reader: Asker, remark: str = "") -> Card:
     (roll,) = view.rolls
     if not (result := view.result(roll)):
         return _with_aftermath(Card("", [_brief_line(view, roll, reader)]), view, reader)
+    if not roll.inputs:  # It was not stored, since nothing can follow it.
+        return check_card(result, reader, quick_chance(result.check), remark)
     action = view.roller(roll).system.actions.get(roll.action)
     footer = dotted(action.name if action else "", *second_chances.taken(view, roll), remark)
     chance = None if roll.chances else quick_chance(result.check)

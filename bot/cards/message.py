@@ -82,9 +82,10 @@ def _pinging(users: list[int], card: Card) -> Card:
 
 def _ping_groups(card: Card) -> list[list[int]]:
     """Discord refuses a message that names a user twice. Pings share a message only with framed text."""
-    users = list(dict.fromkeys(card.pings))
+    if not (users := list(dict.fromkeys(card.pings))):
+        return [[]]
     groups = [users[start : start + _MOST_PINGS] for start in range(0, len(users), _MOST_PINGS)]
-    return [[], *groups] if _outside_frame(card) or not groups else groups
+    return [[], *groups] if _outside_frame(card) else groups
 
 
 def _isolated(card: Card) -> Card:

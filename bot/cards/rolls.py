@@ -72,7 +72,8 @@ def new_check_cards(view: RollView, asker: Asker, remark: str = "") -> list[Card
     (roll,), draw = view.rolls, partial(own_check_card, view, remark=remark)
     if not roll.is_public:
         return [_secret(draw(asker), roll, asker)]
-    return with_aside(draw, asker, [view.roller(roll)], urgent=not (roll.summary and roll.summary.outcome))
+    result = view.result(roll)
+    return with_aside(draw, asker, [view.roller(roll)], urgent=not (result and result.outcome))
 
 
 def for_its_audience(view: RollView, asker: Asker, *, confided: bool = False) -> Card:

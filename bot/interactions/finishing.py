@@ -19,8 +19,9 @@ from rules.messages import say
 async def finished(scene: Scene, cards: Sequence[Card]) -> list[Card]:
     earlier = [card for view in scene.trail.accepted for card in _accepted_cards(scene, view)]
     # A fight's card is drawn again and again, so it cannot hold an offer.
-    holders = [card for card in (news(cards), *earlier) if card.fight_page is None]
-    if scene.trail.offered and holders:
+    if scene.trail.offered and (
+        holders := [one for one in (news(cards), *earlier) if one.fight_page is None]
+    ):
         known = [pair for pair in scene.trail.offered if holders[0].private or not pair[0].hidden]
         cards, earlier = (
             [with_offers(card, known) if card is holders[0] else card for card in each]

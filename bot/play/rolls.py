@@ -111,11 +111,12 @@ async def begin(scene: Scene, made: Sequence[Made], *known: Character, keep: boo
         roll = replace(roll, state=RollState.ROLLED, acts=(scene.id,))
         if result:
             is_hidden = roll.held and not result.check.character.npc
-            roll = aftermath.with_result(roll, result, may_change=not is_hidden)
+            roll = aftermath.with_what_follows(roll, result, may_change=not is_hidden)
         begun.append(_owing_nothing(roll) if imposed else roll)
     if not (keep or any(one.open or one.to_follow or not one.is_public for one in begun)):
         return RollView(begun, {one.id: one for one in known}, results=results)
     await scene.begin()
+    begun = [aftermath.with_record(one, result) if (result := results[one.place]) else one for one in begun]
     after, changes = await _proceed(scene, begun, results)
     shown = await view(scene, after, changes)
     shown.results = results

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from rules.reading.tokens import Token, keys_of
@@ -63,5 +63,5 @@ class Vocabulary:
 
 @cache
 def vocabulary() -> Vocabulary:
-    folder = files(__package__) / "languages"
+    folder = Path(__file__).with_name("languages")
     return Vocabulary(*(tomllib.loads((folder / name).read_text("utf-8")) for name in _FILES))

@@ -26,19 +26,21 @@ _ONLY_WORDS = ("let", "say", "draw", "refuse", "do")
 
 
 def with_result(roll: RollRecord, result: Result, *, may_change: bool) -> RollRecord:
-    character = result.check.character
+    return with_record(with_what_follows(roll, result, may_change=may_change), result)
+
+
+def with_what_follows(roll: RollRecord, result: Result, *, may_change: bool) -> RollRecord:
+    character, kind = result.check.character, result.check.kind
+    may_change = may_change and character.system.has_second_chances
     offered = may_change and len(roll.chances) < MOST_SECOND_CHANCES and second_chances(character, result)
-    return replace(
-        roll,
-        state=RollState.ROLLED,
-        summary=Summary.of(result),
-        inputs=results.inputs_of(result),
-        open=bool(offered),
-        to_follow=bool(
-            result.check.kind.steps or records.by_outcome(result.check.kind, taken_with(roll, result))
-        ),
-        owes=bool(owed(roll, result)),
-    )
+    to_follow = bool(kind.steps or records.by_outcome(kind, taken_with(roll, result)))
+    owes = to_follow and bool(owed(roll, result))
+    return replace(roll, state=RollState.ROLLED, open=bool(offered), to_follow=to_follow, owes=owes)
+
+
+def with_record(roll: RollRecord, result: Result) -> RollRecord:
+    """What it takes to show it and to judge it again, once it has been stored."""
+    return replace(roll, summary=Summary.of(result), inputs=results.inputs_of(result))
 
 
 def result_of(roll: RollRecord, roller: Character) -> Result | None:
