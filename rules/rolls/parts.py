@@ -215,6 +215,10 @@ def _ability(parts: Parts, said: Instruction) -> Outcomes:
     other = said.get("ability") or said.get("name")
     if other is parts.trait:
         return []
+    if said.has("vs", "under", "over"):
+        raise Refusal(
+            say("A check uses one ability or skill. A /contest takes the other side's as an option.")
+        )
     return [parts._replace(trait=other), None]
 
 

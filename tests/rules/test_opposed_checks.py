@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from rules.doubts import Doubt
 from rules.errors import Refusal
 from rules.rolls.contests import prepare_contest
 from tests.dice import ScriptedDice
@@ -70,10 +71,10 @@ def test_in_a_contest_a_modifier_or_advantage_is_one_sides_and_the_kind_is_share
         ("agility", "easy", "no difficulty"),
         ("agility 2d6", "agility d6", "different kinds"),
         ("agility vs strength", None, "one ability"),
-        ("agility", "agility +1d4", "Oren: Not sure"),
+        ("agility", "agility +1d4", "only the game's dice"),
         ("agility", "d100", "no d100 check"),
     ],
 )
 def test_a_contest_drops_no_part(line, other_line, cause):
-    with pytest.raises(Refusal, match=cause):
+    with pytest.raises((Doubt, Refusal), match=cause):
         contest(*prepare_contest(VLOBB, OREN, line, other_line), ScriptedDice())

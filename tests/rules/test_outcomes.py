@@ -10,6 +10,7 @@ from bot.cards.checks import check_card
 from bot.rights import Asker
 from rules.dice import TooCostly, evaluate
 from rules.dice.game_parser import parse_game_formula
+from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.file import load_system, read_system
 from rules.games.file.check_proofs import check_spans
@@ -105,7 +106,7 @@ def test_a_large_handful_has_odds_only_within_the_budget():
 )
 def test_a_games_formula_is_shown_as_written_and_is_not_for_players(text):
     assert str(parse_game_formula(text)) == text
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal), unasked():
         parse(text)
 
 
