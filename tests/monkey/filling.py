@@ -33,9 +33,9 @@ class Filling:
             ):
                 continue
             if option.type is Type.attachment:
-                endings = self._values.file_endings(who) or ["txt"]
+                endings = [*self._values.file_endings, "junk"]
                 chances = {one: 20 if one in option.description.lower() else 1 for one in endings}
-                options[name] = self._values.file(who, attempt.choose(about, chances))
+                options[name] = self._values.file(attempt.choose(about, chances))
             elif option.type is not Type.string or option.choices:
                 options[name] = self._values.of_type(option, who)
             else:

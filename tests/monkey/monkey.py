@@ -214,7 +214,7 @@ class Monkey:
             await self._keep_within_rations()
             options = step.given | {name: self.values.name() for name in names}
             options |= {one.display_name: self.values.of_type(one, who, largest=True) for one in numbers}
-            options |= {name: self.values.file(step.who, one, renamed=True) for name, one in endings.items()}
+            options |= {name: self.values.file(one, renamed=True) for name, one in endings.items()}
             return self.learn(await self.hands.command(who, command.qualified_name, options)).reached
 
         # A limit is for one table, so a referee who meets it goes on elsewhere.
@@ -227,6 +227,8 @@ class Monkey:
                 await again(guest.at(cast.north))
         self.tally.start_over()  # There is now more for every command to meet.
         await self._look_around(step.who)
+        if numbers:
+            await self._look_around(cast.manager)  # At no table, they see the whole server's.
 
     async def _press(self, name):
         shown, attempt = self._controls[name], self._attempt()

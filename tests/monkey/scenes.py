@@ -33,7 +33,7 @@ class Scenes:
         cast, referee = self._cast, self._cast.referee
         await self.set_tables()
         for player in cast.players:
-            if not (await self._do(player, "check", ability=self._trait())).reached:
+            if cast.settings.approval or not (await self._do(player, "check", ability=self._trait())).reached:
                 await self.newcomer(player)
         if not (await self._do(referee, "initiative show")).reached:
             name = self._values.name()
@@ -58,7 +58,8 @@ class Scenes:
     async def newcomer(self, player):
         name = self._values.name()
         await self._do(player, "roll character", name=name, system=self._game.key)
-        await self._do(player, "item add", item="spear (d8), knife (d6), mail (armour 1)", insist=False)
+        if self._random.random() < 0.7:  # Otherwise they can still be rerolled and arranged.
+            await self._do(player, "item add", item="spear (d8), knife (d6), mail (armour 1)", insist=False)
         if self._cast.settings.approval:
             await self._do(self._cast.referee_at(player.channel), "sheet", character=name)
             await self._do(self._cast.manager, "settings", approval=False)

@@ -109,12 +109,12 @@ class Values:
         }
 
     def read(self, shown):
-        """Keeps a card's files, its examples and its numbered NPCs, for later."""
+        """Keeps a card's files, its examples and any batch that it tells of, for later."""
         if not shown.is_notice:
             if (given := shown.step.given).keys() >= {"name", "count"}:
                 self._batches.append(f"{given['name']} 1-{given['count']}")
             for name, data in shown.files.items():
-                self._files.setdefault((shown.reader, ending(name)), []).append((name, data))
+                self._files.setdefault(ending(name), []).append((name, data))
         if shown.reader is None and not self._secrets.within(shown.text):
             words = "\n".join(strings(shown.payload.get("embeds")))
             self._quoted += [one for _, one in re.findall(r"(`|\*\*)([^`*\n]{2,40})\1", words)]
@@ -180,13 +180,13 @@ class Values:
                 return who.channel
         raise NotImplementedError(option.type)
 
-    def file_endings(self, who):
-        return list(dict.fromkeys(one for reader, one in self._files if reader in (who.id, None)))
+    @property
+    def file_endings(self):
+        return list(self._files)
 
-    def file(self, who, wanted, *, renamed=False):
-        """One that the bot has sent them: as it was, with new names, in an old encoding, or damaged."""
-        sent = [*self._files.get((who.id, wanted), ()), *self._files.get((None, wanted), ())]
-        if not sent:
+    def file(self, wanted, *, renamed=False):
+        """One that the bot has sent: as it was, with new names, in an old encoding, or damaged."""
+        if not (sent := self._files.get(wanted)):
             return "notes.txt", self._pick([b"", b"\xff\xfe\x00", b"{}", b"Name\n", b"[[a]]"])
         name, data = self._pick(sent[-3:])
         text = self._secrets.without_any(data.decode(errors="ignore"))
