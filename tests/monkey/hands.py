@@ -38,20 +38,15 @@ class Hands:
         remark = " ".join(filter(None, [control.get("label"), "(stale)" * card.is_stale]))
         remark += f" from step {self.steps.index(card.step) + 1}"
         given = {} if picks is None else {"picks": [one["label"] for one in picks]}
-        step = Step(
-            who, handlers.of_control(control), given, card, remark, card.step if card.is_notice else None
-        )
-        message, actor, custom_id = (
-            ResponseMessage(self._env, card.message),
-            _actor(who),
-            control["custom_id"],
-        )
+        asked_by = card.step if card.is_notice else None
+        step = Step(who, handlers.of_control(control), given, card, remark, asked_by)
+        message, custom_id = ResponseMessage(self._env, card.message), control["custom_id"]
 
         async def pressing():
             with _as_it_was(card):
                 if picks is None:
-                    return await actor.click(message, custom_id=custom_id)
-                return await actor.select(message, [one["value"] for one in picks], custom_id=custom_id)
+                    return await _actor(who).click(message, custom_id=custom_id)
+                return await _actor(who).select(message, [one["value"] for one in picks], custom_id=custom_id)
 
         return await self._take(step, pressing())
 
@@ -67,7 +62,6 @@ class Hands:
         await work
         self._check_requests(step)
         self._secrets.check(step)
-        return step
 
     async def _take(self, step, acting, *, planting=False):
         self.steps.append(step)
@@ -82,7 +76,8 @@ class Hands:
             step.shown.append(Shown(step, step.who.id, {"form": result.modal}))
         else:
             is_answered = _is_answered(result, requests)
-            step.reached = not any(one.is_refusal for one in step.shown if not one.before or step.pressed)
+            answer = [self._screens.latest(one) for one in (result.response, *result.followups) if one]
+            step.reached = not any(one.is_refusal for one in answer)
         if not is_answered:
             raise Fault("An interaction was left unanswered.")
         self._secrets.check(step, planting=planting)

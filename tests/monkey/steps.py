@@ -116,6 +116,9 @@ class Screens:
                 yield Shown(step, None, seen, before=now[1].before if now else "")
         self._announced.clear()
 
+    def latest(self, message):
+        return self._last[message.id][1]
+
     def _shown(self, step, message, before):
         reader = int(message.interaction_metadata["user"]["id"]) if message.is_ephemeral else None
         payload = {"content": message.content, "embeds": message.embeds, "components": message.components}
