@@ -77,7 +77,7 @@ class Filling:
 
     def _text(self, attempt, about, who, hint, longest):
         suited = SUITED.get(about[1], ())
-        chances = dict.fromkeys((*self._values.kinds, "npc"), 0.02 if suited else 0.3)
+        chances = dict.fromkeys(self._values.kinds, 0.02 if suited else 0.3)
         chances |= {"example": 0.5, "recent name": 0.5, "bad": 1.2} | {
             one: 10 / len(suited) for one in suited
         }

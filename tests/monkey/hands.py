@@ -82,6 +82,7 @@ class Hands:
             raise Fault("An interaction was left unanswered.")
         self._secrets.check(step, planting=planting)
         await self._cast.read_settings()
+        self._secrets.notice_closed_tables()
         return step
 
     def _check_requests(self, step):

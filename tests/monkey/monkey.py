@@ -85,6 +85,8 @@ class Monkey:
 
     async def _move(self):
         luck = self.random.random()
+        if self.random.random() < 0.05:
+            await self.scenes.set_tables()
         await self._keep_within_rations()
         if len(self.hands.steps) >= self._next_look:
             self._next_look += _LOOK_EVERY
@@ -116,9 +118,14 @@ class Monkey:
         if not self._controls[name]:
             return 0
         card, _ = self._controls[name][-1]
+        need += max(self.tally.need(_form_of(control)) for _, control in self._newest(name)) / 2
         if card.step in self.hands.steps[-2:]:
             return need * 30
         return need * (0.2 if card.is_stale or self._refusals[name, card] > 1 else 2)
+
+    def _newest(self, name):
+        shown = self._controls[name]
+        return [one for one in shown[-10:] if one[0].step is shown[-1][0].step]
 
     async def _restart(self):
         self._since_restart.clear()
@@ -197,6 +204,12 @@ class Monkey:
                 for options in ({}, *named):
                     self.learn(await self.hands.command(who, command.qualified_name, options))
 
+    async def _press_every_button(self, step):
+        for card in step.shown:
+            for control in card.controls if card.message else ():
+                if "options" not in control:
+                    self.learn(await self.hands.press(step.who, card, control))
+
     async def _binge(self, command, step):
         """Makes more than a page of whatever a command makes: one person does, and then a crowd."""
         names = [
@@ -225,6 +238,8 @@ class Monkey:
         if how.right is Right.MEMBER:
             for guest in cast.grow(PAGE + 2):
                 await again(guest.at(cast.north))
+            await self.scenes.regroup()
+            await self._press_every_button(self.hands.steps[-1])
         self.tally.start_over()  # There is now more for every command to meet.
         await self._look_around(step.who)
         if numbers:
@@ -232,8 +247,9 @@ class Monkey:
 
     async def _press(self, name):
         shown, attempt = self._controls[name], self._attempt()
-        newest = [one for one in shown[-10:] if one[0].step is shown[-1][0].step]
-        card, control = self.random.choice(self.random.choice([*[newest] * 6, shown[-10:], shown]))
+        among = self.random.choice([*[self._newest(name)] * 6, shown[-10:], shown])
+        ((card, control),) = self.random.choices(among, [self.tally.need(_form_of(one)) for _, one in among])
+        attempt.choices.append(_form_of(control))
         if card.message.id not in self.table.env.backend.messages[card.message.channel_id]:
             shown.remove((card, control))  # The bot has deleted it.
             return None
@@ -255,3 +271,12 @@ class Monkey:
         attempt = self._attempt()
         fields = self.filling.fields(attempt, self.hands.forms[opener].modal, opener.who)
         self._done(await self.hands.fill(opener, fields), attempt)
+
+
+def _form_of(control):
+    """One handler may take a button, then a menu, and then a menu with more in its id."""
+    return (
+        handlers.of_control(control),
+        control["type"],
+        len(list(filter(None, control["custom_id"].split(":")))),
+    )

@@ -19,7 +19,9 @@ class Scenes:
         for player in cast.players:
             await self.newcomer(player)
         await self._do(cast.stranger, "help")  # It has more to press on a server that is still new.
-        await self._do(cast.referee, "npc create", name="Mook", count=3, scores="club (d6), net (d4)")
+        await self._do(
+            cast.referee, "npc create", name="Mook", count=3, scores="club (d6), net (d4), defence 2"
+        )
         await self.npc(cast.north)
         await self.npc(self._random.choice([cast.hall, cast.south]))
         await self.list()
@@ -37,8 +39,12 @@ class Scenes:
                 await self.newcomer(player)
         if not (await self._do(referee, "initiative show")).reached:
             name = self._values.name()
-            await self._do(referee, "npc create", name=name, count=3, scores="club (d6), net (d4)")
+            line = self._random.choice(
+                ["club (d6)", "club (d6), net (d4), defence 2", "claws (d8), defence 8"]
+            )
+            await self._do(referee, "npc create", name=name, count=3, scores=line)
             await self._do(referee, "initiative start", target=f"party, {name} 1-3")
+        await self._do(referee, "call", ability=self._trait(), blind=self._random.random() < 0.3)
 
     async def set_tables(self):
         """Also dismisses whoever has been made a referee, since no secret can be kept from them."""
@@ -92,12 +98,12 @@ class Scenes:
         secrets = self._secrets
         if met := [one for one in secrets.npcs if not secrets.within(one.name) and not one.has_fought]:
             npc = self._random.choice(met)
-            old, npc.earlier_names = npc.name, [*npc.earlier_names, npc.name]
+            old = npc.name
             new = secrets.word(
-                "an NPC's new name", tables=npc.tables, told_by=USES_AN_NPC, aliases=npc.earlier_names
+                "an NPC's new name", tables=npc.tables, told_by=USES_AN_NPC, aliases=[*npc.earlier_names, old]
             )
             if (await self._do(self._cast.manager, "character rename", character=old, name=new)).reached:
-                npc.name = new
+                npc.renamed(new)
 
     async def list(self):
         (referee, tables), name = self._referee(), self._values.name()

@@ -65,6 +65,14 @@ class Npc:
     earlier_names: list = field(default_factory=list)
     has_fought: bool = False
 
+    def is_named_in(self, text):
+        """The start of a name will do, but a name as short as "x" is in any text."""
+        return any(one[:-1].lower() in text for one in (self.name, *self.earlier_names) if len(one) > 5)
+
+    def renamed(self, name):
+        self.earlier_names.append(self.name)
+        self.name = name
+
 
 class Secrets:
     def __init__(self, random, cast):
@@ -108,6 +116,12 @@ class Secrets:
                     reader = "everyone" if shown.reader is None else self._cast.name_of(shown.reader)
                     raise Fault(f"A secret reached {reader}: {secret}, in {shown.text!r:.1500}")
 
+    def notice_closed_tables(self):
+        """Their NPCs pass to the server's referees."""
+        for npc in self.npcs:
+            npc.tables.intersection_update(self._cast.settings.tables)
+            npc.tables.add(None)
+
     def _follow(self, step):
         """Takes note of what this step gave away on purpose."""
         user, table = step.who.id, self._cast.table_at(step.who.channel)
@@ -118,10 +132,12 @@ class Secrets:
         if used & DRAWS:
             self._draw(step, named, in_secret)
         for npc in self.npcs:
-            is_meant = any(one[:-1].lower() in named for one in (npc.name, *npc.earlier_names))
+            is_meant = npc.is_named_in(named)
+            if is_meant and "/character rename" in used:
+                npc.renamed(step.chain[-1].given["name"])
             if is_meant and used & USES_AN_NPC and not in_secret:
                 npc.has_fought |= bool(used & JOINS_A_FIGHT)
-                if npc.tables == {None} and self._cast.referees(user, None):
+                if self._cast.referees(user, None):
                     npc.tables.add(table)  # An NPC with no table joins the first where it is used.
         for secret in list(self.kept):
             is_meant = any(one.lower() in named for one in (secret.near_miss, *secret.aliases))

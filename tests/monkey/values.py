@@ -98,6 +98,7 @@ class Values:
             "entries": lambda: self._pick(["rain; fog; 2d6 wolves", "1-3 calm; 4-6 [weather]", "x"]),
             "from a card": lambda: self._pick(self._quoted),
             "game": lambda: game.key,
+            "foe": lambda: f"Mook {self._between(1, 3)}",
             "mention": lambda: self._pick(cast.members).mention,
             "new name": self.name,
             "number": lambda: str(self._pick([1, 1, 2, 3, 4, 6, 10, 15])),
@@ -139,10 +140,13 @@ class Values:
         return " ".join(str(min(one.highest, max(one.lowest, self._between(0, 14)))) for one in rolled) or "0"
 
     def npc(self, who):
-        """Someone who may not know a hidden name tries most of it."""
+        """Only for an option that takes a character: anywhere else, a hidden name would be told by typing it.
+
+        Someone who may not know the name tries most of it.
+        """
         npc = self._pick(self._secrets.npcs[-4:] or [None])
         if not npc or self._random.random() < 0.3:
-            return f"Mook {self._between(1, 3)}"
+            return self.kinds["foe"]()
         unknown = any(not self._secrets.may_know(who.id, one) for one in self._secrets.within(npc.name))
         return npc.name[:-1] if unknown else npc.name
 
