@@ -26,6 +26,8 @@ class Filling:
         for option in sorted(command.parameters, key=lambda one: not names_someone(one)):
             name, about = option.display_name, (handlers.of_command(command), option.display_name)
             chances = {"given": (9 if is_referee else 0.7) if names_someone(option) else 1.5, "left out": 3}
+            if not self._monkey.tally.tried[(about, is_referee), "given"]:
+                chances["given"] += 2
             if not (
                 option.required
                 or name == suggested

@@ -67,8 +67,8 @@ class Tally:
                 counts[thing] = min(counts[thing], 1)
 
     def promise(self, thing):
-        """An estimate of how likely it is to work."""
-        return (self.reached[thing] + 1) / (self.tried[thing] + 2)
+        """How likely it is to work. It never falls far, since a refusal may have had another cause."""
+        return max(0.35, (self.reached[thing] + 1) / (self.tried[thing] + 2))
 
 
 class Attempt:

@@ -38,7 +38,7 @@ class Hands:
         remark = " ".join(filter(None, [control.get("label"), "(stale)" * card.is_stale]))
         remark += f" from step {self.steps.index(card.step) + 1}"
         given = {} if picks is None else {"picks": [one["label"] for one in picks]}
-        asked_by = card.step if card.is_notice else None
+        asked_by = card.step if card.is_refusal else None
         step = Step(who, handlers.of_control(control), given, card, remark, asked_by)
         message, custom_id = ResponseMessage(self._env, card.message), control["custom_id"]
 

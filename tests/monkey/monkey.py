@@ -118,7 +118,8 @@ class Monkey:
         if not self._controls[name]:
             return 0
         card, _ = self._controls[name][-1]
-        need += max(self.tally.need(_form_of(control)) for _, control in self._newest(name)) / 2
+        if not all(self.tally.tried[_form_of(control)] for _, control in self._newest(name)):
+            need += self.tally.need(name) ** 0.5
         if card.step in self.hands.steps[-2:]:
             return need * 30
         return need * (0.2 if card.is_stale or self._refusals[name, card] > 1 else 2)

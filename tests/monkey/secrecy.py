@@ -161,8 +161,9 @@ class Secrets:
 
 
 def _named(step):
-    """What someone typed or picked, and what the card that they pressed was about."""
+    """What someone typed or picked, and what the card that they pressed or its form was about."""
     yield from strings(step.given)
+    yield from (one.payload["form"]["title"] for one in step.shown if "form" in one.payload)
     if step.pressed and step.pressed.reader:
         yield step.pressed.text
         yield from strings(step.pressed.step.given)  # "Which weapon?" does not repeat the target.

@@ -6,7 +6,11 @@ from functools import cached_property
 import discord
 
 from bot.cards.card import Tone
+from bot.cards.questions import ANSWER
+from tests.monkey.handlers import of_control
 from tests.table import Person, controls
+
+_ANSWER = f"[{ANSWER}]"
 
 
 class Fault(AssertionError):
@@ -34,7 +38,10 @@ class Step:
     @property
     def ran(self):
         """Its handlers: an answer to a question also runs the one that asked."""
-        return [self.handler, *(self.continues.ran if self.continues and self.pressed else ())]
+        return [
+            self.handler,
+            *(self.continues.ran if self.continues and self.handler == _ANSWER else ()),
+        ]
 
     @property
     def chain(self):
@@ -74,18 +81,13 @@ class Shown:
         return self.message.components != self.components
 
     @property
-    def is_notice(self):
-        """A refusal or a question."""
-        return bool(self.reader) and any(
-            one.get("color") == Tone.NOTICE for one in self.payload.get("embeds", ())
-        )
-
-    @property
     def is_refusal(self):
-        """A question counts as one until it is answered, but "are you sure?" is some handlers' whole work."""
-        return self.is_notice and all(
-            one.get("style") != discord.ButtonStyle.danger.value for one in self.controls
-        )
+        """So is a question, until it is answered. But "are you sure?" is the whole work of some handlers."""
+        if any(of_control(one) == _ANSWER for one in self.controls):
+            return True
+        is_notice = any(one.get("color") == Tone.NOTICE for one in self.payload.get("embeds", ()))
+        confirms = any(one.get("style") == discord.ButtonStyle.danger.value for one in self.controls)
+        return bool(self.reader) and is_notice and not confirms
 
 
 class Screens:

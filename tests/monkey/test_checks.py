@@ -10,6 +10,7 @@ from bot.cards.system_messages import problem
 from bot.host.client import Tablekeeper
 from bot.interactions.runner import handles
 from bot.play.scene import Scene
+from rules.doubts import ask
 from tests.monkey import handlers
 from tests.monkey.steps import Fault
 
@@ -64,7 +65,7 @@ def monkey_with(table, new_monkey):
         table.new_bot = lambda: Extended(table.database, dice=table.dice, redraw_pause=0)
         await table.restart()
         monkey = new_monkey(table, "cairn", 1)
-        monkey.tally.count(list(real) * 100, reached=True)
+        monkey.tally.count(list(real) * 1000, reached=True)
         return monkey
 
     return start
@@ -72,7 +73,7 @@ def monkey_with(table, new_monkey):
 
 async def fault_of(monkey):
     with pytest.raises(Fault) as caught:
-        await monkey.play(120)
+        await monkey.play(240)
     return caught.value
 
 
@@ -82,14 +83,19 @@ def planted(monkey, what):
 
 async def test_new_handlers_options_and_fields_are_found(monkey_with):
     monkey = await monkey_with(cog := Gadgets(lambda: Card("Gadget", ["Tuned."])))
-    await monkey.play(80)
+    await monkey.play(120)
     assert all(monkey.reached[name] for name in ("/gadget", "/gadget hue…", "[gadget-tune]", "[gadget-set]"))
     assert cog.given == {"hue", "weight", "pitch"}
 
 
-async def test_a_handler_that_only_refuses_is_not_reached(monkey_with):
-    monkey = await monkey_with(Gadgets(lambda: problem("No.")))
-    await monkey.play(60)
+def ask_and_refuse():
+    return ask("Which?", {"This": problem("No."), "That": problem("Nor that.")})
+
+
+@pytest.mark.parametrize("answer", [lambda: problem("No."), ask_and_refuse])
+async def test_a_handler_that_only_asks_or_refuses_is_not_reached(monkey_with, answer):
+    monkey = await monkey_with(Gadgets(answer))
+    await monkey.play(100)
     assert monkey.tally.tried["[gadget-set]"] and monkey.reached["[gadget-set]"] == 0
 
 

@@ -111,7 +111,7 @@ class Values:
 
     def read(self, shown):
         """Keeps a card's files, its examples and any batch that it tells of, for later."""
-        if not shown.is_notice:
+        if not shown.is_refusal:
             if (given := shown.step.given).keys() >= {"name", "count"}:
                 self._batches.append(f"{given['name']} 1-{given['count']}")
             for name, data in shown.files.items():
