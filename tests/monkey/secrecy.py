@@ -24,8 +24,8 @@ HANDS_OVER = {"/item give"}
 DRAWS = {"/draw"}
 
 _DRIFT = 35  # Wounds and dice move a number this far, and it is still recognised.
-# 7350 or 7,350, but no part of an id, a fraction or a larger number.
-_NUMBER = re.compile(r"(?<![a-z\d.])(?:\d{4}|(?<!,)\d,\d{3}(?!,\d))(?![a-z\d%]|\.\d)", re.IGNORECASE)
+# 7350 or 7,350, but no part of an id, a fraction or a larger number, nor the size of an attachment.
+_NUMBER = re.compile(r'(?i)(?<![a-z\d.])(?<!"size":)(?:\d{4}|(?<!,)\d,\d{3}(?!,\d))(?![a-z\d%]|\.\d)')
 _WORD = re.compile("zq[a-z]{6}")
 
 
@@ -114,7 +114,8 @@ class Secrets:
             for secret in self.kept if found else ():
                 if secret.among(found - marks(shown.before)) and not self.may_know(shown.reader, secret):
                     reader = "everyone" if shown.reader is None else self._cast.name_of(shown.reader)
-                    raise Fault(f"A secret reached {reader}: {secret}, in {shown.text!r:.1500}")
+                    lines = [line for line in shown.text.splitlines() if secret.among(marks(line))]
+                    raise Fault(f"A secret reached {reader}: {secret}, in {lines!r:.1000}")
 
     def notice_closed_tables(self):
         """Their NPCs pass to the server's referees."""

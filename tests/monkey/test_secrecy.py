@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.monkey.secrecy import marks
+
 
 @pytest.fixture
 async def monkey(table, new_monkey):
@@ -22,6 +24,11 @@ async def press(monkey, who, step, handler):
         (card, one) for card in step.shown for one in card.controls if one["custom_id"].startswith(handler)
     )
     return await monkey.hands.press(who, card, control)
+
+
+def test_a_number_is_recognised_however_it_is_written_but_not_inside_another():
+    assert marks('**3150**/3,250 a,3350,4 {"hp":3450} _3550_.') == {3150, 3250, 3350, 3450, 3550}
+    assert marks('undo:14563150 0.3150 1,003,150 a3150f {"size":3150}') == set()
 
 
 async def test_the_bot_holds_every_planted_secret(monkey):
