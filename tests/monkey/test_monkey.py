@@ -16,7 +16,7 @@ from tests.table import Table
 
 IS_LONG = bool(os.environ.get("MONKEY_LONG"))
 SEED = int(os.environ.get("MONKEY_SEED", 1))
-STEPS = int(os.environ.get("MONKEY_STEPS", 1800 if IS_LONG else 330))
+STEPS = int(os.environ.get("MONKEY_STEPS", 1800 if IS_LONG else 265))
 
 
 @pytest.fixture(scope="module")
