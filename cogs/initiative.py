@@ -43,7 +43,7 @@ class Initiative(commands.Cog):
             raise Refusal("A fight is already on here. Use /initiative add, or /initiative end.")
         await rounds.bring_in(scene, joining := await finding.targets(scene, target, dead=False))
         game = joining[0].system
-        first_side = game.first_side if order == "sides" or (order is None and game.by_sides) else None
+        first_side = game.fight.first if (order or game.fight.order) == "sides" else None
         fight = turn_order.start(joining, scene.dice, scene.id, scene.table, first_side)
         return await _save(scene, "fight-start", None, fight, ping=True)
 

@@ -1,21 +1,22 @@
-"""Checks the shape of a parsed TOML or JSON file, and words what is wrong for its author."""
+"""Reads a parsed TOML or JSON file into the types that declare its keys, and words what is wrong with it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
-import msgspec
-from msgspec import inspect
+from msgspec import Meta, inspect
 
 from rules.errors import Refusal
 from rules.names import fold, listing, one_line, quoted, suggestion
 
 T = TypeVar("T")
+Reader = Callable[[Any, str], Any]  # Takes a value and its place in the file.
 
 LARGEST_FILE = 1_000_000
 SAVE_AS_UTF_8 = "Save the file as UTF-8, and send it again. In Excel, that is Save As, then CSV UTF-8."
+NOT_A_KEY = Meta(extra={"not_a_key": True})  # For a field that is worked out, and so is in no file.
 _ESCAPE = "\x1b"  # ISO-2022 text and terminal colours pass for UTF-8, but are full of it.
 _type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
@@ -49,48 +50,76 @@ def at(place: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise Refusal(f"{place}: {refusal}") from None
+        raise Refusal(f"{place}: {refusal}" if place else str(refusal)) from None
 
 
 def inside(place: str, key: str) -> str:
     return f"{place}.{one_line(key)[:40]}".removeprefix(".")
 
 
+def read_with(reader: Reader, written: object = None) -> Meta:
+    """For a field that holds what `reader` makes of a value. `written` is the value's type, if it differs."""
+    return Meta(extra={"reader": reader, "written": written and _type_info(written)})
+
+
 def shaped(document: Any, shape: type[T]) -> T:
-    """msgspec's own errors are for programmers and leave out a mapping's keys, so ours come first."""
-    _check(document, _type_info(shape), "")
-    return msgspec.convert(document, shape)
+    """In place of msgspec.convert, whose errors are for programmers and leave out a mapping's keys."""
+    return cast(T, _read(document, _type_info(shape), ""))
 
 
-def _check(value: Any, info: inspect.Type, place: str) -> None:
-    options = info.types if isinstance(info, inspect.UnionType) else (info,)
-    match next((option for option in options if _fits(value, option)), None):
-        case None:
-            wanted = ", or ".join(_wanted(one) for one in options if not isinstance(one, inspect.NoneType))
-            raise Refusal(f"{place or 'The file'}: this is {_found(value)}. Make it {wanted}.")
-        case inspect.StructType(fields=fields):
-            _check_section(value, fields, place)
+def _forms(info: inspect.Type, reader: Reader | None = None) -> list[tuple[inspect.Type, Reader | None]]:
+    """The types that a value can be written as, each with its reader."""
+    match info:
+        case inspect.UnionType():
+            return [form for one in info.types for form in _forms(one, reader)]
+        case inspect.Metadata(extra={"reader": own, "written": written}):
+            return _forms(written or info.type, own)
+        case inspect.Metadata():
+            return []
+    return [(info, reader)]
+
+
+def _read(value: Any, info: inspect.Type, place: str) -> Any:
+    for form, reader in _forms(info):
+        if _fits(value, form):
+            contents = _contents(value, form, place)
+            return reader(contents, place) if reader else contents
+    wanted = ", or ".join(_wanted(form) for form, _ in _forms(info) if not isinstance(form, inspect.NoneType))
+    raise Refusal(f"{place or 'The file'}: this is {_found(value)}. Make it {wanted}.")
+
+
+def _contents(value: Any, info: inspect.Type, place: str) -> Any:
+    match info:
+        case inspect.StructType():
+            return _section(value, info, place)
         case inspect.DictType(value_type=inner):
-            for key, item in value.items():
-                _check(item, inner, inside(place, key))
+            return {key: _read(item, inner, inside(place, key)) for key, item in value.items()}
         case inspect.VarTupleType(item_type=inner) | inspect.TupleType(item_types=(inner, *_)):
-            for number, item in enumerate(value, 1):
-                _check(item, inner, f"{place}, item {number}")
+            return tuple(
+                _read(item, inner, f"{place}, item {number}") for number, item in enumerate(value, 1)
+            )
+    return value
 
 
-def _check_section(section: dict[str, Any], fields: Sequence[inspect.Field], place: str) -> None:
-    known = {field.encode_name: field.type for field in fields}
+@cache
+def declared_keys(section: type) -> dict[str, inspect.Field]:
+    fields = cast(inspect.StructType, _type_info(section)).fields
+    return {field.encode_name: field for field in fields if _forms(field.type)}
+
+
+def _section(section: dict[str, Any], info: inspect.StructType, place: str) -> Any:
+    known, found = declared_keys(info.cls), {}
     for key, item in section.items():
         if key not in known:
             hint = suggestion(key, {fold(name): name for name in known})
-            hint = hint or f" The keys here are {listing(known, most=20)}."
+            hint = hint or f" The keys here are {listing(known, most=len(known))}."
             raise Refusal(f"{place or 'The file'}: {quoted(key)} is not a known key.{hint}")
-        _check(item, known[key], inside(place, key))
-    for field in fields:
-        if field.required and field.encode_name not in section:
-            raise Refusal(
-                f"{place or 'The file'}: {field.encode_name} is missing. Add it, as {_wanted(field.type)}."
-            )
+        found[known[key].name] = _read(item, known[key].type, inside(place, key))
+    for key, field in known.items():
+        if field.required and key not in section:
+            wanted = _wanted(_forms(field.type)[0][0])
+            raise Refusal(f"{place or 'The file'}: {key} is missing. Add it, as {wanted}.")
+    return info.cls(**found)
 
 
 def _fits(value: Any, info: inspect.Type) -> bool:
@@ -118,8 +147,6 @@ def _within(number: int, lowest: int | None, highest: int | None) -> bool:
 
 def _wanted(info: inspect.Type) -> str:
     match info:
-        case inspect.UnionType():
-            return _wanted(info.types[0])
         case inspect.IntType():
             return f"a whole number{_limits(info.ge, info.le, ' from {}')}, without quotes"
         case inspect.StrType():
@@ -131,7 +158,7 @@ def _wanted(info: inspect.Type) -> str:
         case inspect.TupleType():
             return "two numbers in square brackets, as in [1, 20]"
         case inspect.StructType():
-            keys = listing((field.encode_name for field in info.fields), "or", most=20)
+            keys = listing(declared_keys(info.cls), "or", most=20)
             return f"a section, in {{curly brackets}} or under its own [heading], with the keys {keys}"
         case inspect.LiteralType():
             return listing((f'"{value}"' for value in info.values), "or")

@@ -73,14 +73,8 @@ def _is_harmless(entry: Entry, character: Character) -> bool:
         known = character.system.condition_spellings.get(fold(entry.name))
         if entry.modifier > 0 or not known:
             return entry.modifier <= 0
-        modifier, hindrance = character.values.of(known.hindrance.modifier), known.hindrance
-        burdens = (
-            modifier < 0,
-            hindrance.disadvantage,
-            hindrance.helpless,
-            known.slots > 0,
-            known.no_healing,
-        )
+        modifier = character.values.of(known.modifier)
+        burdens = (modifier < 0, known.disadvantage, known.helpless, known.slots > 0, known.no_healing)
         return modifier <= 0 and any(burdens)
     if isinstance(entry, Pick):  # Its ranks cost nothing, so they must be the ones that the game gives.
         choice = character.system.creation.choices.get(entry.name)

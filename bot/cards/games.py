@@ -53,13 +53,13 @@ def rules_card(system: System, part: str = "") -> Card:
 
 
 def _turn_order(system: System) -> str:
-    if system.by_sides:
+    if system.fight.order == "sides":
         first = {
             "players": "the players go first",
             "npcs": "the foes go first",
             "chance": "a roll each round says who goes first",
         }
-        return f"By sides: {first[system.first_side]}"
+        return f"By sides: {first[system.fight.first]}"
     return f"{_text(system.initiative)}, highest first" if system.initiative else "By lot"
 
 
@@ -81,7 +81,7 @@ def _attacks(system: System) -> Iterator[str]:
     yield dotted(
         "Armour " + ("makes a target harder to hit" if armour.defends else "comes off the damage"),
         "pieces add up" if armour.stacks else "the best piece counts",
-        f"up to {armour.cap}" if armour.cap < ArmourRules.cap else "",
+        f"up to {armour.cap}" if armour.cap < ArmourRules().cap else "",
     )
 
 
@@ -90,7 +90,7 @@ def _state(state: State) -> str:
         bold(state.name),
         when_text(state.when) if state.when else "otherwise",
         "the character dies" if state.dead else "",
-        *_hindrance(state.hindrance),
+        *_hindrance(state),
     )
 
 
@@ -109,7 +109,7 @@ def _condition(one: GameCondition) -> str:
         f"takes {plural(one.slots, 'slot')}" if one.slots else "",
         "stops healing" if one.no_healing else "",
     ]
-    return dotted(bold(one.name), escape(one.about), *_hindrance(one.hindrance), *rules)
+    return dotted(bold(one.name), escape(one.about), *_hindrance(one), *rules)
 
 
 def when_text(when: Expression) -> str:
@@ -237,7 +237,7 @@ def _contest(system: System) -> list[str]:
         f"one side rolls against the other's {_text(rules.against)}" if rules.against else "",
         _winner(rules.by) if rules.by else "",
         "a side that fails cannot win" if rules.must_succeed else "",
-        "ties go to the opponent" if rules.opponent_wins_ties else "",
+        "ties go to the opponent" if rules.ties == "opponent" else "",
     )
     return [dotted("**Contests**", said)] if said else []
 

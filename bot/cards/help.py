@@ -129,7 +129,9 @@ def _fights(playing: Playing) -> Iterator[str]:
     else:
         yield "1. Say what you do, and make a /check"
         yield "2. The referee notes any harm with /condition add or /track"
-    yield "3. Press **Next**" + (", or **Done** if your side acts together" if game.by_sides else "")
+    yield "3. Press **Next**" + (
+        ", or **Done** if your side acts together" if game.fight.order == "sides" else ""
+    )
     yield "The referee acts for NPCs in the same way, and **Back** takes a turn back."
     if game.pools:
         weapon = "" if game.attack.unarmed else " weapon:d6"

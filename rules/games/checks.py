@@ -1,55 +1,94 @@
-"""A game's kinds of check."""
+"""A game's kinds of check, and its contests."""
 
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Annotated, Literal
 
-from rules.dice import Expression, names
+import msgspec
+from msgspec import Meta
+
+from rules.dice import Expression, evaluate, names
+from rules.dice.formula import Numbers
+from rules.games.fields import Amount, DiceFormula, Formula, Label, Modifier, Ranged, Section, Sentence
 from rules.games.named import Named
-from rules.games.steps import Step
+from rules.games.steps import Step, Steps
+
+# The names that a check gives its formulas.
+CHECK_INPUTS = ("score", "rank", "difficulty", "modifier")
+FACE_NAMES = ("highest", "lowest", "dice", "matches")
+DICE_NAMES = ("natural", "total", "target", "margin", *FACE_NAMES)  # A game's own values come before these.
+SHOWING = "showing"
 
 
 @dataclass(frozen=True)
 class Outcome:
+    """A roll earns the first outcome whose `start` it reaches and whose `when` holds."""
+
     name: str
-    start: float
+    start: float  # Of the margin, or of the total where there is no target.
     success: bool
-    when: Expression | None = field(default=None, hash=False)  # In place of `start`.
+    when: Expression | None = field(default=None, hash=False)
     steps: tuple[Step, ...] = field(default=(), hash=False)
 
 
-@dataclass(frozen=True)
-class Difficulties:
-    lowest: int
-    highest: int
-    default: int | None
-    named: Mapping[str, int]
-    about: str
+class Difficulties(Section, Ranged, frozen=True, kw_only=True):
+    range: tuple[Modifier, Modifier] = (1, 100)
+    default: Modifier | None = None
+    named: Annotated[Mapping[str, Modifier], Meta(max_length=10)] = {}
+    about: Sentence = ""
 
 
-@dataclass(frozen=True, eq=False)
-class CheckKind(Named):
-    roll: Expression
-    add: Expression | None
-    target: Expression | None
-    under: bool
-    difficulties: Difficulties
-    always_pass: tuple[int, ...]
-    always_fail: tuple[int, ...]
-    outcomes: tuple[Outcome, ...]  # Best first, or with `when`, as in the file.
-    total: Expression | None = None
-    rolls: Mapping[str, Expression] = field(default_factory=dict)
-    no_dice: Expression | None = None
-    advantage: Expression | None = None
-    disadvantage: Expression | None = None
-    steps: tuple[Step, ...] = ()
+class ContestRules(Section, frozen=True, kw_only=True):
+    check: Label | None = None
+    by: Formula | None = None
+    must_succeed: bool = False
+    ties: Literal["tie", "opponent"] = "tie"
+    against: Formula | None = None  # With this, only the first side rolls.
 
-    @cached_property
+
+class CheckKeys(Named, frozen=True, kw_only=True):
+    """What a kind of check keeps as its file gives it."""
+
+    roll: DiceFormula
+    add: Formula | None = None
+    total: Formula | None = None
+    rolls: Annotated[Mapping[str, DiceFormula], Meta(max_length=4)] = {}
+    no_dice: DiceFormula | None = None
+    advantage: DiceFormula | None = None
+    disadvantage: DiceFormula | None = None
+    always_pass: Annotated[tuple[Amount, ...], Meta(max_length=20)] = ()
+    always_fail: Annotated[tuple[Amount, ...], Meta(max_length=20)] = ()
+    steps: Steps = msgspec.field(default=(), name="do")
+
+    @property
     def throws(self) -> Mapping[str, Expression]:
         """`roll`, and what may take its place."""
         keys = ("roll", "no_dice", "advantage", "disadvantage")
         return {key: formula for key in keys if (formula := getattr(self, key))}
+
+
+class CheckKind(CheckKeys, frozen=True, kw_only=True, dict=True):
+    target: Expression | None
+    under: bool
+    difficulties: Difficulties
+    outcomes: tuple[Outcome, ...]  # Highest start first, or with `when`, as in the file.
+
+    def outcome(self, natural: int, measure: int | None, numbers: Numbers) -> Outcome | None:
+        """`measure` is compared with each start. With none, the referee judges all but a natural result."""
+        earned = None
+        if measure is not None:
+            for earned in self.outcomes:
+                if measure >= earned.start and (earned.when is None or evaluate(earned.when, numbers)):
+                    break
+        outcomes = self.outcomes
+        if natural in self.always_pass and not (earned and earned.success):
+            return next((one for one in reversed(outcomes) if one.success), outcomes[0])
+        if natural in self.always_fail and not (earned and not earned.success):
+            mildest_first = reversed(outcomes) if outcomes[0].when else outcomes
+            return next((one for one in mildest_first if not one.success), outcomes[-1])
+        return earned
 
     @cached_property
     def judged_by(self) -> tuple[Expression, ...]:

@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -14,8 +13,7 @@ _FOLDER = Path(__file__).parents[1] / "systems"
 _FIRST_SECTION = re.compile(r"^\[[\w.]+\] *(?:#.*)?$", re.MULTILINE)
 
 
-@dataclass(frozen=True, eq=False)
-class Cover(Named):
+class Cover(Named, frozen=True, kw_only=True):
     credit: str
     path: Path
 
@@ -29,4 +27,4 @@ def catalogue() -> Mapping[str, Cover]:
 def _cover(path: Path) -> Cover:
     top = tomllib.loads(_FIRST_SECTION.split(path.read_text("utf-8"), maxsplit=1)[0])
     name, about, credit = (one_line(top.get(key, "")) for key in ("name", "about", "credit"))
-    return Cover(top["id"], name, (), about, credit, path)
+    return Cover(key=top["id"], name=name, about=about, credit=credit, path=path)

@@ -1,14 +1,28 @@
-"""What a game makes happen: steps, and the triggers and actions that hold them."""
+"""What a game makes happen: steps such as `if hp = 0: gain injured`, in triggers and actions."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal, cast, get_args
+
+from msgspec import Meta, field
 
 from rules.dice import Expression, names
+from rules.documents import NOT_A_KEY, read_with
+from rules.errors import Refusal
+from rules.games.fields import (
+    Label,
+    Labels,
+    OneOrSeveral,
+    Section,
+    Text,
+    When,
+    WhenOrBlank,
+    formula_at,
+    when_at,
+)
 from rules.games.named import Named
-
-Who = Literal["player", "referee", "offer"]
-
+from rules.names import fold, listing, one_line, quoted
 
 Verb = Literal[
     "=",
@@ -29,6 +43,10 @@ Verb = Literal[
     "reroll",
 ]
 
+_CONDITIONAL = re.compile(r"if (.+?): *(.+)", re.IGNORECASE)
+_ASSIGNMENT = re.compile(r"(let )?(\w+) *([-+]?=) *(.+)")
+_WORDS = [verb for verb in get_args(Verb) if verb.isalpha()]
+
 
 @dataclass(frozen=True)
 class Step:
@@ -44,22 +62,69 @@ class Step:
         return not {alias, f"{alias}_max"}.isdisjoint(used)
 
 
-@dataclass(frozen=True)
-class Trigger:
-    place: str
-    when: Expression
-    steps: tuple[Step, ...]
+def _steps(lines: Sequence[str], place: str) -> tuple[Step, ...]:
+    return tuple(_step(one_line(line), f"{place}, step {number}") for number, line in enumerate(lines, 1))
 
 
-@dataclass(frozen=True, eq=False)
-class Action(Named):
-    who: Who
-    needs: Expression | None
-    pick: tuple[str, ...]
-    picks: int
-    steps: tuple[Step, ...]
-    check: str | None  # An ability or skill, checked after the steps.
-    kind: str | None
-    outcomes: Mapping[str, tuple[Step, ...]]  # By folded name.
-    after: tuple[str, ...]  # The kinds of check whose roll it can change.
-    repeat: bool  # Taking it leaves the roll open to another second chance.
+def _amounts(lines: Sequence[str], place: str) -> tuple[Step, ...]:
+    """Formulas, of which the first whose condition holds is meant."""
+    found = []
+    for number, line in enumerate(lines, 1):
+        when, amount = _condition(one_line(line), item := f"{place}, item {number}")
+        if (when is None) != (number == len(lines)):
+            raise Refusal(
+                f"{item}: begin each with a condition, as in “if advantage: 1d12”, except the last."
+            )
+        found.append(Step(item, when, "let", "", formula_at(amount, item)))
+    return tuple(found)
+
+
+def _condition(line: str, place: str) -> tuple[Expression | None, str]:
+    conditional = _CONDITIONAL.fullmatch(line)
+    return (when_at(conditional[1], place), conditional[2]) if conditional else (None, line)
+
+
+def _step(line: str, place: str) -> Step:
+    when, line = _condition(line, place)
+    if found := _ASSIGNMENT.fullmatch(line):
+        if found[1] and found[3] != "=":
+            raise Refusal(f"{place}: let gives a name its value, as in “let roll = 2d6”.")
+        change = cast(Verb, "let" if found[1] else found[3])
+        return Step(place, when, change, fold(found[2]), formula_at(found[4], place))
+    verb, _, rest = line.partition(" ")
+    if verb not in _WORDS or verb == "let" or bool(rest) == (verb == "die"):
+        raise Refusal(
+            f"{place}: could not read {quoted(line)}. Write a change such as “xp += 1”, or begin with "
+            f"{listing(_WORDS, 'or', most=20)}. A condition goes first, with a colon: “if hp = 0: die”."
+        )
+    if verb == "reroll" and (
+        kept := re.fullmatch(r"(\w+) except (\d{1,4}(?:(?:,? and |, ?| )\d{1,4})*)", rest)
+    ):
+        return Step(place, when, "reroll", kept[1], None, tuple(map(int, re.findall(r"\d+", kept[2]))))
+    if verb == "draw" and (row := re.fullmatch(r"(.+?) at (.+)", rest)):
+        return Step(place, when, "draw", row[1], formula_at(row[2], place))
+    return Step(place, when, cast(Verb, verb), rest)
+
+
+_Lines = Annotated[tuple[Annotated[str, Meta(max_length=300)], ...], Meta(max_length=40)]
+Steps = Annotated[tuple[Step, ...], read_with(_steps, _Lines)]
+Amounts = Annotated[tuple[Step, ...], read_with(_amounts, Annotated[tuple[Text, ...], Meta(max_length=8)])]
+
+
+class Trigger(Section, frozen=True, kw_only=True):
+    place: Annotated[str, NOT_A_KEY] = ""  # In the game's file.
+    when: When
+    steps: Steps = field(name="do")
+
+
+class Action(Named, frozen=True, kw_only=True):
+    who: Literal["player", "referee", "offer"] = "player"
+    needs: WhenOrBlank = None
+    pick: Labels = ()
+    picks: Annotated[int, Meta(ge=1, le=5)] = 1
+    steps: Steps = field(default=(), name="do")
+    check: Label | None = None  # An ability or skill, checked after the steps.
+    kind: Label | None = field(default=None, name="dice")
+    outcomes: Annotated[Mapping[str, Steps], Meta(max_length=8)] = {}  # By folded name.
+    after: OneOrSeveral = ()  # The kinds of check whose roll it can change.
+    repeat: bool = False  # Taking it leaves the roll open to another second chance.

@@ -1,20 +1,46 @@
-"""A game, as the engine holds it once its file has been read and checked."""
+"""A game and its parts, each declared with the keys that a game's file gives it.
 
+Where one part names another, the file may use any of its names, and a built game has its key.
+"""
+
+import itertools
+import math
+import re
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta, field
 
 from rules.dice import Expression
+from rules.dice.tree import Negation, Number
+from rules.documents import NOT_A_KEY, read_with
 from rules.errors import Refusal
-from rules.games.check_terms import ContestRules
-from rules.games.checks import CheckKind
+from rules.games.checks import CheckKind, ContestRules
 from rules.games.creation import Creation
-from rules.games.named import N, Named, by_spelling
-from rules.games.steps import Action, Step, Trigger
+from rules.games.fields import (
+    ONE_LINE,
+    Amount,
+    Formula,
+    Label,
+    Labels,
+    Modifier,
+    OneOrSeveral,
+    Ranged,
+    Rank,
+    Section,
+    Sentence,
+    Text,
+    Title,
+    WhenOrBlank,
+    formula_at,
+    when_at,
+)
+from rules.games.named import N, Named, by_spelling, keyed
+from rules.games.steps import Action, Amounts, Trigger
 from rules.lists import RandomList
-from rules.names import fold, pick
+from rules.names import fold, number_blind, pick, quoted
 
 Method = Literal["standard", "kind"]
 First = Literal["players", "npcs", "chance"]  # Which side acts first in a round.
@@ -23,10 +49,14 @@ MOST_POINTS = 1_000_000
 MOST_RANKS = 100
 MOST_MODIFIER = 200
 LOAD, LOAD_MAX, WORN, WEAPON = "load", "load_max", "worn", "weapon"
+_ROW = re.compile(r"(-?\d{1,4})(?:(?:-|\.\.|to)(-?\d{1,4})|(\+|ormore)|(orless))?")
+_Points = Annotated[int, Meta(ge=-MOST_POINTS, le=MOST_POINTS)]
+_Notes = Annotated[
+    tuple[Sentence, ...], Meta(max_length=12), read_with(lambda notes, _: tuple(filter(None, notes)))
+]
 
 
-@dataclass(frozen=True, eq=False)
-class Stat(Named):
+class Stat(Named, frozen=True, kw_only=True):
     """A number kept on the sheet: an ability, or the rolled maximum of a pool."""
 
     short: str
@@ -45,92 +75,139 @@ class Stat(Named):
         return score
 
 
-@dataclass(frozen=True, eq=False)
-class Skill(Named):
-    abilities: tuple[str, ...]  # The highest counts. With none, the skill is rolled itself.
-    base: Expression | None
-    check: str
-    cap: Expression
-    parent: str | None  # The general skill of a specialisation.
-    verb: str  # For an attack made with it.
+class Skill(Named, frozen=True, kw_only=True):
+    abilities: OneOrSeveral = field(
+        default=(), name="ability"
+    )  # The highest counts. With none, it is rolled itself.
+    parent: Label | None = None  # The general skill of a specialisation.
+    verb: Label = ""  # For an attack made with it.
+    base: Formula | None = None
+    check: Label = ""
+    cap: Annotated[Expression, read_with(formula_at, Rank | Text)] | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class GameCounter(Named):
+class GameCounter(Named, Ranged, frozen=True, kw_only=True):
     """A number that play moves, such as experience or stress."""
 
-    start: int
-    lowest: int
-    highest: int
-    players: bool  # They may move their own.
+    start: _Points = 0
+    range: tuple[_Points, _Points] = (0, 9999)
+    players: bool = True  # They may move their own.
 
 
-@dataclass(frozen=True, eq=False)
-class Carrying(Named):
+def _by_thing(numbers: Mapping[str, int], _: str) -> dict[str, int]:
+    return {number_blind(word.replace("_", " ")): number for word, number in numbers.items()}
+
+
+_BY_THING = Meta(max_length=30), read_with(_by_thing)
+
+
+class Carrying(Named, frozen=True, kw_only=True):
     """How much gear a character can have. In a formula, `load` is what they do have."""
 
-    limit: Expression
-    slots: int  # For each thing of no other size.
-    sizes: Mapping[str, int]  # By a thing's name or a word in its note, in `plural` form.
-    bundles: Mapping[str, int]  # How many of a thing are counted as one.
-    refuse_over: bool
-    extra: Expression | None
+    key: Annotated[str, NOT_A_KEY] = LOAD
+    name: Title = "Slots"
+    aliases: Annotated[tuple[str, ...], NOT_A_KEY] = ()
+    about: Annotated[str, NOT_A_KEY] = ""
+    limit: Formula
+    slots: Rank = 1  # For each thing of no other size.
+    sizes: Annotated[Mapping[str, Rank], *_BY_THING] = {}  # By a thing's name or a word in its note.
+    bundles: Annotated[
+        Mapping[str, Annotated[int, Meta(ge=1, le=9999)]], *_BY_THING
+    ] = {}  # So many count as one.
+    refuse_over: bool = False
+    extra: Formula | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class Derived(Named):
-    formula: Expression
+class Derived(Named, frozen=True, kw_only=True):
+    formula: Formula
 
 
-@dataclass(frozen=True, eq=False)
-class Pool(Named):
+class Pool(Named, frozen=True, kw_only=True):
     """Points that damage takes away. An ability that can be damaged is a pool too, with the same key."""
 
-    maximum: Expression | None
-    stat: str | None  # The stat that holds the maximum, where no formula gives it.
-    floor: int
-    armour: Expression | None = None
-    spill: str | None = None
-    empty_when: Expression | None = None
+    maximum: Formula | None = field(name="max")
+    stat: Annotated[str | None, NOT_A_KEY] = (
+        None  # The stat that holds the maximum, where no formula gives it.
+    )
+    floor: Annotated[int, Meta(ge=-9999, le=0)] = field(default=-MOST_POINTS, name="min")
+    armour: Formula | None = None
+    spill: Label | None = None
+    empty_when: WhenOrBlank = None
 
 
-@dataclass(frozen=True)
-class Hindrance:
-    """What a state or a condition does to whoever has it."""
+def _modifier(number: int, _: str) -> Expression | None:
+    return Number(number) if number else None
 
-    modifier: Expression | None = None
+
+def _penalty(written: int | str, place: str) -> Expression | None:
+    """Authors write a penalty as 2 or as -2, and mean the same."""
+    size = abs(written) if isinstance(written, int) else written
+    return Negation(formula_at(size, place)) if size else None
+
+
+def _state_when(text: str, place: str) -> Expression:
+    return when_at(text, place, bare_names=False)
+
+
+class Hindrance(Named, frozen=True, kw_only=True):
+    """A state or a condition, and what it does to whoever has it."""
+
+    modifier: Annotated[Expression | None, read_with(_modifier, Modifier)] = None
     disadvantage: bool = False
-    checks: frozenset[str] = frozenset()  # The abilities and skills that those two touch; empty for all.
+    checks: Labels = ()  # The abilities and skills that those two touch; empty for all.
     helpless: bool = False
 
-    def touches(self, trait: "Stat | Skill") -> bool:
+    def touches(self, trait: Stat | Skill) -> bool:
         through = (*trait.abilities, trait.parent) if isinstance(trait, Skill) else ()
-        return not self.checks or not self.checks.isdisjoint((trait.key, *through))
+        return not self.checks or not {trait.key, *through}.isdisjoint(self.checks)
 
 
-@dataclass(frozen=True, eq=False)
-class GameCondition(Named):
-    """In a formula, 1 for whoever has a condition of this name."""
+class GameCondition(Hindrance, frozen=True, kw_only=True):
+    """One that is given and taken away. In a formula, it is 1 for whoever has it."""
 
-    hindrance: Hindrance
-    slots: int
-    no_healing: bool
+    slots: Rank = 0
+    no_healing: bool = False
 
 
-@dataclass(frozen=True)
-class State:
-    name: str
-    watched: str  # A pool, a counter or the load. A character is in one state for each.
-    when: Expression | None
-    dead: bool
-    hindrance: Hindrance = Hindrance()
+class State(Hindrance, frozen=True, kw_only=True):
+    """One that follows from a character's numbers."""
+
+    aliases: Annotated[tuple[str, ...], NOT_A_KEY] = ()
+    about: Annotated[str, NOT_A_KEY] = ""
+    modifier: Annotated[Expression | None, read_with(_penalty, Modifier | Text)] = field(
+        default=None, name="penalty"
+    )
+    when: Annotated[Expression, read_with(_state_when, Text)] | None = None
+    dead: bool = False
+    watched: Annotated[str, NOT_A_KEY] = (
+        ""  # A pool, a counter or the load. A character is in one state for each.
+    )
 
 
-@dataclass(frozen=True, eq=False)
-class Lookup(Named):
+def _rows(results: Mapping[str, int], place: str) -> tuple[tuple[float, float, int], ...]:
+    rows = []
+    for label, result in results.items():
+        found = _ROW.fullmatch(fold(label))
+        if not found or (found[2] and int(found[2]) < int(found[1])):
+            raise Refusal(f'{place}: write the row {quoted(label)} as "4", "4-5", "6+" or "3 or less".')
+        start = -math.inf if found[4] else int(found[1])
+        rows.append((start, math.inf if found[3] else int(found[2] or found[1]), result))
+    rows.sort()
+    for (_, end, _), (start, _, _) in itertools.pairwise(rows):
+        if start > end + 1:
+            raise Refusal(f"{place}: there is a gap, with no row for {end + 1}. Add one.")
+        if start <= end:
+            raise Refusal(f"{place}: two rows overlap at {max(start, -9999)}. Give each number one row.")
+    return tuple(rows)
+
+
+class Lookup(Named, frozen=True, kw_only=True):
     """One of the [tables] in a game's file, such as the adjustment for each score."""
 
-    rows: tuple[tuple[float, float, int], ...]  # From, to and result, in order and without gaps.
+    rows: Annotated[
+        tuple[tuple[float, float, int], ...],  # From, to and result, in order and without gaps.
+        read_with(_rows, Annotated[dict[str, Amount], Meta(min_length=1, max_length=50)]),
+    ]
 
     def look_up(self, number: int) -> int:
         for start, end, result in self.rows:
@@ -139,28 +216,33 @@ class Lookup(Named):
         raise Refusal(f"The table {self.key} has no row for {number}. Give it a number that it covers.")
 
 
-@dataclass(frozen=True)
-class AttackRules:
+class AttackRules(Section, frozen=True, kw_only=True):
     """With none in its file, a game rolls to hit only for a weapon that names a skill."""
 
-    always_hits: bool = False
-    check: str | None = None
-    abilities: tuple[str, ...] = ()  # For a weapon that names none. The highest counts.
-    against: Expression | None = None
-    unarmed: Expression | None = None
-    unarmed_ability: str = ""
-    damage: tuple[Step, ...] = ()  # The amount of the first whose condition holds.
+    always_hits: Annotated[bool, NOT_A_KEY] = False
+    check: Label | None = None
+    abilities: OneOrSeveral = field(
+        default=(), name="ability"
+    )  # For a weapon that names none. The highest counts.
+    against: Formula | None = None
+    unarmed: Formula | None = None
+    unarmed_ability: Label = ""
+    damage: Amounts = ()  # The amount of the first whose condition holds.
     best_only: bool = False
 
     def damage_uses(self, *wanted: str) -> bool:
         return any(step.speaks_of(name) for step in self.damage for name in wanted)
 
 
-@dataclass(frozen=True)
-class ArmourRules:
+class ArmourRules(Section, frozen=True, kw_only=True):
     defends: bool = False
     stacks: bool = False
-    cap: int = 100
+    cap: Rank = 100
+
+
+class FightRules(Section, frozen=True, kw_only=True):
+    order: Literal["initiative", "sides"] = "initiative"
+    first: First = "players"
 
 
 Value = Stat | Skill | Derived | Pool | GameCounter | Carrying | GameCondition
@@ -175,36 +257,44 @@ def pick_named(typed: str, things: Mapping[str, N], what: str, advice: str = "")
     return pick(typed, things, what, advice, yields=gives_way)
 
 
-@dataclass(frozen=True, eq=False)
-class System(Named):
-    credit: str = ""
-    link: str = ""
-    rulings: tuple[str, ...] = ()
-    left_to_the_table: tuple[str, ...] = ()
-    creation: Creation = field(default_factory=Creation)
-    source: str = ""
-    abilities: Mapping[str, Stat] = field(default_factory=dict)
-    stats: Mapping[str, Stat] = field(default_factory=dict)  # The abilities, then the rolled maximums.
-    skills: Mapping[str, Skill] = field(default_factory=dict)
-    budget: Expression | None = None
-    derived: Mapping[str, Derived] = field(default_factory=dict)
-    lookups: Mapping[str, Lookup] = field(default_factory=dict)
-    beside: Lookup | None = None
-    pools: Mapping[str, Pool] = field(default_factory=dict)
-    states: tuple[State, ...] = ()
-    checks: Mapping[str, CheckKind] = field(default_factory=dict)
-    contest: ContestRules = field(default_factory=ContestRules)
-    initiative: Expression | None = None
-    counters: Mapping[str, GameCounter] = field(default_factory=dict)
+class GameKeys(Named, frozen=True, kw_only=True):
+    """What a game keeps in the form in which its file gives it."""
+
+    key: Label = field(name="id")
+    name: Title
+    aliases: Annotated[tuple[str, ...], NOT_A_KEY] = ()
+    credit: Annotated[str, Meta(max_length=700), ONE_LINE] = ""
+    link: Text = ""
+    rulings: _Notes = ()
+    left_to_the_table: _Notes = ()
+    initiative: Formula | None = None
+    creation: Creation = Creation()
+    lookups: Annotated[Mapping[str, Lookup], keyed(10)] = field(default={}, name="tables")
+    derived: Annotated[Mapping[str, Derived], keyed(20)] = {}
+    skills: Annotated[Mapping[str, Skill], keyed(60)] = {}
+    contest: ContestRules = ContestRules()
+    pools: Annotated[Mapping[str, Pool], keyed(6)] = {}
+    counters: Annotated[Mapping[str, GameCounter], keyed(20)] = {}
     carrying: Carrying | None = None
-    attack: AttackRules = AttackRules()
+    conditions: Annotated[Mapping[str, GameCondition], keyed(25)] = {}
+    actions: Annotated[Mapping[str, Action], keyed(30)] = {}
     armour: ArmourRules = ArmourRules()
-    conditions: Mapping[str, GameCondition] = field(default_factory=dict)
-    actions: Mapping[str, Action] = field(default_factory=dict)
-    triggers: tuple[Trigger, ...] = ()
-    by_sides: bool = False
-    first_side: First = "players"
-    lists: Mapping[str, RandomList] = field(default_factory=dict)  # By folded name.
+    fight: FightRules = FightRules()
+
+
+class System(GameKeys, frozen=True, kw_only=True, dict=True, weakref=True):
+    """A game, once its file has been read and its parts joined up."""
+
+    source: str
+    abilities: Mapping[str, Stat]
+    stats: Mapping[str, Stat]  # The abilities, then the rolled maximums.
+    budget: Expression | None
+    beside: Lookup | None
+    checks: Mapping[str, CheckKind]
+    states: tuple[State, ...]
+    triggers: tuple[Trigger, ...]
+    attack: AttackRules
+    lists: Mapping[str, RandomList]  # By folded name.
 
     @cached_property
     def edition(self) -> int:
@@ -257,17 +347,9 @@ class System(Named):
         return found | {f"{key}_max": ("scores", key) for key in self.pools if key in self.abilities}
 
     @cached_property
-    def follows_checks(self) -> bool:
-        """Something can come of a check besides its card."""
-        steps = (kind.steps or any(one.steps for one in kind.outcomes) for kind in self.checks.values())
-        return any(steps) or any(one.after or one.outcomes for one in self.actions.values())
-
-    @cached_property
     def has_second_chances(self) -> bool:
         return any(one.after for one in self.actions.values())
 
     @cached_property
     def can_hinder(self) -> bool:
-        return bool(self.conditions) or any(
-            state.hindrance.modifier or state.hindrance.disadvantage for state in self.states
-        )
+        return bool(self.conditions) or any(state.modifier or state.disadvantage for state in self.states)

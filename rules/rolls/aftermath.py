@@ -6,8 +6,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rules.dice import Dice, lookups, names
-from rules.games.check_terms import DICE_NAMES, SHOWING
-from rules.games.checks import CheckKind
+from rules.games.checks import DICE_NAMES, SHOWING, CheckKind
 from rules.games.steps import Action, Step
 from rules.games.system import LOAD, WORN, System
 from rules.names import fold

@@ -12,7 +12,7 @@ from rules.dice.formula import steps_for
 from rules.dice.multisets import every_fall
 from rules.dice.resolver import Resolver
 from rules.dice.tree import Expression, Function, Handful, Number
-from rules.games.check_terms import FACE_NAMES, SHOWING
+from rules.games.checks import FACE_NAMES, SHOWING
 from rules.rolls.advantage import Advantage
 from rules.rolls.check import Check, DiceToRoll, Verdict
 from rules.rolls.dice_scope import face_numbers

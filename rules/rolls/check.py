@@ -8,8 +8,7 @@ from msgspec import Struct
 from rules.dice import Expression, evaluate
 from rules.dice.analysis import fewest_dice
 from rules.dice.resolver import Resolver
-from rules.games.check_terms import DICE_NAMES
-from rules.games.checks import CheckKind, Outcome
+from rules.games.checks import DICE_NAMES, CheckKind, Outcome
 from rules.games.system import Skill, Stat
 from rules.rolls.advantage import Advantage
 from rules.rolls.dice_scope import DiceScope
@@ -74,7 +73,7 @@ class Check(Struct, frozen=True):
         return self._margin(self.total(natural))
 
     def outcome(self, natural: int) -> Outcome | None:
-        return self._overruled(natural, self._reached(self.total(natural)) if self.judged else None)
+        return self._outcome(natural, self.total(natural), self.values)
 
     def merit(self, natural: int) -> tuple[int, ...]:
         return self.worth(Verdict(natural, self.total(natural), None, self.outcome(natural)))
@@ -86,13 +85,9 @@ class Check(Struct, frozen=True):
         """For any kind. Adds the total and the margin to what `scope` holds."""
         kind, natural = self.kind, scope.numbers["natural"]
         total = shift + (evaluate(kind.total, scope) + self.bonus if kind.total else self.total(natural))
-        margin, earned = self._margin(total), None
+        margin = self._margin(total)
         scope.numbers.update(total=total, margin=margin or 0)
-        if self.judged and kind.outcomes[0].when:
-            earned = next(one for one in kind.outcomes if one.when is None or evaluate(one.when, scope))
-        elif self.judged:
-            earned = self._reached(total)
-        return Verdict(natural, total, margin, self._overruled(natural, earned))
+        return Verdict(natural, total, margin, self._outcome(natural, total, scope))
 
     def worth(self, verdict: Verdict) -> tuple[int, ...]:
         """How good a roll is: by success, then by its outcome's tier, then by the numbers."""
@@ -110,21 +105,9 @@ class Check(Struct, frozen=True):
             return None
         return self.target - total if self.kind.under else total - self.target
 
-    def _reached(self, total: int) -> Outcome:
+    def _outcome(self, natural: int, total: int, numbers: Values | DiceScope) -> Outcome | None:
         measure = total if (margin := self._margin(total)) is None else margin
-        for outcome in self.kind.outcomes:
-            if measure >= outcome.start:
-                break
-        return outcome
-
-    def _overruled(self, natural: int, earned: Outcome | None) -> Outcome | None:
-        outcomes = self.kind.outcomes
-        if natural in self.kind.always_pass and not (earned and earned.success):
-            return next((outcome for outcome in reversed(outcomes) if outcome.success), outcomes[0])
-        if natural in self.kind.always_fail and not (earned and not earned.success):
-            mildest_first = reversed(outcomes) if outcomes[0].when else outcomes
-            return next((outcome for outcome in mildest_first if not outcome.success), outcomes[-1])
-        return earned
+        return self.kind.outcome(natural, measure if self.judged else None, numbers)
 
 
 def _tier(outcomes: tuple[Outcome, ...], place: int) -> int:

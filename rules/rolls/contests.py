@@ -72,9 +72,7 @@ def winner(results: Sequence[Result]) -> int | None:
     if len(results) == 1:
         return 0 if results[0].outcome and results[0].outcome.success else 1
     one, other = (result.standing for result in results)
-    if both_failed(results) or (
-        one == other and not results[0].check.character.system.contest.opponent_wins_ties
-    ):
+    if both_failed(results) or (one == other and results[0].check.character.system.contest.ties == "tie"):
         return None
     return int(one <= other)
 

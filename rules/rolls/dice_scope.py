@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Mapping
 
 from rules.dice.multisets import Fall
-from rules.games.check_terms import FACE_NAMES, SHOWING
+from rules.games.checks import FACE_NAMES, SHOWING
 from rules.sheets.character import Values
 
 

@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from rules.dice import Dice, Roll, evaluate, names, roll
 from rules.dice.multisets import fall_of
 from rules.errors import Refusal
-from rules.games.check_terms import CHECK_INPUTS
-from rules.games.checks import Outcome
+from rules.games.checks import CHECK_INPUTS, Outcome
 from rules.messages import say
 from rules.rolls.advantage import Advantage
 from rules.rolls.check import Check, Verdict

@@ -92,18 +92,18 @@ def _modifiers(character: Character, trait: Stat | Skill, typed: int) -> tuple[t
     found = [("modifier", typed)]
     for condition in character.sheet.conditions:
         found.append((condition.name, condition.modifier))
-    for name, hindrance in _hindrances(character, trait):
-        found.append((name, max(-MOST_PENALTY, character.values.of(hindrance.modifier))))
+    for hindrance in _hindrances(character, trait):
+        found.append((hindrance.name, max(-MOST_PENALTY, character.values.of(hindrance.modifier))))
     return tuple(filter(itemgetter(1), found))
 
 
-def _hindrances(character: Character, trait: Stat | Skill) -> list[tuple[str, Hindrance]]:
+def _hindrances(character: Character, trait: Stat | Skill) -> list[Hindrance]:
     held = character.values.hindrances() if character.system.can_hinder else ()
-    return [(name, hindrance) for name, hindrance in held if hindrance.touches(trait)]
+    return [one for one in held if one.touches(trait)]
 
 
 def _hindered(character: Character, asked: Reading) -> Reading:
     """Disadvantage from a state or a condition cancels an advantage."""
-    if not any(hindrance.disadvantage for _, hindrance in _hindrances(character, asked.trait)):
+    if not any(hindrance.disadvantage for hindrance in _hindrances(character, asked.trait)):
         return asked
     return replace(asked, advantage=None if asked.advantage is Advantage.BETTER else Advantage.WORSE)

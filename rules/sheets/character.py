@@ -142,10 +142,8 @@ class Values:
             dict.fromkeys(known[key] for one in self.sheet.conditions if (key := fold(one.name)) in known)
         )
 
-    def hindrances(self) -> list[tuple[str, Hindrance]]:
-        """Each with its name."""
-        states = [(one.name, one.hindrance) for one in self.states().values()]
-        return [*states, *((one.name, one.hindrance) for one in self.conditions())]
+    def hindrances(self) -> list[Hindrance]:
+        return [*self.states().values(), *self.conditions()]
 
     def holds(self, state: State) -> bool:
         """What never had any points has not run out of them: a construct with no will is not delirious."""
@@ -160,7 +158,7 @@ class Values:
         holding = [state for state in self.system.states if state.when is not None and self.holds(state)]
         if self.sheet.fate != "alive":
             main = next(iter(self.system.pools), "")
-            death = next((state for state in holding if state.dead), State("Dead", main, None, True))
+            death = next((one for one in holding if one.dead), State(name="Dead", watched=main, dead=True))
             return {death.watched: death}
         # The state with no `when` says that nothing is wrong, so any other state silences it.
         found: dict[str, State] = {}

@@ -79,9 +79,9 @@ def revive(character: Character) -> Character:
 def fallen(character: Character) -> bool:
     """Dead or helpless. If a game names no such state, it is one that comes with losing the last point."""
     values, system = character.values, character.system
-    helpless = [state for state in system.states if state.hindrance.helpless]
-    if helpless or not system.pools or any(one.hindrance.helpless for one in system.conditions.values()):
-        stopped = any(one.hindrance.helpless for one in values.conditions()) if system.conditions else False
+    helpless = [state for state in system.states if state.helpless]
+    if helpless or not system.pools or any(one.helpless for one in system.conditions.values()):
+        stopped = any(one.helpless for one in values.conditions()) if system.conditions else False
         return character.dead or stopped or any(map(values.holds, helpless))
     pool = system.main_pool
     while pool.spill:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from rules.allowance import DICE, spend
 from rules.dice import Dice, lookups, roll
-from rules.games.check_terms import SHOWING
+from rules.games.checks import SHOWING
 from rules.games.steps import Action
 from rules.games.system import System
 from rules.rolls import actions, aftermath, records, results, rolling

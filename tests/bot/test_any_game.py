@@ -15,7 +15,7 @@ from rules.games.file import schema
 from rules.games.file.reading import LONGEST_SOURCE
 from tests.bot.playthrough import play_everyone
 from tests.rules import seeing_games
-from tests.rules.game_files import GAMES, SHELF
+from tests.rules.game_files import GAMES, SHELF, keys_within
 from tests.rules.made_games import MADE
 
 SEEDS = range(int(os.environ.get("GAME_SEEDS", "1")))
@@ -25,10 +25,7 @@ ODD_DICE = ["d20", "2d6", "4dF", "d%", "3d6!", "4d6k3", "2d6rr1", "5d10t7f1", "0
 STEPS = ["{} += {}", "{} -= {}", "{} = {}", "let x = {1}", "if {1} > 2: die", "gain {}", "lose {}", "item {}"]
 SMALL = {name: seeing_games.small(check) for name, check in seeing_games.CHECKS.items()}
 ORIGINALS = GAMES | MADE | SMALL | {f"built-in {key}": game for key, game in SHELF.items()}
-SECTIONS = [
-    kind for kind in vars(schema).values() if isinstance(kind, type) and issubclass(kind, schema.Section)
-]
-KEYS = sorted({key for kind in SECTIONS if kind is not schema.Game for key in kind.__struct_fields__})
+KEYS = sorted(keys_within(schema.Game))
 
 
 def toml(value):

@@ -145,6 +145,6 @@ async def test_listing_the_games_builds_none_but_the_one_in_use(table):
 
 def test_more_games_than_a_menu_holds():
     game = built_in_game("rogue-planet")
-    games = [Named(f"game-{number}", f"Game {number}", (), "") for number in range(34)]
+    games = [Named(key=f"game-{number}", name=f"Game {number}") for number in range(34)]
     menus = help_card(Playing(game, game, in_server=True), games=games).controls
     assert [len(menu.choices) for menu in menus] == [25, 9, len(TOPICS)]

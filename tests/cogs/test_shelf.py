@@ -44,7 +44,7 @@ async def test_a_game_that_is_not_played_is_not_built(table):
 
 
 def test_a_long_list_is_paged():
-    games = [Named(f"game-{number}", f"Game {number}", (), "word " * 40) for number in range(34)]
+    games = [Named(key=f"game-{number}", name=f"Game {number}", about="word " * 40) for number in range(34)]
     pages = [game_list(games, games[20], page) for page in range(5)]
     assert "Game 20" in pages[0].lines[0]
     assert all(len("".join(page.lines)) < 1200 for page in pages)

@@ -2,7 +2,10 @@
 
 import random
 from pathlib import Path
+from typing import get_args, get_type_hints
 
+from rules.documents import declared_keys
+from rules.games.fields import Section
 from rules.games.file import built_in, load_system
 from rules.sheets import creation, health
 from rules.sheets.sheet import Condition
@@ -88,3 +91,13 @@ def saved_forms(text):
         "empty lines around": f"\n\n{text}\n\n".encode(),
         "no last line end": text.rstrip().encode(),
     }
+
+
+def keys_within(kind):
+    """The keys of every section that a section, or a type such as a list of them, can hold."""
+    if not (isinstance(kind, type) and issubclass(kind, Section)):
+        held = get_args(kind)
+    else:
+        held = [get_type_hints(kind)[field.name] for field in declared_keys(kind).values()]
+    own = [declared_keys(one) for one in held if isinstance(one, type) and issubclass(one, Section)]
+    return set().union(*own, *map(keys_within, held))

@@ -6,6 +6,7 @@ from fractions import Fraction
 import pytest
 from msgspec.structs import replace
 
+from rules.documents import declared_keys
 from rules.errors import Refusal
 from rules.games.file import load_system, schema
 from rules.rolls import rolling
@@ -16,7 +17,7 @@ from rules.sheets.character import state_names
 from rules.sheets.effects import apply
 from tests.dice import ScriptedDice
 from tests.rules.characters import edited, trained
-from tests.rules.game_files import EXAMPLES, GAMES, ROOT
+from tests.rules.game_files import EXAMPLES, GAMES, ROOT, keys_within
 
 DOCS = ROOT / "docs"
 
@@ -168,11 +169,6 @@ def test_the_tutorial_is_a_working_game_after_every_step():
 
 def test_the_reference_names_every_key():
     reference = "".join((DOCS / name).read_text("utf-8") for name in ("game-files.md", "steps.md"))
-    sections = [kind for kind in vars(schema).values() if hasattr(kind, "__struct_encode_fields__")]
-    keys = {
-        key
-        for section in sections
-        if section is not schema.Struct
-        for key in section.__struct_encode_fields__
-    }
+    keys = {*declared_keys(schema.Game), *keys_within(schema.Game)}
+    assert {"from", "penalty", "set", "tables"} < keys
     assert {key for key in keys if not re.search(rf"`\[?{key}[`\].]", reference)} == set()

@@ -13,8 +13,8 @@ from rules.dice.game_parser import parse_game_formula
 from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.file import load_system, read_system
-from rules.games.file.check_proofs import check_spans
-from rules.games.file.formulas import _Spans
+from rules.games.file.proofs import check_spans
+from rules.games.file.spans import Spans
 from rules.reading.rolls import parse
 from rules.rolls import results, rolling
 from rules.rolls.odds import check_odds, quick_chance
@@ -75,7 +75,7 @@ def test_the_odds_of_published_games(check, score, words, ways):
 )
 def test_the_odds_are_those_of_the_roller(check, words):
     check, totals, outcomes = prepared(check, 2, words), Counter(), Counter()
-    spans = check_spans(_Spans(check.character.system), check.kind)
+    spans = check_spans(Spans(check.character.system), check.kind)
     for result, chance in every_result(check):
         totals[result.total] += chance
         outcomes[result.outcome] += chance

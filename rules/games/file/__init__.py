@@ -3,8 +3,7 @@
 from functools import cache
 
 from rules.games.file.build import build
-from rules.games.file.entries import with_tables
-from rules.games.file.formulas import check_formulas
+from rules.games.file.proofs import prove
 from rules.games.file.reading import read
 from rules.games.shelf import catalogue
 from rules.games.system import System
@@ -13,18 +12,14 @@ DEFAULT_SYSTEM = "rogue-planet"
 
 
 def load_system(source: str) -> System:
-    game = read(source)
-    with with_tables(game.tables):
-        system = build(game, source)
-    check_formulas(system, game.states)
+    system = build(read(source), source)
+    prove(system)
     return system
 
 
 def read_system(source: str) -> System:
     """For a file that `load_system` has accepted before."""
-    game = read(source)
-    with with_tables(game.tables):
-        return build(game, source, accepted=True)
+    return build(read(source), source, accepted=True)
 
 
 def built_in() -> dict[str, System]:

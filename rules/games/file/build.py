@@ -1,34 +1,29 @@
-"""Turns a game file's sections into a System, and refuses those that do not fit together."""
+"""Joins up the sections of a game's file into a System, and refuses those that do not fit together."""
 
-import itertools
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from rules.dice import Expression, has_dice, names
-from rules.dice.tree import Negation
-from rules.documents import at, inside
+from rules.dice.analysis import rolled_under
+from rules.documents import at, inside, shaped
 from rules.errors import Refusal
-from rules.games.file import campaign, combat, schema, step_lines
-from rules.games.file.check_kinds import check_kind, contest, difficulties, with_own_checks
-from rules.games.file.creation import creation
-from rules.games.file.entries import (
-    formula_at,
-    named_by,
-    optional_at,
-    refer,
-    require_distinct,
-    title,
-    when_at,
-)
-from rules.games.named import Named, by_spelling
+from rules.games.checks import CHECK_INPUTS, CheckKind, ContestRules, Difficulties, Outcome
+from rules.games.creation import Choice, Creation, Option
+from rules.games.fields import built_from, d_is_table, formula_at, label_at
+from rules.games.file import schema
+from rules.games.named import N, Named, by_spelling, formula_title
+from rules.games.steps import Action
 from rules.games.system import (
     LOAD,
     LOAD_MAX,
     MOST_POINTS,
-    ArmourRules,
-    Derived,
-    Lookup,
+    AttackRules,
+    GameCounter,
+    Hindrance,
     Method,
     Pool,
     Skill,
@@ -36,97 +31,96 @@ from rules.games.system import (
     State,
     System,
 )
-from rules.names import PARTY, clean_label, fold, one_line, quoted
+from rules.lists import RandomList, read_games_list
+from rules.messages import say
+from rules.names import PARTY, clean_label, fold, listing, one_line, quoted, suggestion
 
-# A check's own inputs, and a roster's own columns.
-_RESERVED = {"score", "rank", "difficulty", "modifier", PARTY}
-_RESERVED |= {"name", "player", "game", "conditions", "dead", "rolledwith"}
+H = TypeVar("H", bound=Hindrance)
+Traits = Sequence[Stat | Skill]
+Kinds = Sequence[CheckKind]
+
+_ROSTER_COLUMNS = ("name", "player", "game", "conditions", "dead", "rolledwith")
 _LARGEST_ROLLED = 9999  # The most that /character edit takes.
 _LINK = re.compile(r"https://(?:[a-z0-9-]+\.)+[a-z]{2,24}(?:[/?#][\w\-.~+,;=:/?%#&()]*)?", re.ASCII | re.I)
-_ROW = re.compile(r"(-?\d{1,4})(?:(?:-|\.\.|to)(-?\d{1,4})|(\+|ormore)|(orless))?")
+_PASS_OR_FAIL = (Outcome("Success", 0, True), Outcome("Failure", -math.inf, False))
 
 
-def build(game: schema.Game, source: str, *, accepted: bool = False) -> System:
-    if not schema.ID.fullmatch(game.id):
+def build(document: dict[str, Any], source: str, *, accepted: bool = False) -> System:
+    token = d_is_table.set(isinstance(tables := document.get("tables"), dict) and "d" in tables)
+    try:
+        return _system(shaped(document, schema.Game), source, accepted)
+    finally:
+        d_is_table.reset(token)
+
+
+def _system(game: schema.Game, source: str, accepted: bool) -> System:
+    if not schema.ID.fullmatch(game.key):
         raise Refusal('id: use small letters, digits and hyphens, as in "my-game".')
-    abilities = {key: _ability(key, section, game) for key, section in game.abilities.items()}
-    tables = {key: _table(key, section) for key, section in game.tables.items()}
-    shared = difficulties(game.difficulty, "difficulty")
-    checks = {key: check_kind(key, section, shared) for key, section in game.checks.items()}
-    abilities = with_own_checks(abilities, game.abilities, checks)
-    skills, counters = campaign.skills(game, abilities, checks), campaign.counters(game)
-    derived = {
-        key: Derived(
-            *named_by("derived", key, section), formula_at(section.formula, f"derived.{key}.formula")
-        )
-        for key, section in game.derived.items()
-    }
+    if game.link and not _LINK.fullmatch(game.link):
+        raise Refusal('link: give one address that starts with https://, as in "https://example.org/rules".')
+    shared = _difficulties(game.difficulty, "difficulty")
+    kinds = [_check_kind(one, shared) for one in game.checks.values()]
+    abilities = {key: _ability(one, game) for key, one in game.abilities.items()}
+    skills = {key: _skill(one, game, abilities, kinds) for key, one in game.skills.items()}
+    traits: Traits = [*abilities.values(), *skills.values()]
     pools, rolled_maximums = _pools(game, abilities)
-    traits: list[Stat | Skill] = [*abilities.values(), *skills.values()]
-    conditions = step_lines.conditions(game, traits)
-    own_pools = [pool for key, pool in pools.items() if key in game.pools]
-    of_pools = {name + end for pool in pools.values() for name in pool.spellings for end in ("lost", "_max")}
-    values = [
-        *abilities.values(),
-        *skills.values(),
-        *derived.values(),
-        *own_pools,
-        *counters.values(),
-        *conditions.values(),
-    ]
-    require_distinct(values, _RESERVED | of_pools | ({LOAD, LOAD_MAX} if game.carrying else set()))
-    watchable = {name: one.key for name, one in by_spelling([*pools.values(), *counters.values()]).items()}
-    watchable |= {LOAD: LOAD} if game.carrying else {}
-    require_distinct(checks.values(), set())
-    require_distinct(tables.values(), set())
+    _require_counters_start_in_range(game)
+    _require_own_names(game, traits, pools)
     beside = game.scores.beside
-    return System(
-        key=game.id,
-        name=clean_label(game.name, "game's name"),
-        aliases=(),
-        about=one_line(game.about),
-        credit=one_line(game.credit),
-        link=_link(game.link),
-        rulings=tuple(filter(None, map(one_line, game.rulings))),
-        left_to_the_table=tuple(filter(None, map(one_line, game.left_to_the_table))),
-        creation=creation(game, abilities, skills, counters),
+    return built_from(
+        game,
+        System,
         source=source,
         abilities=abilities,
         stats=abilities | rolled_maximums,
         skills=skills,
-        budget=optional_at(game.training.budget, "training.budget"),
-        derived=derived,
-        lookups=tables,
-        beside=refer(beside, tables.values(), "scores.beside") if beside else None,
+        creation=_creation(game, abilities),
+        budget=game.training.budget,
+        beside=_refer(beside, game.lookups.values(), "scores.beside") if beside else None,
         pools=pools,
-        states=tuple(
-            _state(key, section, watchable, derived, traits) for key, section in game.states.items()
-        ),
-        checks=checks,
-        contest=contest(game.contest, checks),
-        initiative=optional_at(game.initiative, "initiative"),
-        counters=counters,
-        carrying=campaign.carrying(game.carrying) if game.carrying else None,
-        lists=campaign.lists(game, accepted=accepted),
-        attack=combat.attack(game.attack, traits, list(checks.values())),
-        conditions=conditions,
-        actions=step_lines.actions(game, traits, list(checks.values())),
-        triggers=step_lines.triggers(game),
-        armour=ArmourRules(game.armour.defends, game.armour.stacks, game.armour.cap),
-        by_sides=game.fight.order == "sides",
-        first_side=game.fight.first,
+        states=tuple(_state(one, game, pools, traits) for one in game.states.values()),
+        conditions={key: _hindrance(one, traits, "conditions") for key, one in game.conditions.items()},
+        checks={kind.key: kind for kind in kinds},
+        contest=_contest(game.contest, kinds),
+        attack=_attack(game.attack, traits, kinds) if game.attack else AttackRules(),
+        actions={key: _action(one, traits, kinds) for key, one in game.actions.items()},
+        triggers=tuple(replace(one, place=inside("triggers", key)) for key, one in game.triggers.items()),
+        lists=_lists(game, accepted),
     )
 
 
-def _link(address: str) -> str:
-    if address and not _LINK.fullmatch(address):
-        raise Refusal('link: give one address that starts with https://, as in "https://example.org/rules".')
-    return address
+def _refer(name: str, things: Iterable[N], place: str) -> N:
+    known = by_spelling(things)
+    if fold(name) not in known:
+        keys = dict.fromkeys(thing.key for thing in known.values())
+        hint = suggestion(name, known) or f" The choices are: {listing(keys, 'or')}."
+        raise Refusal(f"{place}: the file does not define {quoted(name)}.{hint}")
+    return known[fold(name)]
 
 
-def _ability(key: str, section: schema.Ability, game: schema.Game) -> Stat:
-    key, name, aliases, about = named_by("abilities", key, section)
-    place, span = f"abilities.{key}", section.range or game.scores.range
+def _require_own_names(game: schema.Game, traits: Traits, pools: Mapping[str, Pool]) -> None:
+    reserved = {*CHECK_INPUTS, PARTY, *_ROSTER_COLUMNS, *((LOAD, LOAD_MAX) if game.carrying else ())}
+    reserved |= {name + end for pool in pools.values() for name in pool.spellings for end in ("lost", "_max")}
+    groups: list[Mapping[str, Named]] = [game.derived, game.pools, game.counters, game.conditions]
+    _require_distinct([*traits, *(one for group in groups for one in group.values())], reserved)
+    _require_distinct(game.checks.values(), set())
+    _require_distinct(game.lookups.values(), set())
+
+
+def _require_distinct(things: Iterable[Named], reserved: set[str]) -> None:
+    owners: dict[str, Named] = {}
+    for thing in things:
+        for spelling in sorted(thing.spellings):
+            if spelling in reserved:
+                raise Refusal(f"{thing.key}: the bot uses the word “{spelling}” itself. Pick another name.")
+            if owners.setdefault(spelling, thing) is not thing:
+                raise Refusal(
+                    f"{owners[spelling].key} and {thing.key} are both called “{spelling}”. Rename one."
+                )
+
+
+def _ability(section: schema.Ability, game: schema.Game) -> Stat:
+    place, span = f"abilities.{section.key}", section.range or game.scores.range
     if span is None or span[0] > span[1]:
         raise Refusal(f"{place}: give a range, lowest first, here or under [scores]: range = [1, 20].")
     rolls = _rolls(place, section, game)
@@ -135,9 +129,18 @@ def _ability(key: str, section: schema.Ability, game: schema.Game) -> Stat:
             f"{place}.start: {section.start} is outside the range {span[0]} to {span[1]}. Change one of them."
         )
     with at(place):
-        short, group = clean_label(section.short or name, "short name"), one_line(section.group or "")
-    start = span[0] if isinstance(section.start, str) else section.start
-    return Stat(key, name, (short, *aliases), about, short, group, *span, rolls, start)
+        short = clean_label(section.short or section.name, "short name")
+    return built_from(
+        section,
+        Stat,
+        aliases=(short, *section.aliases),
+        short=short,
+        lowest=span[0],
+        highest=span[1],
+        rolls=rolls,
+        start=span[0] if isinstance(section.start, str) else section.start,
+        check=_refer(section.check, game.checks.values(), f"{place}.check").key if section.check else "",
+    )
 
 
 def _rolls(place: str, section: schema.Ability, game: schema.Game) -> dict[Method, Expression]:
@@ -147,58 +150,87 @@ def _rolls(place: str, section: schema.Ability, game: schema.Game) -> dict[Metho
             raise Refusal(f"{place}: an ability with a start is not rolled. Take out the start or the roll.")
         start = formula_at(section.start, f"{place}.start") if isinstance(section.start, str) else None
         return {"standard": start, "kind": start} if start else {}
-    if game.creation.deals and section.roll is None and section.kind_roll is None:
+    if section.roll:
+        return {"standard": section.roll, "kind": section.kind_roll or section.roll}
+    if (game.creation.array or game.creation.points) and not section.kind_roll:
         return {}
-    dice = game.scores if section.roll is None else section
-    if dice.roll is None:
+    shared = game.scores
+    if shared.roll is None:
         raise Refusal(f'{place}: give its dice, here or under [scores]: roll = "3d6".')
-    standard = formula_at(dice.roll, f"{place}.roll" if dice is section else "scores.roll")
-    kind = dice if section.kind_roll is None else section
-    kind_place = f"{place}.kind_roll" if kind is section else "scores.kind_roll"
-    return {"standard": standard, "kind": optional_at(kind.kind_roll, kind_place) or standard}
+    standard, kind = formula_at(shared.roll, "scores.roll"), section.kind_roll
+    if not kind and shared.kind_roll is not None:
+        kind = formula_at(shared.kind_roll, "scores.kind_roll")
+    return {"standard": standard, "kind": kind or standard}
 
 
-def _table(key: str, section: schema.Table) -> Lookup:
-    named, rows = named_by("tables", key, section), []
-    for label, result in section.rows.items():
-        found = _ROW.fullmatch(fold(label))
-        if not found or (found[2] and int(found[2]) < int(found[1])):
-            raise Refusal(f'tables.{key}: write the row {quoted(label)} as "4", "4-5", "6+" or "3 or less".')
-        start = -math.inf if found[4] else int(found[1])
-        rows.append((start, math.inf if found[3] else int(found[2] or found[1]), result))
-    rows.sort()
-    for (_, end, _), (start, _, _) in itertools.pairwise(rows):
-        if start > end + 1:
-            raise Refusal(f"tables.{key}: there is a gap, with no row for {end + 1}. Add one.")
-        if start <= end:
-            raise Refusal(f"tables.{key}: two rows overlap at {max(start, -9999)}. Give each number one row.")
-    return Lookup(*named, tuple(rows))
+def _skill(own: Skill, game: schema.Game, abilities: Mapping[str, Stat], kinds: Kinds) -> Skill:
+    """A specialisation takes from its parent whatever it does not say itself."""
+    place = f"skills.{own.key}"
+    general = _refer(own.parent, game.skills.values(), f"{place}.parent") if own.parent else own
+    if general.parent:
+        raise Refusal(f"{place}.parent: {general.key} has a parent itself. Name a skill that has none.")
+    basis = own if own.abilities or own.base else general
+    keys = _keys(basis.abilities, list(abilities.values()), f"{place}.ability")
+    check = _refer(own.check or general.check or kinds[0].key, kinds, f"{place}.check")
+    if keys and basis.base:
+        raise Refusal(f"{place}: give it an ability to add to, or a base of its own, but not both.")
+    if keys and "rank" not in check.inputs:
+        example = 'roll = "(score + rank)d6"' if "score" in check.rolled_with else 'add = "score + rank"'
+        raise Refusal(f"{place}: checks.{check.key} never uses its ranks. Put rank beside score: {example}.")
+    return replace(
+        own,
+        abilities=keys,
+        parent=own.parent and general.key,
+        verb=one_line(own.verb or general.verb),
+        base=basis.base,
+        check=check.key,
+        cap=own.cap or formula_at(game.training.cap, "training.cap"),
+    )
+
+
+def _keys(typed: Iterable[str], things: Sequence[Named], place: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(_refer(name, things, place).key for name in typed))
+
+
+def _require_counters_start_in_range(game: schema.Game) -> None:
+    for key, one in game.counters.items():
+        if not one.lowest <= one.start <= one.highest:
+            raise Refusal(
+                f"counters.{key}: it starts at {one.start}, outside the range {one.lowest} to {one.highest}. "
+                "Change the start, or give the range lowest first."
+            )
 
 
 def _pools(game: schema.Game, abilities: Mapping[str, Stat]) -> tuple[dict[str, Pool], dict[str, Stat]]:
     pools, rolled_maximums = {}, {}
-    labels = {key: named_by("pools", key, section) for key, section in game.pools.items()}
-    targets = [*(Named(*label) for label in labels.values()), *abilities.values()]
-    for key, section in game.pools.items():
-        place, maximum = f"pools.{key}", formula_at(section.max, f"pools.{key}.max")
-        stat = f"{key}_max" if has_dice(maximum) else None
-        if stat:
-            _, name, aliases, about = labels[key]
-            rolls: dict[Method, Expression] = {"standard": maximum, "kind": maximum}
-            rolled_maximums[stat] = Stat(
-                stat, name, (key, *aliases), about, name, "", 1, _LARGEST_ROLLED, rolls
-            )
-        spill = refer(section.spill, targets, f"{place}.spill").key if section.spill else None
-        floor = section.min if section.min is not None else 0 if spill else -MOST_POINTS
-        armour = optional_at(section.armour, f"{place}.armour")
-        empty = when_at(section.empty_when, f"{place}.empty_when") if section.empty_when else None
-        pools[key] = Pool(*labels[key], None if stat else maximum, stat, floor, armour, spill, empty)
+    for key, pool in game.pools.items():
+        if pool.maximum and has_dice(pool.maximum):
+            stat = rolled_maximums[f"{key}_max"] = _rolled_maximum(pool, pool.maximum)
+            pool = replace(pool, maximum=None, stat=stat.key)
+        if pool.spill:
+            into = _refer(pool.spill, [*game.pools.values(), *abilities.values()], f"pools.{key}.spill")
+            pool = replace(pool, spill=into.key, floor=0 if pool.floor == -MOST_POINTS else pool.floor)
+        pools[key] = pool
     spilt_into = {pool.spill for pool in pools.values()}
-    for key, ability in abilities.items():
+    for key, one in abilities.items():
         if key not in pools and (key in spilt_into or game.abilities[key].damageable):
-            pools[key] = Pool(key, ability.name, ability.aliases, "", None, key, min(0, ability.lowest))
+            pools[key] = built_from(one, Pool, about="", maximum=None, stat=key, floor=min(0, one.lowest))
     _require_spills_end(pools)
     return pools, rolled_maximums
+
+
+def _rolled_maximum(pool: Pool, dice: Expression) -> Stat:
+    return built_from(
+        pool,
+        Stat,
+        key=f"{pool.key}_max",
+        aliases=(pool.key, *pool.aliases),
+        short=pool.name,
+        group="",
+        lowest=1,
+        highest=_LARGEST_ROLLED,
+        rolls={"standard": dice, "kind": dice},
+    )
 
 
 def _require_spills_end(pools: Mapping[str, Pool]) -> None:
@@ -209,31 +241,24 @@ def _require_spills_end(pools: Mapping[str, Pool]) -> None:
             raise Refusal(f"pools.{key}.spill: the damage would spill in a circle. Remove one spill.")
 
 
-def _state(
-    key: str,
-    section: schema.State,
-    watchable: Mapping[str, str],
-    derived: Mapping[str, Derived],
-    traits: Sequence[Stat | Skill],
-) -> State:
-    place = inside("states", key)
-    when = None if section.when is None else when_at(section.when, f"{place}.when", bare_names=False)
-    if when is None and section.dead:
+def _hindrance(one: H, traits: Traits, group: str) -> H:
+    return replace(one, checks=_keys(one.checks, traits, f"{inside(group, one.key)}.checks"))
+
+
+def _state(state: State, game: schema.Game, pools: Mapping[str, Pool], traits: Traits) -> State:
+    place = inside("states", state.key)
+    if not state.when and state.dead:
         raise Refusal(f'{place}: say when a character dies, as in when = "health <= 0".')
-    if when is None and (section.penalty or section.helpless or section.disadvantage):
+    if not state.when and (state.modifier or state.helpless or state.disadvantage):
         raise Refusal(f'{place}: say when its penalty applies, as in when = "health <= 2".')
-    with at(place):
-        name = clean_label(section.name or title(key), "name")
-    # Authors write a penalty as 2 or as -2, and mean the same.
-    size = abs(section.penalty) if isinstance(section.penalty, int) else section.penalty
-    penalty = Negation(formula_at(size, f"{place}.penalty")) if size else None
-    effect = step_lines.hindrance(section, penalty, traits, place)
-    return State(name, _watched(when, watchable, derived), when, section.dead, effect)
+    return replace(_hindrance(state, traits, "states"), watched=_watched(state.when, game, pools))
 
 
-def _watched(when: Expression | None, known: Mapping[str, str], derived: Mapping[str, Derived]) -> str:
-    """The first of `known` that a state depends on, even through derived values, or else the main pool."""
-    unopened = by_spelling(derived.values())
+def _watched(when: Expression | None, game: schema.Game, pools: Mapping[str, Pool]) -> str:
+    """The first pool, counter or load in `when`, even through derived values, or else the main pool."""
+    known = {name: one.key for name, one in by_spelling([*pools.values(), *game.counters.values()]).items()}
+    known |= {LOAD: LOAD} if game.carrying else {}
+    unopened = by_spelling(game.derived.values())
     waiting = list(names(when) if when else ())
     for name in map(fold, waiting):
         if name in known:
@@ -241,3 +266,223 @@ def _watched(when: Expression | None, known: Mapping[str, str], derived: Mapping
         if name in unopened:
             waiting += names(unopened.pop(name).formula)
     return next(iter(known.values()), "")
+
+
+def _check_kind(section: schema.Check, shared: Difficulties) -> CheckKind:
+    place, target = inside("checks", section.key), section.at_most or section.at_least
+    if section.at_most and section.at_least:
+        raise Refusal(f"{place}: give at_least or at_most, but not both.")
+    if target is None and not section.outcomes:
+        raise Refusal(f'{place}: say what succeeds, with at_least = "difficulty", at_most or outcomes.')
+    if set(section.always_pass) & set(section.always_fail):
+        raise Refusal(f"{place}: a result is in both always_pass and always_fail. Take it out of one.")
+    if section.total and section.add:
+        raise Refusal(f'{place}: total replaces add. Move the sum into it, as in total = "natural + score".')
+    for name in section.rolls:
+        with at(inside(f"{place}.rolls", name)):
+            formula_title(name)
+    return built_from(
+        section,
+        CheckKind,
+        **{key: rolled_under(dice) for key, dice in section.throws.items() if section.at_most},
+        target=target,
+        under=bool(section.at_most),
+        difficulties=_difficulties(section.difficulty, f"{place}.difficulty")
+        if section.difficulty
+        else shared,
+        outcomes=_outcomes(section.outcomes, f"{place}.outcomes", by_margin=bool(target)),
+    )
+
+
+def _difficulties(section: Difficulties, place: str) -> Difficulties:
+    lowest, highest = section.range
+    if lowest > highest:
+        raise Refusal(f"{place}.range: put the lowest first, as in [{highest}, {lowest}].")
+    for number in (lowest if section.default is None else section.default, *section.named.values()):
+        if not lowest <= number <= highest:
+            raise Refusal(
+                f"{place}: {number} is outside the range {lowest} to {highest}. Change one of them."
+            )
+    named = {label_at(name.replace("_", " "), place): number for name, number in section.named.items()}
+    for name in named:
+        if any(letter.isdigit() for letter in name) or sum(fold(other) == fold(name) for other in named) > 1:
+            raise Refusal(f"{place}.named: {quoted(name)} would be misread. Use words, and each name once.")
+    return replace(section, named=named)
+
+
+def _outcomes(sections: tuple[schema.Outcome, ...], place: str, *, by_margin: bool) -> tuple[Outcome, ...]:
+    if not sections:
+        return _PASS_OR_FAIL
+    by_when = any(section.when is not None for section in sections)
+    if by_when and any(section.start is not None for section in sections):
+        raise Refusal(f'{place}: use “when” or “from”, but not both. from = 7 is when = "total >= 7".')
+    if by_when and (sections[-1].when is not None or any(section.when is None for section in sections[:-1])):
+        raise Refusal(f"{place}: give each outcome a “when”, except the last, which takes what is left.")
+    outcomes = []
+    for one in sections:
+        start = -math.inf if one.start is None else one.start
+        earned = one.when is not None or (one.start is not None and (start >= 0 or not by_margin))
+        outcomes.append(
+            Outcome(one.name, start, earned if one.success is None else one.success, one.when, one.do)
+        )
+    starts = {outcome.start for outcome in outcomes}
+    if not by_when and (len(starts) < max(2, len(outcomes)) or -math.inf not in starts):
+        raise Refusal(
+            f"{place}: give two or more outcomes, each with a different “from”, but none on the worst."
+        )
+    return tuple(sorted(outcomes, key=lambda outcome: -outcome.start))
+
+
+def _contest(rules: ContestRules, kinds: Kinds) -> ContestRules:
+    kind = _refer(rules.check, kinds, "contest.check") if rules.check else None
+    if rules.against:
+        if rules.by or rules.must_succeed or rules.ties != "tie":
+            raise Refusal("contest: with against, the one roll decides. Take out by, must_succeed and ties.")
+        if not any("difficulty" in one.inputs for one in ([kind] if kind else kinds)):
+            raise Refusal('contest.against: the check has no difficulty. Give it at_least = "difficulty".')
+    return replace(rules, check=kind and kind.key)
+
+
+def _attack(rules: AttackRules, traits: Traits, kinds: Kinds) -> AttackRules:
+    if not rules.check and (rules.abilities or rules.against or rules.unarmed_ability):
+        raise Refusal("attack: name the check that is rolled to hit, or take out ability and against.")
+    if rules.check and not rules.abilities:
+        raise Refusal('attack: say what a weapon with no skill is rolled with, as in ability = "strength".')
+    unarmed = rules.unarmed_ability
+    return replace(
+        rules,
+        always_hits=not rules.check,
+        unarmed_ability=unarmed and _refer(unarmed, traits, "attack.unarmed_ability").name,
+        check=rules.check and _refer(rules.check, kinds, "attack.check").key,
+        abilities=_keys(rules.abilities, traits, "attack.ability"),
+    )
+
+
+def _action(action: Action, traits: Traits, kinds: Kinds) -> Action:
+    place = f"actions.{action.key}"
+    pick = _keys(action.pick, traits, f"{place}.pick")
+    if pick and action.picks > len(pick):
+        raise Refusal(f"{place}.picks: that is more than there is to pick from. Lower it.")
+    if ((action.outcomes and not action.after) or action.kind) and not action.check:
+        raise Refusal(f'{place}: say what is checked, as in check = "strength".')
+    if action.repeat and not action.after:
+        raise Refusal(
+            say(
+                "{place}: repeat is for an action that comes after a roll. Add after, or take it out.",
+                place=place,
+            )
+        )
+    if action.after and (action.check or action.pick):
+        raise Refusal(
+            f"{place}: an action that comes after a roll cannot have a check or a pick. Take it out."
+        )
+    trait = _refer(action.check, traits, f"{place}.check") if action.check else None
+    kind = _refer(action.kind, kinds, f"{place}.dice") if action.kind else None
+    after = [_refer(name, kinds, f"{place}.after") for name in action.after]
+    for one in [kind or next((one for one in kinds if one.key == trait.check), kinds[0])] if trait else after:
+        _require_outcomes(action, one, place)
+    return replace(
+        action,
+        pick=pick,
+        check=trait and trait.key,
+        kind=kind and kind.key,
+        outcomes={fold(name): steps for name, steps in action.outcomes.items()},
+        after=tuple(one.key for one in after),
+    )
+
+
+def _require_outcomes(action: Action, kind: CheckKind, place: str) -> None:
+    known = [outcome.name for outcome in kind.outcomes]
+    for name in action.outcomes:
+        if fold(name) not in map(fold, known):
+            raise Refusal(
+                f"{place}.outcomes: the {kind} check has no {quoted(name)}. Use {listing(known, 'or')}."
+            )
+
+
+def _lists(game: schema.Game, accepted: bool) -> dict[str, RandomList]:
+    found: dict[str, RandomList] = {}
+    for key, one in game.lists.items():
+        with at(inside("lists", key)):
+            if fold(one.name) in found:
+                raise Refusal(f"Another list is called {one}. Rename one.")
+            found[fold(one.name)] = read_games_list(one.name, one.entries, accepted=accepted)
+    return found
+
+
+def _creation(game: schema.Game, abilities: Mapping[str, Stat]) -> Creation:
+    rules, choices = game.creation, {}
+    dealt = [one for one in abilities.values() if one.start is None and not one.rolls]
+    _require_one_way(game, dealt)
+    for key, choice in game.choices.items():
+        place = f"choices.{key}.options"
+        if len({fold(one.name) for one in choice.options.values()}) < len(choice.options):
+            raise Refusal(f"{place}: two of these have the same name. Rename one.")
+        options = {
+            each: _option(one, f"{place}.{each}", game, abilities) for each, one in choice.options.items()
+        }
+        choices[key] = replace(choice, options=options)
+    _require_set_once(choices)
+    swaps = rules.swaps if rules.array else rules.swaps or 0
+    return replace(rules, dealt=tuple(one.key for one in dealt), swaps=swaps, choices=choices)
+
+
+def _require_one_way(game: schema.Game, dealt: list[Stat]) -> None:
+    section = game.creation
+    if section.array and section.points:
+        raise Refusal("creation: scores come from an array or from points. Take one of them out.")
+    if section.most and not section.points:
+        raise Refusal("creation.most: this limits points. Add points = 7, or take it out.")
+    if (section.array or section.points) and game.scores.roll is not None:
+        raise Refusal(
+            "scores.roll: [creation] gives these scores. Move the roll to the abilities that use it."
+        )
+    if section.array and len(section.array) != len(dealt):
+        raise Refusal(
+            f"creation.array: it has {len(section.array)} scores, for {len(dealt)} abilities with no roll "
+            "or start of their own. Give one score for each."
+        )
+    for stat in dealt:
+        with at("creation.array"):
+            for score in section.array:
+                stat.require(score)
+    room = sum(min(one.highest - one.lowest, section.most or 9999) for one in dealt)
+    if section.points and section.points > room:
+        raise Refusal(
+            f"creation.points: the abilities with no roll or start of their own have room for {room} "
+            "above their lowest scores. "
+            "Give fewer points, or raise most or their range."
+        )
+
+
+def _option(option: Option, place: str, game: schema.Game, abilities: Mapping[str, Stat]) -> Option:
+    scores, counters = dict[str, int](), dict[str, int]()
+    settable: list[Stat | GameCounter] = [*abilities.values(), *game.counters.values()]
+    if option.scores and not settable:
+        raise Refusal(f"{place}.set: the file has no abilities or counters. Add some, or take this out.")
+    if option.ranks and not game.skills:
+        raise Refusal(f"{place}.ranks: the file has no skills. Add some, or take this out.")
+    for typed, number in option.scores.items():
+        one = _refer(typed, settable, f"{place}.set")
+        if not one.lowest <= number <= one.highest:
+            raise Refusal(
+                f"{place}.set: {one} runs from {one.lowest} to {one.highest}, so {number} does not fit. "
+                "Correct it, or widen the range."
+            )
+        (scores if isinstance(one, Stat) else counters)[one.key] = number
+    ranks = {
+        _refer(typed, game.skills.values(), f"{place}.ranks").key: n for typed, n in option.ranks.items()
+    }
+    return replace(option, scores=scores, counters=counters, ranks=ranks)
+
+
+def _require_set_once(choices: Mapping[str, Choice]) -> None:
+    """Otherwise the result would depend on which was picked last."""
+    owners: dict[str, str] = {}
+    for choice in choices.values():
+        for key in (key for one in choice.options.values() for key in (*one.scores, *one.counters)):
+            if owners.setdefault(key, choice.key) != choice.key:
+                raise Refusal(
+                    f"choices: {listing([owners[key], choice.key])} both set {key}. "
+                    "Give each a number of its own, and add the two under [derived]."
+                )

@@ -4,7 +4,7 @@ import re
 import tomllib
 from typing import Any
 
-from rules.documents import inside, require_text, shaped
+from rules.documents import declared_keys, inside, require_text
 from rules.errors import Refusal
 from rules.games.file.schema import FORMAT, Game
 from rules.names import quoted
@@ -17,7 +17,7 @@ _TOP_KEYS: dict[str, tuple[type, ...]] = dict.fromkeys(("format", "id", "credit"
 _TOP_KEYS |= {"link": (str,), "rulings": (list,), "left_to_the_table": (list,)}
 
 
-def read(source: str) -> Game:
+def read(source: str) -> dict[str, Any]:
     require_text(source, "TOML from a text editor")
     if len(source) > LONGEST_SOURCE:
         raise Refusal(f"A game file can have {LONGEST_SOURCE:,} characters. Shorten this one.")
@@ -37,13 +37,13 @@ def read(source: str) -> Game:
             f"format: this bot reads format {FORMAT}. Correct the number, or ask the host to update."
         )
     _require_keys_in_place(document)
-    return shaped(document, Game)
+    return document
 
 
 def _require_keys_in_place(document: dict[str, Any]) -> None:
     """Two slips that would otherwise be reported as a value of the wrong kind."""
     for group, section in document.items():
-        if group not in Game.__struct_fields__ or not isinstance(section, dict):
+        if group not in declared_keys(Game) or not isinstance(section, dict):
             continue
         if group in _FIRST_KEYS and isinstance(section.get(_FIRST_KEYS[group]), str | int):
             raise Refusal(f"{group}: each of these needs a key of its own. Head it [{group}.my_key].")

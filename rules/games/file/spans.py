@@ -1,22 +1,19 @@
-"""Proves that a game's formulas work for every character it allows, so that none fails mid-scene."""
+"""The lowest and highest value that a formula can have, over every character that its game allows."""
 
 import re
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Mapping
 from typing import NoReturn
 
-from rules.dice import Expression, bounds, has_dice, is_test, names
+from rules.dice import Expression, bounds, has_dice, is_test
 from rules.dice.analysis import NEEDS_A_D20, walk, with_advantage
 from rules.dice.ranges import Span, require_throwable
 from rules.dice.tree import Advantage, Chain
-from rules.documents import at, inside
+from rules.documents import at
 from rules.errors import Refusal
-from rules.games.check_terms import DICE_NAMES, SHOWING
-from rules.games.file.check_proofs import SHOWING_SPAN, prove_checks
-from rules.games.file.step_proofs import prove_steps
+from rules.games.checks import CHECK_INPUTS, DICE_NAMES, SHOWING
 from rules.games.system import (
     LOAD,
     LOAD_MAX,
-    MOST_MODIFIER,
     MOST_POINTS,
     MOST_RANKS,
     WORN,
@@ -31,12 +28,15 @@ from rules.games.system import (
 )
 from rules.names import fold, quoted, suggestion
 
+Inputs = Mapping[str, Span]  # Names that mean something only where the formula stands.
+
+SHOWING_SPAN = f"{SHOWING}()"  # Its key among the inputs, which no name can be.
+_NO_INPUTS: Inputs = {}
 _DEEPEST_REFERENCE = 5
-_CHECK_INPUTS = ("score", "rank", "difficulty", "modifier")
 
 
-class _Spans:
-    """The lowest and highest value of each name."""
+class Spans:
+    """Whatever could fail for some character is refused. `place` says where the formula is in the file."""
 
     def __init__(self, system: System, unrolled: Container[str] = ()) -> None:
         self.system = system
@@ -46,10 +46,17 @@ class _Spans:
         self._deepest = 0
 
     def of(
-        self, formula: Expression, inputs: Mapping[str, Span] | None = None, *, undamaged: bool = False
+        self,
+        formula: Expression | None,
+        place: str = "",
+        inputs: Inputs = _NO_INPUTS,
+        *,
+        undamaged: bool = False,
     ) -> Span:
-        given = inputs or {}
+        with at(place):
+            return self._span(formula, inputs, undamaged) if formula else (0, 0)
 
+    def _span(self, formula: Expression, given: Inputs, undamaged: bool) -> Span:
         def look_up(name: str, lowest: int, highest: int) -> Span:
             counts_faces = name == SHOWING and SHOWING_SPAN in given and name not in self.system.lookups
             return given[SHOWING_SPAN] if counts_faces else self.look_up(name, lowest, highest)
@@ -69,23 +76,26 @@ class _Spans:
                     raise Refusal(f"This can divide by zero. Divide by max(1, {divisor}) instead.") from None
             raise
 
-    def plain(self, formula: Expression | None, place: str, inputs: Mapping[str, Span] | None = None) -> Span:
+    def plain(self, formula: Expression | None, place: str, inputs: Inputs = _NO_INPUTS) -> Span:
         """For a formula that is neither rolled nor a comparison."""
+        if formula and (has_dice(formula) or is_test(formula)):
+            raise Refusal(
+                f"{place}: This is worked out, not rolled or compared. "
+                "Use numbers and names; dice go in a roll."
+            )
+        return self.of(formula, place, inputs)
+
+    def rolled(self, formula: Expression | None, place: str = "", inputs: Inputs = _NO_INPUTS) -> Span:
         if formula is None:
             return 0, 0
         with at(place):
-            if has_dice(formula) or is_test(formula):
+            if is_test(formula):
                 raise Refusal(
-                    "This is worked out, not rolled or compared. Use numbers and names; dice go in a roll."
+                    "This should give a number. Take the comparison out, or to count dice write 5d6t6."
                 )
-            return self.of(formula, inputs)
-
-    def rolled(self, formula: Expression, inputs: Mapping[str, Span] | None = None) -> Span:
-        if is_test(formula):
-            raise Refusal("This should give a number. Take the comparison out, or to count dice write 5d6t6.")
-        span = self.of(formula, inputs)
-        require_throwable(formula, lambda part: self.of(part, inputs))
-        return span
+            span = self.of(formula, inputs=inputs)
+            require_throwable(formula, lambda part: self.of(part, inputs=inputs))
+            return span
 
     def look_up(self, name: str, lowest: int, highest: int) -> Span:
         if name not in self.system.lookups:
@@ -142,7 +152,7 @@ class _Spans:
         return self._unknown(name)
 
     def _unknown(self, name: str) -> NoReturn:
-        if name in _CHECK_INPUTS:
+        if name in CHECK_INPUTS:
             raise Refusal(f"{quoted(name)} has a meaning only inside a check. Name an ability or a skill.")
         if name in DICE_NAMES:
             raise Refusal(
@@ -150,7 +160,7 @@ class _Spans:
                 "Use it in an outcome's when, or add it under [abilities] or [derived]."
             )
         keys = {spelling: value.key for spelling, value in self.system.values.items()}
-        keys |= {key: key for key in (self.system.maximums if re.search("_m|max", name) else _CHECK_INPUTS)}
+        keys |= {key: key for key in (self.system.maximums if re.search("_m|max", name) else CHECK_INPUTS)}
         hint = suggestion(name, keys) or " Correct it, or add it under [abilities] or [derived]."
         raise Refusal(f"The file does not define {quoted(name)}.{hint}")
 
@@ -169,88 +179,3 @@ class _Spans:
             raise Refusal(f"Formulas can build on each other {_DEEPEST_REFERENCE} deep. Merge some of them.")
         self._deepest = max(self._deepest, depth)
         return span
-
-
-def check_formulas(system: System, state_keys: Iterable[str]) -> None:
-    spans = _Spans(system)
-    for key, derived in system.derived.items():
-        spans.plain(derived.formula, f"derived.{key}.formula")
-    for key, ability in system.abilities.items():
-        with at(f"abilities.{key}"):
-            _check_ability(spans, ability)
-    for key, pool in system.pools.items():
-        with at(f"pools.{key}.max"):
-            _check_maximum(spans, pool)
-        _check_guard(spans, pool)
-    _check_states(spans, state_keys)
-    _check_training(spans)
-    if system.carrying:
-        spans.plain(system.carrying.limit, "carrying.limit")
-        spans.plain(system.carrying.extra, "carrying.extra")
-    spans.plain(system.attack.against, "attack.against")
-    for place, formula in (("initiative", system.initiative), ("attack.unarmed", system.attack.unarmed)):
-        if formula is not None:
-            with at(place):
-                spans.rolled(formula)
-    prove_checks(spans)
-    prove_steps(spans)
-
-
-def _check_guard(spans: _Spans, pool: Pool) -> None:
-    if pool.armour is not None:
-        with at(f"pools.{pool.key}.armour"):
-            spans.rolled(pool.armour)
-    if pool.empty_when is not None:
-        with at(f"pools.{pool.key}.empty_when"):
-            spans.of(pool.empty_when, undamaged=True)
-
-
-def _check_training(spans: _Spans) -> None:
-    system = spans.system
-    caps = {f"skills.{key}.cap": skill.cap for key, skill in system.skills.items()}
-    for place, formula in {"training.budget": system.budget, **caps}.items():
-        spans.plain(formula, place)
-        if formula is not None:
-            with at(place):
-                spans.of(formula, undamaged=True)
-
-
-def _check_states(spans: _Spans, keys: Iterable[str]) -> None:
-    worst: dict[str, int] = {}
-    for key, state in zip(keys, spans.system.states, strict=True):
-        spans.plain(penalty := state.hindrance.modifier, f"{inside('states', key)}.penalty")
-        size = -spans.of(penalty)[0] if penalty and not names(penalty) else 0
-        worst[state.watched] = max(worst.get(state.watched, 0), size)
-        if state.when is not None:
-            with at(f"{inside('states', key)}.when"):
-                spans.of(state.when)
-    if sum(worst.values()) > MOST_MODIFIER:
-        raise Refusal(f"states: the penalties can add up to more than {MOST_MODIFIER}. Make them smaller.")
-
-
-def _check_ability(spans: _Spans, ability: Stat) -> None:
-    for formula in ability.rolls.values():
-        if names(formula):
-            raise Refusal("An ability's roll holds dice and numbers only. Put the rest under [derived].")
-        lowest, highest = spans.rolled(formula)
-        if lowest < ability.lowest or highest > ability.highest:
-            raise Refusal(
-                f"{formula} gives {lowest} to {highest}, but the range is {ability.lowest} to "
-                f"{ability.highest}. Widen the range or change the dice."
-            )
-    if spans.system.beside and ability.start is None:
-        spans.look_up(spans.system.beside.key, ability.lowest, ability.highest)
-
-
-def _check_maximum(spans: _Spans, pool: Pool) -> None:
-    system = spans.system
-    if pool.key in system.abilities:
-        return
-    stat = system.stats.get(pool.stat or "")
-    formula, most = (stat.rolls["standard"], stat.highest) if stat else (pool.maximum, MOST_POINTS)
-    assert formula is not None
-    spans.rolled(formula)
-    unrolled = list(system.stats)[list(system.stats).index(stat.key) :] if stat else []
-    if (highest := _Spans(system, unrolled).of(formula, undamaged=True)[1]) > most:
-        raise Refusal(f"This can reach {highest:,}, and the limit is {most:,}. Make the formula smaller.")
-    spans.maximum(pool)

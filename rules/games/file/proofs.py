@@ -1,0 +1,334 @@
+"""Proves that a game works for every character it allows, so that no formula or step fails mid-scene."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from rules.dice import Expression, has_dice, names
+from rules.dice.analysis import walk
+from rules.dice.die import Die
+from rules.dice.game_tree import OpenHandful
+from rules.dice.limits import MAX_DICE
+from rules.dice.ranges import Span
+from rules.dice.tree import Handful, Name
+from rules.documents import at, inside
+from rules.errors import Refusal
+from rules.games.checks import CHECK_INPUTS, DICE_NAMES, CheckKind
+from rules.games.file.spans import SHOWING_SPAN, Inputs, Spans
+from rules.games.steps import Action, Step
+from rules.games.system import MOST_MODIFIER, MOST_POINTS, MOST_RANKS, WEAPON, Pool, Stat, System
+from rules.lists import HIGHEST_ROLL
+from rules.names import fold, listing, quoted, suggestion
+
+_MOST_STEPS = 200
+_DEEPEST = 4
+_NPC = {"npc": (0, 1)}
+
+
+def prove(system: System) -> None:
+    spans = Spans(system)
+    for key, derived in system.derived.items():
+        spans.plain(derived.formula, f"derived.{key}.formula")
+    for key, ability in system.abilities.items():
+        with at(f"abilities.{key}"):
+            _prove_ability(spans, ability)
+    for key, pool in system.pools.items():
+        with at(f"pools.{key}.max"):
+            _prove_maximum(spans, pool)
+        spans.rolled(pool.armour, f"pools.{key}.armour")
+        spans.of(pool.empty_when, f"pools.{key}.empty_when", undamaged=True)
+    _prove_states(spans)
+    caps = {f"skills.{key}.cap": skill.cap for key, skill in system.skills.items()}
+    for place, formula in {"training.budget": system.budget, **caps}.items():
+        spans.plain(formula, place)
+        spans.of(formula, place, undamaged=True)
+    if system.carrying:
+        spans.plain(system.carrying.limit, "carrying.limit")
+        spans.plain(system.carrying.extra, "carrying.extra")
+    spans.plain(system.attack.against, "attack.against")
+    spans.rolled(system.initiative, "initiative")
+    spans.rolled(system.attack.unarmed, "attack.unarmed")
+    seen = {key: check_spans(spans, kind) for key, kind in system.checks.items()}
+    for key, kind in system.checks.items():
+        if system.contest.check in (None, key):
+            _prove_contest(spans, kind, seen[key])
+    _prove_every_step(spans, seen)
+
+
+def _prove_states(spans: Spans) -> None:
+    worst: dict[str, int] = {}
+    for state in spans.system.states:
+        place, penalty = inside("states", state.key), state.modifier
+        lowest, _ = spans.plain(penalty, f"{place}.penalty")
+        worst[state.watched] = max(worst.get(state.watched, 0), 0 if penalty and names(penalty) else -lowest)
+        spans.of(state.when, f"{place}.when")
+    if sum(worst.values()) > MOST_MODIFIER:
+        raise Refusal(f"states: the penalties can add up to more than {MOST_MODIFIER}. Make them smaller.")
+
+
+def _prove_ability(spans: Spans, ability: Stat) -> None:
+    for formula in ability.rolls.values():
+        if names(formula):
+            raise Refusal("An ability's roll holds dice and numbers only. Put the rest under [derived].")
+        lowest, highest = spans.rolled(formula)
+        if lowest < ability.lowest or highest > ability.highest:
+            raise Refusal(
+                f"{formula} gives {lowest} to {highest}, but the range is {ability.lowest} to "
+                f"{ability.highest}. Widen the range or change the dice."
+            )
+    if spans.system.beside and ability.start is None:
+        spans.look_up(spans.system.beside.key, ability.lowest, ability.highest)
+
+
+def _prove_maximum(spans: Spans, pool: Pool) -> None:
+    system = spans.system
+    if pool.key in system.abilities:
+        return
+    stat = system.stats.get(pool.stat or "")
+    formula, most = (stat.rolls["standard"], stat.highest) if stat else (pool.maximum, MOST_POINTS)
+    assert formula is not None
+    spans.rolled(formula)
+    unrolled = list(system.stats)[list(system.stats).index(stat.key) :] if stat else []
+    if (highest := Spans(system, unrolled).of(formula, undamaged=True)[1]) > most:
+        raise Refusal(f"This can reach {highest:,}, and the limit is {most:,}. Make the formula smaller.")
+    spans.maximum(pool)
+
+
+def _prove_contest(spans: Spans, kind: CheckKind, known: Inputs) -> None:
+    rules = spans.system.contest
+    spans.plain(rules.by, "contest.by", known)
+    _require_target(spans.system, kind, rules.by, "contest.by")
+    if rules.against and "difficulty" in kind.inputs:
+        against = spans.plain(
+            rules.against, "contest.against", {name: known[name] for name in ("score", "rank")}
+        )
+        with at("contest.against"):
+            check_spans(spans, replace(kind, difficulties=replace(kind.difficulties, range=against)))
+
+
+def check_spans(spans: Spans, kind: CheckKind) -> dict[str, Span]:
+    """Proves a kind, and gives the `inputs` for a formula that sees its result."""
+    place, inputs = f"checks.{kind.key}", _inputs(spans, kind)
+    _require_own_names(spans.system, kind)
+    seen = _dice(spans, kind, inputs)
+    added = spans.plain(kind.add, f"{place}.add", inputs)
+    target = spans.plain(kind.target, f"{place}.{'at_most' if kind.under else 'at_least'}", inputs)
+    early = (*kind.throws.values(), *kind.rolls.values(), kind.add, kind.total)
+    if kind.difficulties.default is None and any("difficulty" in names(one) for one in early if one):
+        raise Refusal(f"{place}: its roll needs a difficulty every time. Give difficulty a default.")
+    help_ = (0, 0) if "modifier" in kind.inputs else inputs["modifier"]
+    seen["target"] = target = _sum(target, help_) if kind.under and kind.target else target
+
+    def known() -> dict[str, Span]:
+        return inputs | {name: span for name, span in seen.items() if name not in spans.system.values}
+
+    total = spans.plain(kind.total, f"{place}.total", known()) if kind.total else _sum(seen["natural"], added)
+    seen["total"] = total = total if kind.under else _sum(total, help_)
+    more, less = (target, total) if kind.under else (total, target)
+    seen["margin"] = _sum(more, (-less[1], -less[0])) if kind.target else (0, 0)
+    if kind.needs_difficulty and kind.difficulties.default is None:  # Left to the referee, these are 0.
+        seen |= {name: _union(seen[name], (0, 0)) for name in ("target", "margin")}
+    _prove_outcomes(spans, kind, known())
+    return known()
+
+
+def _prove_outcomes(spans: Spans, kind: CheckKind, known: Inputs) -> None:
+    _require_target(spans.system, kind, kind.total, f"checks.{kind.key}.total")
+    for number, outcome in enumerate(kind.outcomes, 1):
+        if outcome.when:
+            place = f"checks.{kind.key}.outcomes, item {number}.when"
+            _require_target(spans.system, kind, outcome.when, place)
+            spans.of(outcome.when, place, known)
+
+
+def _require_target(system: System, kind: CheckKind, formula: Expression | None, place: str) -> None:
+    for name in names(formula) if formula and not kind.target else ():
+        if name in ("target", "margin") and name not in system.values:
+            raise Refusal(f"{place}: the {kind} check has no {name}. Give it at_least or at_most.")
+
+
+def _require_own_names(system: System, kind: CheckKind) -> None:
+    for name in kind.rolls:
+        if fold(name) in system.values or name in (*CHECK_INPUTS, *DICE_NAMES, "roll"):
+            raise Refusal(f"checks.{kind.key}.rolls: “{name}” already has a meaning. Pick another name.")
+
+
+def _inputs(spans: Spans, kind: CheckKind) -> dict[str, Span]:
+    system = spans.system
+    scores = [
+        (min(stat.lowest, system.pools[key].floor if key in system.pools else stat.lowest), stat.highest)
+        for key, stat in system.abilities.items()
+        if stat.start is None or any(key in skill.abilities for skill in system.skills.values())
+    ]
+    most_ranks = max((MOST_RANKS * (2 if skill.parent else 1) for skill in system.skills.values()), default=0)
+    for key, skill in system.skills.items():
+        lowest, highest = spans.plain(skill.base, f"skills.{key}.base")
+        if not skill.abilities:  # Whatever its own check, a player may ask for any other.
+            scores.append((lowest, highest + most_ranks))
+    if not scores:
+        raise Refusal("abilities: there is nothing to check. Give one ability a roll in place of start.")
+    return {
+        "score": _union(*scores),
+        "rank": (0, most_ranks),
+        "modifier": (-MOST_MODIFIER, MOST_MODIFIER),
+        "difficulty": kind.difficulties.range,
+    } | ({} if "npc" in system.values else _NPC)
+
+
+def _dice(spans: Spans, kind: CheckKind, inputs: Inputs) -> dict[str, Span]:
+    def rolled(key: str, formula: Expression) -> Span:
+        with at(f"checks.{kind.key}.{key}"):
+            span = spans.rolled(formula, inputs=inputs)
+            if not has_dice(formula):
+                raise Refusal('A check needs dice, as in "d20".')
+            return span
+
+    natural = _union(*(rolled(key, formula) for key, formula in kind.throws.items()))
+    with at(f"checks.{kind.key}.roll"):
+        if (kind.always_pass or kind.always_fail) and _adds_names(kind.roll):
+            raise Refusal("Natural results are read from roll, so keep only the dice here and use add.")
+        for number in kind.always_pass + kind.always_fail:
+            if not natural[0] <= number <= natural[1]:
+                raise Refusal(f"{kind.roll} never gives {number}. Correct always_pass or always_fail.")
+    each = [list(_handfuls(spans, formula, inputs)) for formula in kind.throws.values()]
+    faces = _union(*(span for handfuls in each for span, _ in handfuls))
+    count = (0, max(min(sum(most for _, most in handfuls), MAX_DICE) for handfuls in each))
+    named = {name: rolled(f"rolls.{name}", formula) for name, formula in kind.rolls.items()}
+    counted = dict.fromkeys(("dice", "matches", SHOWING_SPAN), count)
+    return {"natural": natural, "highest": faces, "lowest": faces, **counted, **named}
+
+
+def _adds_names(roll: Expression) -> bool:
+    """A name may choose the die, as in `d(score)`."""
+    return bool(names(roll.count if isinstance(roll, OpenHandful) else roll))
+
+
+def _handfuls(spans: Spans, formula: Expression, inputs: Inputs) -> Iterator[tuple[Span, int]]:
+    """For each, what a kept face can be, with 0 if there may be none, and the most dice."""
+    for node in walk(formula):
+        if isinstance(node, Handful):
+            (fewest, most), *blanks = (spans.of(child, inputs=inputs) for child in node.children)
+            dice: list[Die | None] = node.extremes(blanks) if isinstance(node, OpenHandful) else [node.die]
+            ends = [(die.faces[0], die.faces[-1]) for die in dice if die]
+            sure = all(die and (die.selection.kept(fewest) if die.selection else fewest) > 0 for die in dice)
+            yield _union(*ends, *([] if sure else [(0, 0)])), MAX_DICE if node.die.explode else max(most, 0)
+
+
+def _union(*spans: Span) -> Span:
+    return min(lowest for lowest, _ in spans), max(highest for _, highest in spans)
+
+
+def _sum(one: Span, other: Span) -> Span:
+    return one[0] + other[0], one[1] + other[1]
+
+
+def _prove_every_step(spans: Spans, seen: dict[str, dict[str, Span]]) -> None:
+    """`seen` has what the steps of each kind of check can see of its roll."""
+    system = spans.system
+    checked = _alias(spans, "checked", [one.key for one in system.traits.values()])
+    losses = {f"{key}_lost": (0, 2 * MOST_POINTS) for key in system.pools}
+    for trigger in system.triggers:
+        spans.of(trigger.when, f"{trigger.place}.when", losses | _NPC)
+        _prove_steps(spans, trigger.steps, losses)
+    _prove_damage(spans, seen.get(system.attack.check or "", {}))
+    for key, kind in system.checks.items():
+        for steps in (kind.steps, *(outcome.steps for outcome in kind.outcomes)):
+            _prove_steps(spans, steps, seen[key] | checked, list(checked))
+    for action in system.actions.values():
+        for key in action.after:
+            _prove_action(spans, action, seen[key] | checked, ["total", *system.checks[key].rolls, *checked])
+            for steps in action.outcomes.values():
+                _prove_steps(spans, steps, seen[key] | checked, list(checked))
+        if not action.after:
+            _prove_action(spans, action, {})
+            for steps in action.outcomes.values():
+                trait = system.editable[action.check or ""]
+                own = _alias(spans, "checked", [trait.key])
+                _prove_steps(
+                    spans, steps, seen[action.kind or trait.check or next(iter(seen))] | own, list(own)
+                )
+
+
+def _alias(spans: Spans, alias: str, keys: Sequence[str]) -> dict[str, Span]:
+    """The inputs for a name, such as `picked`, that stands for any one of these abilities or skills."""
+    meanings = [*keys, *(f"{key}_max" for key in keys if key in spans.system.pools)]
+    each = [spans.of(Name(name)) for name in meanings]
+    return dict.fromkeys((alias, f"{alias}_max"), _union(*each)) if each else {}
+
+
+def _prove_damage(spans: Spans, seen: Inputs) -> None:
+    given = {name: span for name, span in seen.items() if name != SHOWING_SPAN}
+    given |= dict.fromkeys(("advantage", "disadvantage", "unarmed", "npc"), (0, 1))
+    for step in spans.system.attack.damage:
+        spans.of(step.when, step.place, given)
+        spans.rolled(step.amount, step.place, given | {WEAPON: (0, MOST_POINTS)})
+
+
+def _prove_action(spans: Spans, action: Action, given: Inputs, settable: Sequence[str] = ()) -> None:
+    spans.of(action.needs, f"actions.{action.key}.needs", {**given, **_NPC})
+    picked = _alias(spans, "picked", action.pick)
+    _prove_steps(spans, action.steps, {**given, **picked}, [*settable, *picked])
+
+
+def _prove_steps(spans: Spans, steps: Sequence[Step], given: Inputs, settable: Sequence[str] = ()) -> None:
+    if _count(spans, steps, {**given, **_NPC}, settable, 0) > _MOST_STEPS:
+        raise Refusal(
+            f"{steps[0].place}: with the actions that it does, this is over {_MOST_STEPS} steps. Cut some."
+        )
+
+
+def _count(
+    spans: Spans, steps: Sequence[Step], known: dict[str, Span], settable: Sequence[str], depth: int
+) -> int:
+    """Proves the steps and those of the actions that they do. It stops once they are too many."""
+    count = 0
+    for step in steps:
+        spans.of(step.when, step.place, known)
+        span = spans.rolled(step.amount, step.place, known)
+        with at(step.place):
+            _require_subject(spans.system, step, settable)
+        if step.verb == "let":  # If its condition fails, the name is 0 or what it was.
+            known[step.subject] = _union(span, known.get(step.subject, (0, 0))) if step.when else span
+        if step.verb in ("draw", "take"):
+            known["drawn"] = 0, HIGHEST_ROLL
+        if step.verb == "do":
+            if depth == _DEEPEST:
+                raise Refusal(
+                    f"{step.place}: actions can do each other {_DEEPEST} deep, with no circle. Merge some."
+                )
+            inner = spans.system.action_named(step.subject).steps
+            count += _count(spans, inner, dict(known), settable, depth + 1)
+        if (count := count + 1) > _MOST_STEPS:
+            break
+    return count
+
+
+def _require_subject(system: System, step: Step, settable: Sequence[str]) -> None:
+    match step.verb:
+        case "=" | "+=" | "-=":
+            _require_among(step.subject, [*system.settable, *settable], "number that a step can change")
+        case "let" if step.subject in system.values or step.subject in system.maximums:
+            raise Refusal(
+                f"The game already has {quoted(step.subject)}. Pick another name, or leave out let."
+            )
+        case "gain":
+            _require_among(step.subject, list(system.condition_spellings), "condition")
+        case "lose":
+            _require_among(step.subject, [*system.condition_spellings, *system.action_spellings], "condition")
+        case "draw" | "take":
+            _require_among(step.subject.replace("_", " "), list(system.lists), "list")
+        case "offer" | "do":
+            for name in step.subject.split(" or ") if step.verb == "offer" else [step.subject]:
+                _require_among(name, list(system.action_spellings), "action")
+                action = system.action_named(name)
+                if action.after or (step.verb == "do" and (action.pick or action.check)):
+                    raise Refusal(f"{action} needs a roll or a choice, so this step cannot {step.verb} it.")
+        case "reroll":
+            named = [name for name in settable if any(name in kind.rolls for kind in system.checks.values())]
+            _require_among(step.subject, ["roll", *named] if "total" in settable else [], "roll")
+
+
+def _require_among(name: str, known: Sequence[str], what: str) -> None:
+    if fold(name) not in known:
+        hint = suggestion(name, {one: one for one in known}) or f" The choices are: {listing(known, 'or')}."
+        raise Refusal(f"There is no {what} called {quoted(name)}.{hint}")
