@@ -133,7 +133,8 @@ async def make_check(
     scene: Scene, roller: Character, request: Request, modifier: int | None, *, secret: bool
 ) -> list[Card]:
     approval.require_may_roll(scene, roller)
-    asked = read_request(roller.system, request, modifier)
+    present = await finding.numbered_names(scene, request.ability)
+    asked = read_request(roller.system, request, modifier, present=present)
     secret = secret or asked.secret
     roll = rolls.new(scene, OwnCheck(), roller, audience=Audience.MAKER if secret else Audience.TABLE)
     roller = roller if roll.held else await rolls.ready(scene, roller)

@@ -22,6 +22,8 @@ from rules.sheets.character import Character, require_approved
 MOST_TARGETS = 80
 _LARGEST_PARTY = 400  # With its dead and its absent.
 _TOO_MANY = f"One command reaches up to {MOST_TARGETS} characters. Name fewer, or use /table open."
+# A number straight after a line's first word is a check's difficulty, which needs no search.
+_WORDS_AND_NUMBER = re.compile(r"(?<=\s)((?:[^\W\d]+ ){1,3})#?([1-9])\b")
 _RANGE = re.compile(r"(.*\D)([0-9]{1,4})(?:-|to)([0-9]{1,4})")
 
 
@@ -139,7 +141,8 @@ async def command(scene: Scene, typed: str, *, shows_comment: bool = True) -> tu
     saved = await macros.of_player(scene.store, scene.user)
     if is_name(key := macro_key(typed)) and key in saved:
         return saved_command(saved[key]), key
-    read = parse_command(with_a_die(typed), await usable_names(scene, saved), shows_comment=shows_comment)
+    usable = (await usable_names(scene, saved))._replace(present=await numbered_names(scene, typed))
+    read = parse_command(with_a_die(typed), usable, shows_comment=shows_comment)
     match read:
         case Command([Repeat(Name(name), 1)], "", True) if (key := fold(name)) in saved:
             return saved_command(saved[key])._replace(secret=True), key
@@ -151,6 +154,21 @@ async def usable_names(scene: Scene, saved: Collection[str]) -> Names:
         return Names()
     own = await scene.own_character()
     return names_in(own.system if own else await system(scene), saved)
+
+
+async def numbered_names(scene: Scene, typed: str) -> set[str]:
+    """The last word of each name, such as `giant rat` in `d20 bite giant rat 2`, that the asker knows."""
+    last_words = {
+        bare("".join(words[start:]) + number): bare(words[-1])
+        for found in _WORDS_AND_NUMBER.finditer(typed)
+        if (words := found[1].split())
+        for start in range(len(words))
+        for number in ("", found[2])
+    }
+    if not (last_words and scene.asker.member):
+        return set()
+    known = search.known(scene, await directory.named(scene.store, scene.asker.name_groups, list(last_words)))
+    return {last_words[one.key] for one in known if one.table in (None, scene.table)}
 
 
 async def _of_person_called(scene: Scene, name: str, *, own: bool) -> Character:

@@ -8,7 +8,11 @@ from rules.dice.reader import NotationError, Reader, UnexpectedText
 from rules.messages import say
 from rules.names import quoted
 
-_SLIP_FOR_D = re.compile(r"(?<![\w!<>=])[0-9]+[^\W\d](?=[1-9][0-9]*\b)")
+# By the character that was meant. Each pattern ends with the one that was typed.
+_SLIPS = {
+    "d": re.compile(r"(?<![\w!<>=])[0-9]+[^\W\d](?=[1-9][0-9]*\b)"),
+    "0": re.compile(r"d[0-9]+o\b"),
+}
 _NEVER_A_COMMENT = re.compile(r"[.,][0-9]+(?![0-9d])|#[0-9d]|!=|[)\[\]{}%^<>=≥≤]|(?:k|ro|rr)\s*$")
 
 
@@ -24,8 +28,9 @@ def unreadable(reader: Reader, otherwise: str = "") -> NotationError:
     advice, word = _advice(reader), quoted(typed[at:].split(maxsplit=1)[0])
     general = say("Dice take k, d, !, ro, rr, t and f, as in 4d6k3, and join with + - * /, as in 2d6+3.")
     message = say("Could not read {word}. {advice}", word=word, advice=advice or otherwise or general)
-    if any(slip.end() == at + 1 for slip in _SLIP_FOR_D.finditer(reader.text)):
-        return UnexpectedText(message, typed, at, [f"{typed[:at]}d{typed[at + 1 :]}"])
+    for meant, pattern in _SLIPS.items():
+        if any(slip.end() == at + 1 for slip in pattern.finditer(reader.text)):
+            return UnexpectedText(message, typed, at, [f"{typed[:at]}{meant}{typed[at + 1 :]}"])
     return (NotationError if advice else UnexpectedText)(message, typed, at)
 
 

@@ -118,7 +118,7 @@ def _ability(draft: Draft, said: Instruction) -> Outcomes:
     name = _operand(said)
     if said.has("vs", "under", "over"):
         return [draft._replace(operator=operator, target=name) for operator in (">=", "<=")]
-    is_open = isinstance(draft.total, Handful) or said.has("with", "leading")
+    is_open = isinstance(draft.total, Handful) or said.has("with")
     return [draft.joined("+", name), None] if is_open else []
 
 
@@ -415,7 +415,7 @@ def _test(draft: Draft, said: Instruction) -> Outcomes:
     # In `8d6 fireball DC 15` the difficulty is for whoever is hit.
     may_be_damage = said.has("difficulty") and draft.handfuls and not draft.has_die(20)
     may_be_floor = said.has("at_least") and target in (Number(0), Number(1)) and isinstance(dice, Chain)
-    if isinstance(dice, Advantage) and operators[0][0] == "<":
+    if isinstance(dice, Advantage) and draft.has_die(20) and operators[0][0] == "<":
         either = (with_advantage(dice.operand, word) for word in ("dis", "adv"))
         return [*(tests[0]._replace(total=one or dice) for one in either), None]
     is_doubtful = draft.target or may_be_floor or (may_be_damage and not (said.first and said.last))

@@ -85,8 +85,9 @@ class Option(NamedTuple, Generic[D]):
 class Line:
     """Tokens in the spelling that the vocabulary's patterns use."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, present: Collection[str] = ()) -> None:
+        """`present` are the words in it that name someone whom the user knows, in their bare form."""
+        self.text, self._present = text, present
         self._guessed: set[int] = set()  # Where a word was respelt that may have been meant as it was.
         self.tokens = list(self._respelt())
         self.doubted: list[str] = []  # The words of each instruction that is in doubt.
@@ -116,7 +117,7 @@ class Line:
             "dice": token(lambda one: one.kind == "dice"),
             "bare_dice": token(lambda one: one.kind == "dice" and one.key[0].isalpha()),
             "word": token(lambda one: one.kind == "word" and one.key != OPAQUE),
-            "capitalised": token(lambda one: self.text[one.start].isupper() and one.kind == "word"),
+            "proper_name": token(self._is_proper_name),
             "joined": gap(lambda: cursor.peek().joined or None),
         }
         return Matcher(cursor.tokens, own | dict(gaps or {}))
@@ -125,9 +126,20 @@ class Line:
         self, start: int, end: int, meanings: Collection[str], gaps: Mapping[str, Gap]
     ) -> list[Instruction]:
         """Those among these tokens that have one of these meanings, or the meaning `stray` or `unclear`."""
-        matcher = self.matcher(end, gaps)
+        matcher = self.matcher(end, {**gaps, "opening": lambda at: [(True, at)] * (at == start)})
         phrases = list(self._phrases(matcher, start, end, _trusted(meanings)))
-        # From the right, since whether one is last depends on whether the next is an instruction.
+        # Twice, since a phrase that proves to be comment parts the next one from the roll.
+        phrases = self._judged(self._judged(phrases, matcher, start, end), matcher, start, end)
+        if len(phrases) > MAX_INSTRUCTIONS:
+            sentence = "A roll takes at most {most} instructions in words. Put any comment in quotes."
+            raise Refusal(say(sentence, most=MAX_INSTRUCTIONS))
+        kept = [one._replace(meaning=one.meaning.partition(".")[2]) for one in phrases]
+        return sorted([*kept, *self._only_about_dice(matcher, start, end, kept)], key=lambda one: one.start)
+
+    def _judged(
+        self, phrases: list[Instruction], matcher: Matcher, start: int, end: int
+    ) -> list[Instruction]:
+        """Those that are not comment. From the right, since being last depends on the next one."""
         kept: list[Instruction] = []
         for place, one in reversed(list(enumerate(phrases))):
             comment_start = phrases[place - 1].end if place else start
@@ -137,11 +149,13 @@ class Line:
             first = all(token.key in _SEPARATORS for token in before) or (last and before[-1].key in ",([")
             one = one._replace(first=first, last=last or after[0].key == OPAQUE)
             if (verdict := self._verdict(one, matcher, start, comment_start)) != _COMMENT:
-                kept.insert(0, one._replace(meaning=one.meaning.partition(".")[2], sure=verdict == _DO))
-        if len(kept) > MAX_INSTRUCTIONS:
-            sentence = "A roll takes at most {most} instructions in words. Put any comment in quotes."
-            raise Refusal(say(sentence, most=MAX_INSTRUCTIONS))
-        return sorted([*kept, *self._only_about_dice(matcher, start, end, kept)], key=lambda one: one.start)
+                kept.insert(0, one._replace(sure=verdict == _DO))
+        return kept
+
+    def _is_proper_name(self, token: Token) -> bool:
+        """Raider is one, but not Schwierigkeit, which may be an instruction."""
+        is_capitalised = self.text[token.start : token.end].istitle() and token.kind == "word"
+        return (is_capitalised or token.key in self._present) and token.start not in self._guessed
 
     def phrase_end(self, matcher: Matcher, at: int, meanings: Collection[str]) -> int | None:
         """The place after a phrase for one of these meanings, whether or not it is an instruction there."""
@@ -218,11 +232,13 @@ class Line:
         return any(token.kind in ("number", "dice") for token in self.tokens[one.start : one.end])
 
     def _verdict(self, one: Instruction, matcher: Matcher, start: int, comment_start: int) -> int:
-        verdicts = _VERDICTS[one.meaning.partition(".")[0]]
-        verdict = verdicts[2 * (not one.first) + (not one.last)]
+        section, _, meaning = one.meaning.partition(".")
+        verdict = _VERDICTS[section][2 * (not one.first) + (not one.last)]
         is_guessed = any(token.start in self._guessed for token in self.tokens[one.start : one.end])
         if verdict == _COMMENT:
-            return _ASK if self._has_number(one) or (is_guessed and verdicts[1] == _ASK) else _COMMENT
+            # Beside a word of another language, what seems a comment may be the rest of the instruction.
+            is_foreign = is_guessed and (section != "only_alone" or meaning == "secret")
+            return _ASK if is_foreign or self._has_number(one) else _COMMENT
         # Words that turn an instruction into talk of one: `if I have advantage`, `give Bob +2`.
         hedges = (matcher.matches("hedge", at) for at in range(max(comment_start, one.start - 5), one.start))
         is_hedged = matcher.longest(one.end, "condition") or any(one.start in ends for ends in hedges)
@@ -263,13 +279,14 @@ class Line:
             token = cursor.peek()
             if token.start in opaque:
                 yield cursor.step()._replace(kind="word", key=OPAQUE, end=opaque[token.start])
-            elif spelling := cursor.phrase(words.section("spellings")):
-                yield token._replace(key=spelling, end=cursor.peek(-1).end)
-            elif spelling := cursor.phrase(words.section("guessed")):
-                self._guessed.add(token.start)
-                yield token._replace(key=spelling, end=cursor.peek(-1).end)
-            else:
-                yield cursor.step()._replace(key=_without_slip(token.key))
+                continue
+            if not (spelling := cursor.phrase(words.section("spellings"))):
+                if spelling := cursor.phrase(words.section("guessed")) or _by_stem(cursor):
+                    self._guessed.add(token.start)
+                else:
+                    spelling = _without_slip(cursor.step().key)
+            for place, key in enumerate(spelling.split(" ")):
+                yield token._replace(key=key, end=cursor.peek(-1).end, joined=token.joined or place > 0)
 
 
 def label(text: str) -> str:
@@ -286,6 +303,14 @@ def _between(start: int, end: int, instructions: Sequence[Instruction]) -> Itera
     inside = sorted((one.start, one.end) for one in instructions if start <= one.start < end)
     edges = [start, *itertools.chain(*inside), end]
     return zip(edges[::2], edges[1::2], strict=True)
+
+
+def _by_stem(cursor: Cursor) -> str | None:
+    """Takes a word that has a stem inside it, and gives what the stem stands for."""
+    stems = vocabulary().section("stems").meanings.items() if cursor.peek().kind == "word" else ()
+    meant = next((word for (stem,), word in stems if stem in cursor.peek().key), None)
+    cursor.at += bool(meant)
+    return meant
 
 
 def _without_slip(word: str) -> str:

@@ -38,6 +38,7 @@ class Names(NamedTuple):
 
     rolled: Collection[str] = ()  # Abilities and saved rolls, which are seldom only a comment.
     others: Collection[str] = ()
+    present: Collection[str] = ()  # See `Line`.
 
     def has(self, word: str) -> bool:
         every = (*self.rolled, *self.others)
@@ -185,7 +186,7 @@ class _Reader:
     def __init__(self, typed: str, names: Names | None, digit_dice: tuple[str, ...]) -> None:
         self._parser, self._names = _Parser(typed), names
         spend(STEPS, 40 + 48 * len(typed))
-        self._line = line = Line(_INLINE_ROLL.sub(_without_brackets, typed))
+        self._line = line = Line(_INLINE_ROLL.sub(_without_brackets, typed), names.present if names else ())
         breaks = {line.tokens[at].start for at in _roll_breaks(line)}
         line.tokens = [
             token._replace(kind="mark", key=";") if token.start in breaks else token
@@ -327,6 +328,9 @@ class _Reader:
             die, keep = signed.get("dice"), "kl1" if signed.has("minus") else "kh1"
             readings = [f"2{die}{keep}", f"{'-' * signed.has('minus')}1{die}"]
             raise parser.error(say("A sign before a die is unclear."), signed.start, signed.end, readings)
+        if foreign := self.matches("foreign_die", parser.position):
+            sentence = say("Dice are written with d, as in d20.")
+            raise parser.error(sentence, foreign.start, foreign.start + 1, ["d"])
         if self.matches("implied_d20", parser.position):
             return first, Draft(parse_formula("1d20"), times)
         draft = Draft.of(parser.test(), times)

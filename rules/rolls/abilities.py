@@ -38,10 +38,10 @@ def split_ability(system: System, text: str) -> tuple[str, str]:
     return (found.name, rest.strip()) if found.name else (one_line(text), "")
 
 
-def find_ability(system: System, text: str) -> Ability:
+def find_ability(system: System, text: str, present: Collection[str] = ()) -> Ability:
     if len(text) > _LONGEST_LINE:
         raise Refusal(say("A check can have {most} characters. Shorten the reason.", most=_LONGEST_LINE))
-    line = Line(_QUOTED_NAME.sub(r"\1 ", one_line(text)))
+    line = Line(_QUOTED_NAME.sub(r"\1 ", one_line(text)), present)
     traits = {bare(name): trait for name, trait in system.traits.items()}
     matcher, count = line.matcher(gaps=gaps_of(system, line)), len(line.tokens)
     parts = MEANINGS.keys() - {"ability", "filler", "unknown_level", "modifier_of_score"}
@@ -65,10 +65,10 @@ def find_ability(system: System, text: str) -> Ability:
     ):
         return Ability(line, 0, 0, first, True)  # What seemed an opening begins a name, as in `a 15`.
     if not end or (not whole_name(at) and all(map(gives_way, _begun(traits, bare(line.typed(at, end)))))):
-        # As in `sneak past, agility 19` and `Vlobb makes a willpower check`.
+        # As in `sneak past the guard agility 19` and `Vlobb makes a willpower check`.
         for later in range(at + 1, count):
             stop = whole_name(later)
-            if stop and (line.tokens[later - 1].key == "," or matcher.longest(stop, "check_word")):
+            if stop and (line.tokens[later - 1].key == "," or matcher.longest(stop, "after_ability")):
                 return Ability(line, opening, later, stop, True)
     return Ability(line, opening, at, end or at + bool(matcher.longest(at, "word")), bool(end))
 

@@ -1,7 +1,7 @@
 """Reads what was asked for in `/check agility 15 +2 adv leap the gap`, wherever Discord put each word."""
 
 import re
-from collections.abc import Container
+from collections.abc import Collection, Container
 from contextlib import suppress
 
 from msgspec import Struct
@@ -64,9 +64,14 @@ class Reading(Struct, frozen=True):
 
 
 def read_request(
-    system: System, request: Request, modifier: int | None = None, *, shows_reason: bool = True
+    system: System,
+    request: Request,
+    modifier: int | None = None,
+    *,
+    shows_reason: bool = True,
+    present: Collection[str] = (),
 ) -> Reading:
-    reading = _usual(system, request) or _read(system, request, shows_reason)
+    reading = _usual(system, request) or _read(system, request, shows_reason, present)
     if modifier is None:
         return reading
     if reading.modifier not in (None, modifier):
@@ -118,8 +123,8 @@ def _usual(system: System, request: Request) -> Reading | None:
     return _settled(_with_options(Parts(system, trait, difficulty=number), request), "")
 
 
-def _read(system: System, request: Request, shows_reason: bool) -> Reading:
-    line, opening, start, end, _ = found = find_ability(system, request.ability)
+def _read(system: System, request: Request, shows_reason: bool, present: Collection[str]) -> Reading:
+    line, opening, start, end, _ = found = find_ability(system, request.ability, present)
     start_from = Parts(
         system, _trait(system, found), kind_option=_kind(system, request.dice) if request.dice else None
     )

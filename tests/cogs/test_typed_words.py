@@ -76,8 +76,8 @@ async def test_saving_asks_and_a_saved_roll_never_does(table):
     player = table.players[0]
     question = await player("macro save", name="bolt", expression="2d6 más 3")
     assert "as 2d6+3." in await player.answer(question, "2d6+3")
-    question = await player("macro save", name="fall", expression="2d6 from 30 feet")
-    assert '2d6 "from 30 feet"' in await player.answer(question, question.meanings[-1])
+    question = await player("macro save", name="fall", expression="2d6 from 30 stairs")
+    assert '2d6 "from 30 stairs"' in await player.answer(question, question.meanings[-1])
     async with table.database.transaction(table.server.id) as transaction:
         await transaction.run("UPDATE macros SET expression = '2d6 más 3' WHERE name = 'fall'")
     table.dice.add(d6=[1, 2] * 2)
@@ -147,3 +147,15 @@ async def test_a_name_after_a_call_asks_who_should_roll(table):
         await table.referee("call", ability="per 15 Assassin"), "Call Assassin"
     )
     assert "Vlobb" not in called.text and "Perception check" in called.text
+
+
+async def test_a_number_is_part_of_a_name_that_the_asker_knows(table):
+    player = table.players[0]
+    await player.create("Vlobb")
+    await table.referee("npc create", name="Cão negro 2")
+    await table.referee("npc create", name="Lurker 3")
+    await table.referee("check", ability="agility", character="Cão negro 2")  # Now the players know of it.
+    assert "cão negro 2" in (await player("r", expression="d20 tiro no cão negro 2")).public_text
+    assert "cão negro 2" in (await player("check", ability="agility 15 fugir do cão negro 2")).public_text
+    for typed in ("d20 tiro no cão negro 3", "d20 shoot lurker 3"):
+        assert (await player("r", expression=typed)).meanings

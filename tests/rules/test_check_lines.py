@@ -83,6 +83,8 @@ MEANINGS = {
         "Agility: to leap": ["agility check to leap"],
         "Strength 15: shove Raider 2": ["str 15 shove Raider 2"],
         "Agility 20: hard landing": ["agility 20 hard landing"],
+        "Agility 10: hop the fence": ["agility easy hop the fence"],
+        "Strength 12: climb the 30 foot wall": ["strength 12 climb the 30 foot wall"],
         "Perception 15: traps": ["per 15 traps"],
     },
     SEVEN: {"Agility d100 3": ["agility 3 d100", "agl d% vs 3"]},
@@ -128,6 +130,8 @@ DOUBTS = {
         "Agility 2d6 | Agility d20: 2d6": ["agility d20 2d6"],
         "Agility | Agility adv: dis": ["agility adv dis"],
         "Strength 15": ["agility or strength 15", "agility 15 add strength", "strenght 15"],
+        "Agility 13: past the guard": ["stealth past the guard agility 13"],
+        "Agility 8: Hürde": ["agility Hürde 8"],
         "Strength": ["make a strenght check"],
         "Agility 15 adv": ["agility 15 double advantage", "agility 15 davantage", "agility 15 con ventaja"],
         "Agility 15 -2": ["agility 15 +2 penalty", "agility 15 moins deux"],
@@ -218,6 +222,11 @@ def test_a_line_with_no_reading_is_refused(system, line, cause):
 def test_a_doubtful_line_offers_its_readings(system, line, wanted):
     readings = offered(meaning, system, line)
     assert "" not in readings and set(wanted.split(" | ")) <= set(readings.values())
+
+
+def test_an_ability_with_its_difficulty_may_follow_the_reason():
+    assert meaning(ROGUE, "sneak past the sentry agility 13") == "Agility 13: sneak past the sentry"
+    assert meaning(ROGUE, "jump the gap agility dc 13") == "Agility 13: jump the gap"
 
 
 def test_a_suggestion_completes_only_the_name():

@@ -7,7 +7,7 @@ import pytest
 
 from rules.doubts import Doubt
 from rules.errors import Refusal
-from tests.rules.reading.lines import AT_ONCE, ONE_TAP, lines_in, understood, verdict
+from tests.rules.reading.lines import AT_ONCE, ONE_TAP, REFUSED, WRONG, lines_in, understood, verdict
 
 LINES = lines_in(Path(__file__).with_name("lines_as_typed.toml"))
 
@@ -25,3 +25,12 @@ def test_a_line_gets_its_meaning_or_advice_that_leads_to_it(line):
 
 def test_most_lines_get_their_meaning():
     assert sum(not line.keys() & {"refusal", "read_as", "asks"} for line in LINES) >= 337
+
+
+def test_lines_in_many_languages_get_no_other_meaning_and_their_comments_seldom_ask():
+    lines = lines_in(Path(__file__).with_name("lines_in_many_languages.toml"))
+    judged = [(line, verdict(line)) for line in lines]
+    assert [line["typed"] for line, found in judged if found in (WRONG, REFUSED)] == []
+    assert sum(found in (AT_ONCE, ONE_TAP) for _, found in judged) >= 294
+    comments = [found for line, found in judged if line.get("comment")]
+    assert comments.count(AT_ONCE) >= 0.95 * len(comments)

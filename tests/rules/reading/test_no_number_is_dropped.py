@@ -21,12 +21,12 @@ from rules.reading.rolls import Names, parse_command
 from rules.rolls.request import Request, read_request
 from tests.rules.characters import ROGUE
 
-# No piece ends in a name such as Raider or has quotes, which are the ways to have a number in a comment.
+# No piece ends in a name such as Raider, or has a unit or quotes: the ways to have a number in a comment.
 WORDS = """
 +#|-#|plus #|minus #|bonus #|malus #|vs #|dc #|at least #|# or more|times #|x#|# times|divided by #|(#)
 #|#%|1.#|keep #|drop #|reroll #|explode on #|best #|k#|+#d4|and #d8|d#|+#d|min #|#s|más #
 garder les # meilleurs|mit Zauber #|# Würfel|плюс #|#回
-leap|the gap|with|adv|half|secretly|twice|if|no|and|for|,|-|!|# feet|take #|sword+#|[fire]
+leap|the gap|with|adv|half|secretly|twice|if|no|and|for|,|-|!|# goblins|take #|sword+#|[fire]
 """
 
 

@@ -67,6 +67,7 @@ to add insult to injury | round 2 | lucky reroll | crit | critical hit
 and run | then hide | sneak; then run | high jump | lower the gate | worst case
 target practice | count the guards | two-handed axe | round up the horses | once more | Max attacks
 dex save for half | search for the hidden lever | find the secret door | Überraschung
+drop 10 feet | fell 40 ft | loot from room 12 | Angriff auf Ork 3 | je cherche un passage secret | скрытность
 """.strip()
 
 
@@ -163,12 +164,64 @@ def test_a_comment_that_links_the_roll_to_a_known_name_asks():
 
 
 @pytest.mark.parametrize(
-    "comment", ["roll 2 hide", "for 3 goblins", "drop 10 feet", "top 2 floors", "at 10:30", "mit Zauber 2"]
+    "comment", ["roll 2 hide", "for 3 goblins", "drop 10 floors", "top 2 floors", "at 10:30", "mit Zauber 2"]
 )
 def test_digits_are_a_comment_only_once_asked_or_when_stored(comment):
     as_written = Command(parse_command("1d20+2").rolls, comment)
     *_, last = readings = offered(parse_command, f"1d20+2 {comment}")
     assert last and readings[last] == as_written == saved_command(f"1d20+2 {comment}")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *(
+            "escondido só pro mestre",
+            "シークレット",
+            "シークレットで",
+            "que solo lo vea el máster",
+            "tylko dla MG",
+        ),
+        *("ukryty rzut", "скрытый бросок", "bitte nur für den Spielleiter sichtbar", "비밀로", "gm sees it"),
+    ],
+)
+def test_words_for_secrecy_in_any_common_language_ask(words):
+    assert any(one.secret for one in offered(parse_command, f"d20 {words}").values())
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["Malus 2", "Bonus 2", "Plus 2", "Modifikator 2", "Schwierigkeit 8", "Min 2", "Agility 2", "zork 2"],
+)
+def test_a_word_that_may_be_an_instruction_is_no_name(words):
+    assert offered(parse_command, f"4d6 {words}", KNOWN).get("") != Command(parse_command("4d6").rolls, words)
+
+
+@pytest.mark.parametrize(
+    "words", ["mitad de daño por salvar", "有利で", "halber Schaden", "sans le plus bas"]
+)
+def test_an_instruction_in_another_language_asks_with_no_digit_in_it(words):
+    assert len(offered(parse_command, f"4d6 {words}")) > 1
+
+
+@pytest.mark.parametrize(
+    ("stored", "notation"),
+    [
+        ("level 3 d6", "3d6"),
+        ("d20 count sixes", "1d20t=6"),
+        ("keep rerolling ones d6", "1d6rr1"),
+        ("pistol advantage <= 12", "pistol adv <= 12"),
+        ("pistol on the ogre need a 12", "pistol>=12"),
+        ("8d6 exploding + 1d8 exploding keep watch", "8d6!+1d8!"),
+    ],
+)
+def test_a_stored_roll_keeps_the_instructions_that_were_clear(stored, notation):
+    assert saved_command(stored).rolls == parse_command(notation).rolls
+
+
+def test_the_capital_that_opens_a_line_makes_no_name():
+    assert parse_command("Fireball 8 d6") == parse_command("8d6 Fireball")
+    assert "" not in offered(parse_command, "Damage 5 then 1d6")
 
 
 def test_too_many_instructions_or_repeats_are_refused():
