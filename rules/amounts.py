@@ -1,6 +1,7 @@
 """An amount of damage or healing: a number, or dice that give one total."""
 
 import re
+from functools import lru_cache
 
 from rules.dice import Dice, Expression, Roll, Scope, bounds, is_test, roll
 from rules.dice.ranges import require_throwable
@@ -14,6 +15,7 @@ _MOST_RECURRING = 1000
 _TO_FULL = re.compile(r"\b(?:full|to max)", re.IGNORECASE)
 
 
+@lru_cache(maxsize=1024)
 @unasked()
 def read_amount(text: str) -> Expression:
     """For text that is kept, and read again when nobody is there to ask."""

@@ -1,9 +1,9 @@
 """Typed text, read one way: it becomes tokens once, and each reader is a short grammar over them.
 
 `tokens` cuts text up and knows no language. `vocabulary` gives the words their meanings, from the files in
-`languages`. `cursor` is what a grammar walks the tokens with, and `shapes` is what it searches them with
-where the parts come in any order. Every other module is one reader. A reader accounts for every token,
-and gives one reading, asks among several with `rules.doubts.ask`, or refuses.
+`languages`. `patterns` matches the phrases there, `cursor` takes the numbers and brackets that fill their
+gaps, and `text` searches a piece of text with them. Every other module is one reader. A reader accounts for
+every token, and gives one reading, asks among several with `rules.doubts.ask`, or refuses.
 
 This room stands on `rules.dice` and `rules.names`, and below `lists`, `games`, `sheets`, `rolls` and `files`,
 which all read text. So a reader imports none of those. It is handed a game's words as `Phrases` of whatever

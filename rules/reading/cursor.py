@@ -73,13 +73,17 @@ class Cursor:
             return None
         return int(self.step().key)
 
-    def number(self) -> int | None:
-        """In digits, such as 1,000, or in words, such as twenty-five or two dozen."""
+    def number(self, *, spaced: bool = False) -> int | None:
+        """In digits, such as 1,000 or, if `spaced`, 1 000. Or in words, such as twenty-five or two dozen."""
         short = len(self.peek().key) <= 3
         if (number := self.digits()) is None:
             return self._spelt_number()
-        while short and self._is_joined(0, ",") and len(self.peek(1).key) == 3 and number < 10**_MOST_DIGITS:
-            self.at += 1
+        while short and number < 10**_MOST_DIGITS:
+            comma = self._is_joined(0, ",")
+            group = self.peek(comma)
+            if not (comma or spaced) or group.kind != "number" or len(group.key) != 3:
+                break
+            self.at += comma
             number = number * 1000 + int(self.step().key)
         return number
 

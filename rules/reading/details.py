@@ -4,16 +4,14 @@ To add a detail, list its forms under [details] in the vocabulary, and give `Ite
 It is then read, held to the field's bounds and written back. Add it to `Item.key` and to the card as well.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from rules.reading.cursor import Cursor
-from rules.reading.vocabulary import vocabulary
+from rules.reading.text import GAPS, Text
 
 Details = dict[str, Any]  # By the name of a thing's field.
-
-_OPERATORS = "+", "-", "*", "/"
-_KEEP = {"things.best": "kh1", "things.worst": "kl1"}
 
 
 class GameWords(NamedTuple):
@@ -22,70 +20,54 @@ class GameWords(NamedTuple):
     details: Callable[[str], Details]  # What a whole piece means in this game, such as a skill.
 
 
-def read_details(name: str, pieces: Iterable[str], game: GameWords) -> Details:
+def read_details(name: str, pieces: Sequence[str], game: GameWords, known: Details) -> Details:
     """What is not understood is kept as a note, as is a second value for the same field."""
-    details, notes, words = Details(), list[str](), Cursor(name)
-    heals = any(words.part(place).says("things.healing") for place in range(len(words.tokens)))
-    last_word = words.typed(-1)
+    details, notes = dict(known), list[str]()
     for piece in pieces:
-        whole = f"{last_word} {piece}" if piece.isdecimal() else piece  # `Leather armour (1)`
-        found = _rule(Cursor(whole), game) or _damage(Cursor(piece), game)
-        if not found or found.keys() & details.keys() or (heals and "damage" in found):
+        whole = f"{Cursor(name).typed(-1)} {piece}" if piece.isdecimal() else piece  # `Leather armour (1)`
+        text = Text(whole, "details", {**GAPS, "left": GAPS["number"], "known": partial(_known, game)})
+        count = text.whole("plural_count" if piece.isdecimal() else "how_many")
+        found = _rule(text, game) or _damage(text, game) or (count and {"count": count["number"]})
+        heals = "damage" in found and any(Text(name, "details").each("healing"))
+        if not found or heals or found.keys() & details.keys():
             found = {"note": piece}
         notes += filter(None, [found.pop("note", "")])
         details |= found
     return details | {"note": ", ".join(notes)}
 
 
-def _rule(piece: Cursor, game: GameWords) -> Details:
-    form, numbers = list[str](), list[int]()
-    while not piece.done:
-        if piece.peek().kind == "number" and (number := piece.number()) is not None:
-            form.append("#")
-            numbers.append(number)
-        elif not piece.take(":"):
-            form.append(piece.step().key)
-    match vocabulary().section("details").meanings.get(tuple(form)), numbers:
-        case "uses", [left, uses]:
-            return {"uses": uses, "used": uses - left} if 1 <= left <= uses else {}
-        case "damage", [number]:
+def _known(game: GameWords, cursor: Cursor) -> bool | None:
+    """A name that a formula can use, such as `str` or `ammo_max`, or any before a bracket: `max(…)`."""
+    start = cursor.at
+    while (word := cursor.kind("word")) and cursor.take("_"):
+        continue
+    is_call = cursor.peek().key == "(" and cursor.peek().joined
+    return (word and (is_call or game.is_name(cursor.typed(start, cursor.at)))) or None
+
+
+def _rule(piece: Text, game: GameWords) -> Details:
+    found = piece.whole("rule")
+    match list(found)[1:2], found.get("number", True):
+        case ["uses"], uses if "left" in found:
+            return {"uses": uses, "used": uses - found["left"]} if 1 <= found["left"] <= uses else {}
+        case ["damage"], number:
             return {"damage": str(number)}
-        case "worn", []:
+        case ["worn"], _:
             return {"stowed": False}
-        case field, _ if field and len(numbers) == form.count("#"):
-            return {field: numbers[0] if numbers else True}
-    return game.details(piece.typed())
+        case [field], number:
+            return {field: number}
+    return game.details(str(piece))
 
 
-def _damage(piece: Cursor, game: GameWords) -> Details:
+def _damage(piece: Text, game: GameWords) -> Details:
     """`2d6 shooting`, `d4 and poisoned`, `b[2d8]+2 damage`."""
-    if piece.says("things.damage"):
-        piece.take(":")
-    keep = _KEEP.get(piece.says(*_KEEP) or "", "")
-    dice = piece.bracketed() if keep else Cursor(piece.text, [piece.step()])
-    if not (dice and dice.kind("dice")):
+    if not (phrase := piece.at(0, "dice_first")):
         return {}
-    start = piece.at
-    while _continues_formula(piece.part(piece.at), game):
-        piece.take(*_OPERATORS)
-        if not piece.bracketed():
-            piece.step()
-    damage = game.damage(dice.typed(0, 1) + keep + dice.typed(1) + piece.typed(start, piece.at))
-    if not damage or piece.says("things.not_damage", "things.healing"):
+    found, rest = phrase.parts, piece.part(phrase.end)
+    keep = "kh1" if "best" in found else "kl1" if "worst" in found else ""
+    sums = [piece.typed(found[name]) for name in ("inner_sum", "sum") if name in found]
+    if not (damage := game.damage("".join([found["dice"].key, keep, *sums]))):
         return {}
-    piece.says("things.damage")
-    rest = piece.part(piece.at)
-    if rest.part(-1).says("things.damage") and not game.details(sort := rest.typed(0, -1)):
-        return {"damage": damage, "note": sort}  # `d6 fire damage`
-    return (_rule(rest, game) or {"note": rest.typed()}) | {"damage": damage}
-
-
-def _continues_formula(rest: Cursor, game: GameWords) -> bool:
-    """The `/d8` in `d6/d8` is other dice, and `+1 to hit` is no damage."""
-    if not (operator := rest.take(*_OPERATORS)):
-        return rest.peek().joined and not rest.says("things.damage")
-    operand = rest.step()
-    if operand.kind == "word":
-        return game.is_name(operand.key) or rest.peek().key in ("(", "_")
-    is_other_dice = operator.key == "/" and operand.kind == "dice"
-    return bool(operand.key) and not is_other_dice and not rest.says("things.bonus_for")
+    if (sort := rest.whole("sort_of_damage")) and not game.details(note := rest.typed(sort["text"])):
+        return {"damage": damage, "note": note}  # `d6 fire damage`
+    return (_rule(rest, game) or {"note": str(rest)}) | {"damage": damage}

@@ -1,28 +1,46 @@
 """Phrases with gaps, such as `{keep} the? {n} {highest}`, so that a language can choose its word order.
 
 A pattern is items parted by spaces. `a|b` is either word, and `_` a space within one. `{name}` is another
-meaning of the vocabulary, or a gap that the reader fills; `{a|b}` is either. After an item, `?` makes it
-optional and `*` lets it repeat. Before `{`, `&` looks ahead for it and `!` for its absence.
+meaning of the vocabulary, or a gap that the reader fills; `{a|b}` is either, and `{.name}` is a meaning in
+the pattern's own section. After an item, `?` makes it optional and `*` lets it repeat a few times. After `}`,
+`...` takes all that follow, if any do. Before `{`, `&` looks ahead for it, `!` for its absence, and `<` back.
 """
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from rules.reading.tokens import Token
 from rules.reading.vocabulary import Phrases, Vocabulary, vocabulary
 
 Found = tuple[tuple[str, Any], ...]
-"""The meanings that a match passed through, and what filled its gaps."""
+"""The meanings that a match passed through, each with its start and end, and what filled its gaps."""
 Gap = Callable[[int], Iterable[tuple[Any, int]]]
 """Each value that starts at a token, with the place after it."""
 
-_ITEM = re.compile(r"(?:(?P<looks>[&!])?\{(?P<names>.+)\}|(?P<words>.+?))(?P<times>[?*])?")
+_ITEM = re.compile(
+    r"(?:(?P<looks>[&!<])?\{(?P<names>.+)\}|(?P<words>.+?))(?P<times>(?<!\|)[?*]|(?<=\})\.{3})?"
+)
 _MOST_REPEATS = 5
-# Stand-ins for the key of a pattern's first token.
+_FURTHEST_BACK = 5  # In tokens.
+# Stand-ins for a token's key, by which most patterns are ruled out without being tried.
 _ANY, _NUMBER = "", "0"
-_GAP_OPENERS = dict.fromkeys(["n", "pool", "digits", "dice", "bare_dice", "kind_dice"], _NUMBER)
+_ANYTHING = frozenset({_ANY})
+_GAP_OPENERS = {
+    **dict.fromkeys(["n", "pool", "digits", "kind_dice"], frozenset({_NUMBER})),
+    **dict.fromkeys(["number", "numeral"], frozenset({"<number>"})),
+    **dict.fromkeys(["dice", "bare_dice"], frozenset({"<dice>"})),
+    **dict.fromkeys(["word", "capitalised"], frozenset({"<word>"})),
+    "mark": frozenset({"<mark>"}),
+    "brackets": frozenset("(["),
+}
+_KINDS = {
+    "number": ("<number>", _NUMBER),
+    "dice": ("<dice>", _NUMBER),
+    "word": ("<word>",),
+    "mark": ("<mark>",),
+}
 
 
 class _Item(NamedTuple):
@@ -32,17 +50,17 @@ class _Item(NamedTuple):
     times: str
 
 
-_Pattern = tuple[_Item, ...]
+class _Pattern(NamedTuple):
+    items: tuple[_Item, ...]
+    openers: frozenset[str]  # Its first token has one of these keys.
+    needs: frozenset[str]  # Some token has one of these.
 
 
 class Matcher:
     def __init__(self, tokens: Sequence[Token], gaps: Mapping[str, Gap]) -> None:
         self._tokens, self._gaps, self._words = tokens, gaps, vocabulary()
-        numbers = {keys[0] for keys in self._words.numbers.meanings}
-        self._opening = [
-            {_ANY, one.key, _NUMBER if one.kind in ("number", "dice") or one.key in numbers else _ANY}
-            for one in tokens
-        ]
+        self._opening = [_keys(self._words, one.kind, one.key) for one in tokens]
+        self._anywhere = _ANYTHING.union(*self._opening)
         self._known: dict[tuple[str, int], dict[int, Found]] = {}
 
     def longest(self, at: int, *meanings: str) -> int | None:
@@ -53,63 +71,97 @@ class Matcher:
         """By the place where each ends. Of two that end together, the earlier in the vocabulary counts."""
         if (found := self._known.get((name, at))) is not None:
             return found
-        if name in self._gaps:
-            found = {end: ((name, value),) for value, end in self._gaps[name](at)}
-        else:
-            found, opening = {}, self._opening[at] if 0 <= at < len(self._tokens) else {_ANY}
-            for pattern, openers in _patterns(self._words, name):
-                if not opening.isdisjoint(openers):
-                    found = self._ends(pattern, {at: ((name, True),)}) | found
+        if "." in name or (found := self._filled(name, at)) is None:
+            found, opening = {}, self._opening[at] if 0 <= at < len(self._tokens) else _ANYTHING
+            for pattern in _opened_by(self._words, name, opening):
+                if not self._anywhere.isdisjoint(pattern.needs):
+                    for end, inner in self._ends(pattern, {at: ()}).items():
+                        found.setdefault(end, ((name, (at, end)), *inner))
         self._known[name, at] = found
         return found
 
+    def _filled(self, gap: str, at: int) -> dict[int, Found] | None:
+        """None if there is no such gap."""
+        fill = self._gaps.get(gap)
+        return {end: ((gap, value),) for value, end in fill(at)} if fill else None
+
     def _ends(self, pattern: _Pattern, reached: dict[int, Found]) -> dict[int, Found]:
-        for item in pattern:
+        for item in pattern.items:
             if item.looks:
-                wanted = item.looks == "&"
-                reached = {at: found for at, found in reached.items() if bool(self._step(item, at)) == wanted}
-                continue
-            onward = reached if item.times else {}
-            for _ in range(_MOST_REPEATS if item.times == "*" else 1):
-                reached = {
-                    end: found + more
-                    for at, found in reached.items()
-                    for end, more in self._step(item, at).items()
-                }
-                onward = reached | onward
-            if not (reached := onward):
+                reached = {at: found for at, found in reached.items() if self._sees(item, at)}
+            elif item.times == "...":
+                reached = {self._past(item, at): found for at, found in reached.items()}
+            elif not item.times:
+                reached = self._after(item, reached)
+            else:
+                onward = reached
+                for _ in range(_MOST_REPEATS if item.times == "*" else 1):
+                    onward = self._after(item, onward)
+                    reached = onward | reached
+            if not reached:
                 break
         return reached
 
+    def _after(self, item: _Item, reached: dict[int, Found]) -> dict[int, Found]:
+        return {
+            end: found + more for at, found in reached.items() for end, more in self._step(item, at).items()
+        }
+
+    def _sees(self, item: _Item, at: int) -> bool:
+        if item.looks == "<":
+            return any(at in self._step(item, start) for start in range(at)[: -_FURTHEST_BACK - 1 : -1])
+        return bool(self._step(item, at)) == (item.looks == "&")
+
+    def _past(self, item: _Item, at: int) -> int:
+        while (ends := self._step(item, at)) and max(ends) > at:
+            at = max(ends)
+        return at
+
     def _step(self, item: _Item, at: int) -> dict[int, Found]:
+        if len(item.names) == 1:
+            return self.matches(item.names[0], at)
         if not item.names:
             return {end: () for _, end in item.words.starting(self._tokens, at)}
         return {end: found for name in item.names[::-1] for end, found in self.matches(name, at).items()}
 
 
+@lru_cache(maxsize=4096)
+def _keys(words: Vocabulary, kind: str, key: str) -> frozenset[str]:
+    is_spelt = any(keys[0] == key for keys in words.numbers.meanings)
+    return frozenset({_ANY, key, *_KINDS.get(kind, ()), _NUMBER if is_spelt else _ANY})
+
+
+@lru_cache(maxsize=16384)
+def _opened_by(words: Vocabulary, name: str, keys: frozenset[str]) -> list[_Pattern]:
+    return [pattern for pattern in _patterns(words, name) if not keys.isdisjoint(pattern.openers)]
+
+
 @cache
-def _patterns(words: Vocabulary, name: str) -> list[tuple[_Pattern, set[str]]]:
-    """With the keys that each can open with, which spares trying most of them."""
-    spellings = words.spellings.get(name if "." in name else f"rolls.{name}", ())
-    patterns = [tuple(map(_item, spelling.split())) for spelling in spellings]
-    return [(pattern, _openers(words, pattern)) for pattern in patterns]
+def _patterns(words: Vocabulary, name: str) -> list[_Pattern]:
+    patterns = []
+    for spelling in words.spellings.get(name if "." in name else f"rolls.{name}", ()):
+        items = tuple(_item(text, name.partition(".")[0]) for text in spelling.split())
+        later = (_openers(words, items[place:]) for place in range(1, len(items)))
+        needs = next((keys for keys in later if _ANY not in keys), _ANYTHING)
+        patterns.append(_Pattern(items, _openers(words, items), needs))
+    return patterns
 
 
-def _item(text: str) -> _Item:
+def _item(text: str, section: str) -> _Item:
     parts = _ITEM.fullmatch(text)
     assert parts
     words = Phrases(dict.fromkeys((parts["words"] or "").replace("_", " ").split("|"), True))
-    return _Item(words, parts["names"].split("|") if parts["names"] else [], parts["looks"], parts["times"])
+    names = [section + name if name[0] == "." else name for name in re.findall("[^|]+", parts["names"] or "")]
+    return _Item(words, names, parts["looks"], parts["times"])
 
 
-def _openers(words: Vocabulary, pattern: _Pattern) -> set[str]:
-    openers: set[str] = set()
-    for item in (item for item in pattern if not item.looks):
+def _openers(words: Vocabulary, items: Sequence[_Item]) -> frozenset[str]:
+    openers = frozenset[str]()
+    for item in (item for item in items if item.looks in (None, "&")):
         openers |= {keys[0] for keys in item.words.meanings}
         for name in item.names:
-            openers = openers.union(
-                *[inner for _, inner in _patterns(words, name)] or [{_GAP_OPENERS.get(name, _ANY)}]
-            )
+            inner = [pattern.openers for pattern in _patterns(words, name)]
+            openers = openers.union(*inner or [_GAP_OPENERS.get(name, _ANYTHING)])
         if not item.times:
             return openers
-    return {_ANY}
+    return _ANYTHING

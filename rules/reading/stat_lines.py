@@ -8,78 +8,65 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import groupby, product
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from rules.doubts import ask
 from rules.errors import Refusal
 from rules.messages import say
-from rules.names import bare, listing, near, one_line, quoted, which
-from rules.reading.scores import Label, Pair, ScoreWords, add_score, pairs_of, scores_shape
-from rules.reading.shapes import Shape
+from rules.names import bare, listing, near, one_line, quoted
+from rules.reading.scores import Label, Pair, ScoreWords, add_scores, in_order, pairs_of, term_of
+from rules.reading.text import Phrase, Span, Text
 
 T = TypeVar("T")
 
 _MARKDOWN = re.compile(r"`|(?<![\d*])\*+|(?<=\d)\*+(?![\d*])|(?<!\w)_+|(?<!_)_+(?!\w)")
 _SHORTEST_START, _LIKENESS = 3, 0.66
+# How names and numbers stand in the line, from the likeliest to be scores to the least.
+_ALONE, _CLEAR, _ADJUSTMENT, _BESIDE_WORDS, _IN_A_SENTENCE = range(5)
 
-# Kinds of term, to go in square brackets. What has been read is made of the kind `score` or `gear`.
-_MARK = "mark plus minus star slash table_heading"
-_LAYOUT = f"{_MARK} stop colon"
-_WORD = "word capital rung label tells"
-_JOIN = "minus slash stop colon comma and or attacks heading"
 
-_IN_ORDER = f"^[number and comma {_LAYOUT}]* (comma | $)"
-_RUN = f"[label number] ([{_LAYOUT}]* [label number])*"
-_BESIDE_NUMBER = "(?<=number) [word capital] (?![brackets dice]) | [word capital] (?=colon? number)"
-# A capital starts a new piece, as does a weapon's name.
-_SENTENCE_GOES_ON = f"(?![{_WORD} minus]+ [brackets dice] | label colon) [word rung label tells] .*"
-_WEAPON = (
-    f"(^ | (?<=[score gear comma stop brackets dice attacks heading])) [{_JOIN} {_MARK}]*+"
-    f"(?P<it> [{_WORD} {_MARK} number times and or]++"
-    f"([brackets shown]+ ([times star] number)? | dice (?![{_WORD}]) brackets*))"
-)
-_ATTACKS = "attacks ([^capital colon stop dice heading score] | dice capital*)*"
-_DICE_FIRST = (
-    "(?P<count> number [times star]?)? (?P<dice> dice)"
-    "(?P<name> capital*+ [word rung label minus]*+) (?![tells number]) (?P<rest> brackets*)"
-)
-_NOTE = (
-    f"(score score (?=[brackets shown]) | [attacks heading])? [^{_JOIN} table_heading score gear]"
-    f"([^score gear]* [^{_JOIN} score gear])? ((?<=[{_WORD}]) stop)?"
-)
+class _Scores(NamedTuple):
+    span: Span
+    pairs: list[Pair]
+    standing: int
+
+    def __str__(self) -> str:
+        return ", ".join(f"{label} {number}" for label, number in self.pairs)
 
 
 def read_stat_line(
-    text: str, game: ScoreWords, thing: Callable[[str], T | None]
+    typed: str, game: ScoreWords, thing: Callable[[str], T | None]
 ) -> tuple[dict[Label, int], list[T], list[str]]:
     """Its numbers, gear and notes. `thing` reads a weapon or armour, if that is what its text is."""
-    shape = _without_slips(scores_shape(_MARKDOWN.sub("", one_line(text)), game), game)
-    scores, gear = dict[Label, int](), list[T]()
-    for places, pairs in _scores(shape, game, scores):
-        for pair in pairs:
-            add_score(scores, *pair)
-        shape = shape.renamed(places, "score")
-    for places, words in sorted(_weapons(shape), key=lambda weapon: weapon[0].start):
-        if item := thing(words):
-            gear.append(item)
-            shape = shape.renamed(places, "gear")
-    return scores, gear, [str(note).rstrip("| ") for note in shape.parts(_NOTE)]
+    line = Text(_MARKDOWN.sub("", one_line(typed)), "stat_lines", game.gaps())
+    line.require_paired_brackets()
+    if slips := dict(_slips(line, game)):
+        line = Text(line.cursor, "stat_lines", game._replace(labels={**game.labels, **slips}).gaps())
+    scores, spans, gear, notes = dict[Label, int](), list[Span](), list[T](), list[Text]()
+    for (start, end), pairs, _ in _scores(line, game, scores):
+        add_scores(scores, pairs)
+        spans.append((start, after := line.forward(end, "remark")))
+        notes += [line.part(start, after)] * (after > end)  # `AC 13 (slime)`
+    for piece in line.around(spans):
+        items = {span: item for span, words in _weapons(piece) if (item := thing(words))}
+        gear += items.values()
+        notes += (one.trimmed("before_note", "after_note") for one in piece.around(items))
+    as_typed = sorted(filter(None, notes), key=lambda note: note.cursor.tokens[0].start)
+    return scores, gear, list(map(str, as_typed))
 
 
-def _without_slips(shape: Shape, game: ScoreWords) -> Shape:
+def _slips(line: Text, game: ScoreWords) -> Iterator[tuple[str, Label]]:
     """A word beside a number that has no name may be the start of a score's name, or a slip for one."""
-    named = {term.value for term in shape.terms if term.kind == "label"}
-    for clause in shape.find("[^comma]+"):
-        if len(shape[clause].parts("number")) <= len(shape[clause].parts("label")):
+    named = {one.parts.get("label") for one in line.each("term", "aside")}
+    for clause in line.each("clause"):
+        found = list(line.each("term", "maybe_slip", "aside", within=clause.span))
+        if sum("value" in one.parts for one in found) <= sum("name" in one.parts for one in found):
             continue
-        is_alone = clause.stop - clause.start == 2
-        scores = {
-            key: one for key, one in game.labels.items() if one.is_score and (is_alone or one not in named)
-        }
-        for word in shape.find(_BESIDE_NUMBER, clause):
-            if label := _score_meant(str(shape[word]), scores):
-                shape = shape.renamed(word, "label", label)
-    return shape
+        is_alone = sum(one.end - one.start for one in found[:2]) == clause.end - clause.start
+        scores = {k: one for k, one in game.labels.items() if one.is_score and (is_alone or one not in named)}
+        for word in (line.typed(one.span) for one in found if "maybe_slip" in one.parts):
+            if label := _score_meant(word, scores):
+                yield word, label
 
 
 def _score_meant(word: str, scores: dict[str, Label]) -> Label | None:
@@ -93,71 +80,71 @@ def _score_meant(word: str, scores: dict[str, Label]) -> Label | None:
     return ask(question, {**meant, say("Keep it as a note"): None})
 
 
-def _scores(shape: Shape, game: ScoreWords, given: dict[Label, int]) -> Iterator[tuple[slice, list[Pair]]]:
+def _scores(line: Text, game: ScoreWords, given: dict[Label, int]) -> Iterator[_Scores]:
     """Those that stand alone come first. What is among words gives way to what is `given` by then."""
-    for places in shape.find(_IN_ORDER):
-        yield places, list(pairs_of(shape[places], game, in_order=True))
-        shape = shape.renamed(places, "comma")
-    among_words = []
-    for places, pairs in filter(None, (_paired(shape, run, game) for run in shape.find(_RUN))):
-        before, after = shape[: places.start], shape[places.stop :]
-        is_adjustment = any(not name.takes_sign and it.value.sign in ("plus", "minus") for name, it in pairs)
-        is_led = len(pairs) == 1 and bool(before.fits(f".* [{_WORD}]"))
-        is_followed = len(pairs) == 1 and bool(after.fits(_SENTENCE_GOES_ON))
-        is_title = before.fits("capital [word capital]*")
-        lead, tail = before[-3:].parts(f"[{_WORD}]* $")[0], after[:3].parts(f"[{_WORD}]*")[0]
-        piece = shape[places.start - len(lead) : places.stop + len(tail)]
-        doubt = str(piece) if is_followed or (is_led and not is_title) else ""
-        if before.fits("(.* comma)?") and after.fits("(comma .*)?") and not is_adjustment:
-            yield places, pairs
-        elif not ((is_led and is_followed) or (doubt and is_adjustment)):
-            among_words.append((doubt, is_adjustment, places, pairs))
-    for doubt, _, places, pairs in sorted(among_words, key=lambda one: (bool(one[0]), one[1])):
-        question = say("Is {text} one of its numbers?", text=quoted(doubt))
-        is_new = not any(label in given for label, _ in pairs)
-        if is_new and (not doubt or ask(question, {_shown(pairs): True, say("Keep it as a note"): False})):
-            yield places, pairs
+    opening = line.forward(0, "in_order")
+    if numbers := [term_of(line, one) for one in line.each("term", within=(0, opening))]:
+        yield _Scores((0, opening), list(pairs_of(in_order(numbers, game), game)), _ALONE)
+    runs = [one for one in line.each("run", "aside", within=(opening, len(line))) if "run" in one.parts]
+    every = [(run, readings) for run in runs if (readings := _readings(line, run, game))]
+    for run, readings in sorted(every, key=lambda one: one[1][0].standing):
+        new = [one for one in readings if one.standing == _ALONE or not given.keys() & dict(one.pairs)]
+        if len(new) == 1 and new[0].standing < _BESIDE_WORDS:
+            yield new[0]
+        elif new:
+            words = max(run.start - 3, line.back(run.start, "word")), line.forward(run.end, "few_words")
+            question = say("Is {text} one of its numbers?", text=quoted(line.typed(words)))
+            yield from ask(question, {str(one): [one] for one in new} | {say("Keep it as a note"): []})
 
 
-def _paired(shape: Shape, run: slice, game: ScoreWords) -> tuple[slice, list[Pair]] | None:
+def _standing(line: Text, span: Span, pairs: list[Pair]) -> int:
+    is_adjustment = any(not name.takes_sign and it.sign in ("plus", "minus") for name, it in pairs)
+    sides = [
+        one for one in (line.at(span[0], "led"), line.at(span[1], "followed")) if one and len(pairs) == 1
+    ]
+    if len(sides) + is_adjustment > 1:
+        return _IN_A_SENTENCE
+    if sides or is_adjustment:
+        return _BESIDE_WORDS if sides else _ADJUSTMENT
+    return _ALONE if line.at(span[0], "after_comma") and line.at(span[1], "before_comma") else _CLEAR
+
+
+def _readings(line: Text, run: Phrase, game: ScoreWords) -> list[_Scores]:
     """What is spare at either end belongs to the words there: `Speed 30 STR 15`, `WIL 8 2 claws (d6)`."""
-    before, after = shape[: run.start], shape[run.stop :]
-    places = [found.start for found in shape.find("[label number]", run)]
-    is_skill = [term.kind == "label" and not term.value.is_score for term in shape[run].terms]
-    is_led = before.fits(f".* [^comma brackets {_LAYOUT}] [{_LAYOUT}]*")
-    is_followed = after.fits(f"mark .* | [minus star]? [^comma {_LAYOUT}] .*")
-    if before.fits(".* tells"):
-        return None
-    if shape[run].fits("label") and not (is_led or is_skill[0]):
-        if found := after.fits("colon? (?P<dice> dice) .*"):
-            dice, name = found["dice"], shape[run]
-            raise Refusal(say("“{dice}” is dice. Give {name} as a number.", dice=dice, name=name))
-        is_followed = {} if after.fits("[brackets shown] .*") else is_followed
+    if line.at(run.start, "told"):
+        return []
+    phrases = list(line.each("term", within=run.span))
+    terms = [term_of(line, one) for one in phrases]
+    is_led, is_followed = line.at(run.start, "after_words"), line.at(run.end, "before_words")
+    is_skill = [isinstance(one, Label) and not one.is_score for one in terms]
+    if not (is_led or is_skill[0]) and (rolled := line.at(run.start, "rolled")):
+        dice = line.typed(rolled.parts["formula"])
+        raise Refusal(say("“{dice}” is dice. Give {name} as a number.", dice=dice, name=terms[0]))
     starts, ends = range(3 if is_led or is_skill[0] else 1), range(3 if is_followed or is_skill[-1] else 1)
-    for _, cuts in groupby(sorted(product(starts, ends), key=sum), sum):
-        readings = {}
+    for spare, cuts in groupby(sorted(product(starts, ends), key=sum), sum):
+        if spare >= len(terms):
+            return []
+        readings = []
         for start, end in cuts:
-            if not (kept := places[start : len(places) - end]):
-                return None
             with suppress(Refusal):
-                pairs = list(pairs_of(shape[kept[0] : kept[-1] + 1], game))
-                readings[_shown(pairs)] = slice(kept[0], kept[-1] + 1), pairs
+                pairs = list(pairs_of(terms[start : len(terms) - end], game))
+                span = phrases[start].start, phrases[-1 - end].end
+                readings.append(_Scores(span, pairs, _standing(line, span, pairs)))
         if readings:
-            return which(str(shape[run]), readings)
-    return None if is_led else (run, list(pairs_of(shape[run], game)))  # That refuses, and says why.
+            return [one for one in readings if one.standing != _IN_A_SENTENCE]
+    if not is_led:
+        list(pairs_of(terms, game))  # That refuses, and says why.
+    return []
 
 
-def _shown(pairs: list[Pair]) -> str:
-    return ", ".join(f"{label} {number.text}" for label, number in pairs)
-
-
-def _weapons(shape: Shape) -> Iterator[tuple[slice, str]]:
+def _weapons(piece: Text) -> Iterator[tuple[Span, str]]:
     """Where each may be, and its words as a thing's. Among attacks, `d10 spear` is `spear (d10)`."""
-    for attacks in shape.find(_ATTACKS):
-        for places in shape.find(f"(?<=[{_JOIN}]) {_DICE_FIRST}", attacks):
-            yield places, "{count} {name} ({dice}) {rest}".format_map(shape[places].fits(_DICE_FIRST))
-            shape = shape.renamed(places, "gear")
-    for places in shape.find(_WEAPON):
-        average = shape[places].fits(".* (?P<number> number) brackets+")  # As in `takes 7 (2d6)`.
-        if not (average and str(average["number"]).isdecimal()):
-            yield places, str(shape[places])
+    attacks = {place for one in piece.each("attack_list") for place in range(*one.span)}
+    for one in piece.each("dice_first", "weapon", "no_weapon"):
+        if "weapon" in one.parts:
+            yield one.span, piece.typed(one.span)
+        elif "dice_first" in one.parts and one.start in attacks:
+            count, name, dice, rest = (
+                piece.typed(one.parts[it]) for it in ("count", "arm", "formula", "details")
+            )
+            yield one.span, f"{count} {name} ({dice}) {rest}"

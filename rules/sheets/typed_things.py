@@ -112,7 +112,7 @@ def written(item: Item) -> str:
     for field, value in asdict(item).items():
         forms = spellings.get(f"details.{field}")
         if forms and field not in ("damage", "stowed") and value != getattr(plain, field):
-            details.append(forms[0].replace("#", str(value)))
+            details.append(forms[0].replace("{number}", str(value)))
     inside = ", ".join(filter(None, [*details, item.note]))
     return f"{item.name} ({inside})" if inside else item.name
 

@@ -101,9 +101,9 @@ def test_a_number_in_a_sentence_is_a_note(sentence, line):
 
 
 def test_a_title_or_a_heading_is_no_sentence():
-    sheet = npc("Giant eel 9hp, STR 15, Armour 1 Attacks: d6 coil").sheet
+    sheet = npc("Warband scale 9hp, STR 15, Armour 1 Attacks: d6 coil").sheet
     assert [sheet.scores[key] for key in ("hp_max", "str", "armour")] == [9, 15, 1]
-    assert (sheet.gear, sheet.description) == ((Item("coil", damage="1d6"),), "Giant eel")
+    assert (sheet.gear, sheet.description) == ((Item("coil", damage="1d6"),), "Warband scale")
 
 
 @pytest.mark.parametrize(
@@ -111,10 +111,25 @@ def test_a_title_or_a_heading_is_no_sentence():
     [
         ("1 Armor against fire", "armour", {"Armour 1": (1, "against fire"), "Keep it as a note": (0, None)}),
         ("12 STRR", "str", {"Strength": (12, ""), "Keep it as a note": (10, None)}),
+        ("Absorbs 9 HP", "hp_max", {"Hit protection 9": (9, "Absorbs"), "Keep it as a note": (3, None)}),
+        (
+            "Giant eel 9hp, STR 15",
+            "hp_max",
+            {"Hit protection 9": (9, "Giant eel"), "Keep it as a note": (3, "Giant eel 9hp")},
+        ),
+        (
+            "Absorbs 9 HP 12 STR",
+            "hp_max",
+            {"Hit protection 9": (9, "Absorbs"), "Keep it as a note": (3, "Absorbs 9 HP")},
+        ),
         (
             "Imp 4 HP 2 Ox",
             "hp_max",
-            {"Hit protection 4": (4, "Imp\n2 Ox"), "Hit protection 2": (2, "Imp 4\nOx")},
+            {
+                "Hit protection 4": (4, "Imp\n2 Ox"),
+                "Hit protection 2": (2, "Imp 4\nOx"),
+                "Keep it as a note": (3, None),
+            },
         ),
     ],
 )
