@@ -1,6 +1,7 @@
 """Gear, gifts and the stash."""
 
 import random
+import re
 from collections import Counter
 
 import pytest
@@ -78,6 +79,7 @@ async def test_an_npcs_things_are_the_referees(table, vlobb):
     await referee("check", ability="agility", character="Fence")
     back = await vlobb("item give", item="10 credits", to="Fence")
     seen = [paid.public_text, back.text, (await vlobb("undo")).text, (await vlobb("log")).text]
+    seen = [re.sub(r"<t:\d+", "", text) for text in seen]  # A time can hold any digits.
     assert not any(
         secret in text for text in seen for secret in ("900", "850", "860", "Stiletto", "duke", "greed")
     )
