@@ -3,29 +3,32 @@
 It plays the player. It makes the new character that is nearest to the sheet, and then trains and takes the
 game's actions, with the best dice, for as long as that brings it nearer. What still differs is unearned. So
 is anything that it gives up on, and any field of the sheet that is not known here to be the player's own.
+Conditions and offers that checks and wounds leave behind are found from the game's steps instead.
 """
 
 import itertools
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from rules import allowance
 from rules.dice import Expression, bounds, names
 from rules.errors import Refusal
-from rules.games.steps import Action
-from rules.games.system import WORN, Stat
+from rules.games.steps import Action, Step
+from rules.games.system import WORN, Stat, System
 from rules.names import fold
 from rules.rolls import actions
 from rules.sheets import advancement, choosing, counters, dealing
 from rules.sheets.character import Character
 from rules.sheets.consequences import with_consequences
-from rules.sheets.effects import Effect, SetCount, apply
-from rules.sheets.sheet import FIELDS, Condition, Counter, Entry, Pick, Sheet
+from rules.sheets.effects import Count, Effect, SetCount, apply
+from rules.sheets.fingerprints import within
+from rules.sheets.sheet import FIELDS, Condition, Counter, Entry, Offer, Pick, Sheet
 
 # A player writes these freely, or is only the worse for them.
 _THEIR_OWN = {"gear", "description", "portrait", "damage", "fate"}
-_STEPS_TO_TRY = 200_000
+_STEPS_TO_TRY, _STEPS_TO_READ_ONE = 200_000, 20
 
 
 class Unearned(NamedTuple):
@@ -73,14 +76,85 @@ def _is_harmless(entry: Entry, character: Character) -> bool:
         known = character.system.condition_spellings.get(fold(entry.name))
         if entry.modifier > 0 or not known:
             return entry.modifier <= 0
+        if known.key in _met_in_play(character.system).conditions:
+            return True
         modifier = character.values.of(known.modifier)
         burdens = (modifier < 0, known.disadvantage, known.helpless, known.slots > 0, known.no_healing)
         return modifier <= 0 and any(burdens)
+    if isinstance(entry, Offer):
+        return set(entry.actions) <= _met_in_play(character.system).offers
     if isinstance(entry, Pick):  # Its ranks cost nothing, so they must be the ones that the game gives.
         choice = character.system.creation.choices.get(entry.name)
         option = choice and choosing.option_of(character, choice)
         return all(option and option.ranks.get(one.name) == one.value for one in entry.ranks)
     return False
+
+
+class _MetInPlay(NamedTuple):
+    counters: set[str]  # The referee's, that checks or wounds raise.
+    conditions: set[str]
+    offers: set[str]
+
+
+@lru_cache(maxsize=256)
+def _met_in_play(system: System) -> _MetInPlay:
+    """What checks, wounds and a player's own actions can leave a character with, whatever the dice.
+
+    An offer that could change any other number of the referee's is left out, and has to be earned.
+    """
+    steps = [step for kind in system.checks.values() for step in kind.steps]
+    steps += [step for kind in system.checks.values() for one in kind.outcomes for step in one.steps]
+    steps += [step for one in system.triggers if not _reads_referees(system, one.when) for step in one.steps]
+    raised = {step.subject for step in steps if step.verb == "+="} & system.counters.keys()
+    never_locked = {key for key, action in system.actions.items() if action.who != "offer"}
+    met = _MetInPlay(raised, set(), never_locked)
+    for action in system.actions.values():
+        if action.who == "player" and not _reads_referees(system, action.needs):
+            steps += _steps_of(action)
+    while steps:
+        for step in _each(system, [steps.pop()]):
+            if step.verb == "gain" and (condition := system.condition_spellings.get(fold(step.subject))):
+                met.conditions.add(condition.key)
+            for action in _offered(system, step):
+                if action.key not in met.offers and _referees_changed_by(system, action) <= raised:
+                    met.offers.add(action.key)
+                    steps += _steps_of(action)
+    return met
+
+
+def _each(system: System, steps: list[Step]) -> Iterator[Step]:
+    for step in within(system, steps):
+        allowance.spend(allowance.STEPS, _STEPS_TO_READ_ONE)
+        yield step
+
+
+def _steps_of(action: Action) -> list[Step]:
+    return [*action.steps, *(step for steps in action.outcomes.values() for step in steps)]
+
+
+def _offered(system: System, step: Step) -> list[Action]:
+    return [system.action_named(name) for name in step.subject.split(" or ")] if step.verb == "offer" else []
+
+
+def _is_referees(system: System, name: str) -> bool:
+    """Whether a player cannot move the number of this name. Points and most counters are their own."""
+    field, key = system.settable.get(name, ("pools", ""))
+    return not system.counters[key].players if field == "counters" else field != "pools"
+
+
+def _reads_referees(system: System, formula: Expression | None) -> bool:
+    return formula is not None and any(_is_referees(system, name) for name in names(formula))
+
+
+def _referees_changed_by(system: System, action: Action) -> set[str]:
+    """The referee's numbers that it can change, or that any action to which it leads can."""
+    reached, changed = [action], set[str]()
+    for each in reached:
+        changed.update(each.pick)
+        for step in _each(system, _steps_of(each)):
+            changed.update([step.subject] if step.verb in ("=", "+=", "-=") else ())
+            reached += [one for one in _offered(system, step) if one not in reached]
+    return {name for name in changed if _is_referees(system, name)}
 
 
 def _differences(reached: Character, wanted: Holdings) -> list[Unearned]:
@@ -180,6 +254,8 @@ def _next_moves(start: Character, wanted: Holdings) -> Iterator[Character]:
         yield moved
         offered = [one for one in allowed if actions.offer_of(moved, one)]
         yield from _after_actions(moved, short, offered if moved.sheet.offers != start.sheet.offers else [])
+    for key in sorted(short & _met_in_play(start.system).counters):
+        yield apply(start, [Count(key, 1)])
 
 
 def _after_actions(start: Character, short: set[str], among: list[Action]) -> Iterator[Character]:

@@ -1,16 +1,19 @@
 """What a player could have put on a sheet, and what only a referee could."""
 
 import random
+from contextlib import suppress
 
 import pytest
 
+from rules.errors import Refusal
 from rules.files import character_file
 from rules.games.file import built_in_game
 from rules.games.shelf import catalogue
-from rules.rolls import actions
+from rules.rolls import actions, aftermath, rolling
+from rules.rolls.request import Request
 from rules.sheets import advancement, choosing
 from rules.sheets.consequences import with_consequences
-from rules.sheets.effects import SetCount, apply
+from rules.sheets.effects import Damage, SetCount, apply
 from rules.sheets.sheet import Condition, Counter, Item, Offer, Pick
 from rules.unearned import unearned
 
@@ -81,6 +84,39 @@ def test_what_a_players_own_actions_gave_is_earned(game, counter, steps):
         assert not found(character), seed
 
 
+def checked(character, check, roller, taken=()):
+    result = rolling.make(check, roller)
+    return after(character, *aftermath.consequences(character, result, roller, taken, "all"))
+
+
+def played(character, seed):
+    """Up to a dozen checks, small wounds and actions of their own."""
+    chance, roller, system = random.Random(seed), dice(seed), character.system
+    for move in chance.choices(("check", "wound", "act", "act"), k=chance.randint(1, 12)):
+        own = [one for one in actions.possible(character) if not actions.is_referees(character, one)]
+        with suppress(Refusal):
+            if move == "check":
+                request = Request(
+                    chance.choice(list(system.traits)), None, chance.choice(list(system.checks))
+                )
+                character = checked(character, rolling.prepare(character, request), roller)
+            elif move == "wound" and system.pools and not character.dead:
+                character = after(character, Damage(next(iter(system.pools)), chance.randint(1, 3), 0))
+            elif move == "act" and own:
+                character = taking(character, (action := chance.choice(own)).key, chance.random())
+                if action.check:
+                    check = rolling.set_up(character, actions.reading(character, action))
+                    character = checked(character, check, roller, [action])
+    return character
+
+
+# Cairn's scars, and its save against them, can raise a maximum, and only a referee's damage brings them.
+@pytest.mark.parametrize("game", sorted(catalogue().keys() - {"cairn"}))
+def test_honest_play_leaves_nothing_unearned(game):
+    for seed in range(20):
+        assert not found(played(new(game, seed), seed)), seed
+
+
 def test_a_level_pays_for_no_more_than_it_gives():
     character = new("dungeon-world")
     best = dict.fromkeys(character.system.creation.dealt, 18)
@@ -94,6 +130,9 @@ def test_a_level_pays_for_no_more_than_it_gives():
         ("rogue-planet", {"conditions": (Condition("Blessed", modifier=9),)}, ("conditions", "Blessed")),
         ("rogue-planet", {"choices": (Pick("a", "b", ranks=(Counter("stealth", 9),)),)}, ("choices", "a")),
         ("fate-accelerated", {"offers": (Offer("raise_approach"),)}, ("offers", "raise_approach")),
+        ("maze-rats", {"offers": (Offer("raise_ability"),)}, ("offers", "raise_ability")),
+        ("cairn", {"offers": (Offer("mend_bone"),)}, ("offers", "mend_bone")),
+        ("fate-accelerated", {"offers": (Offer("mark_box1", ("raise_approach",)),)}, ("offers", "mark_box1")),
     ],
 )
 def test_other_parts_of_a_sheet_can_be_unearned(game, change, what):
