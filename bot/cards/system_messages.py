@@ -74,6 +74,7 @@ OUT_OF_DATE = problem(
     say("That is from another version of the bot, and did nothing. Reload Discord and type it again.")
 )
 NOT_SHOWN = problem(say("Discord refused my reply. /log shows what was saved. Please tell the bot's host."))
+SEE_BELOW = Card("", [say("See the card below.")], unframed=True)
 FORM_REFUSED = problem(
     say("Discord refused to open the form. Type the command with its options, and tell the bot's host.")
 )

@@ -12,7 +12,7 @@ from bot.errors import HostError
 from bot.host import config
 from bot.host.client import fair_die
 from bot.host.serve import until_signalled
-from bot.store.database import PATIENCE, Unavailable, Unconfirmed
+from bot.store.database import PATIENCE, DatabaseFailed, Unavailable
 from bot.store.engines import copying, open_database, pg_dump, require_postgres, sqlite_files, sqlite_path
 from rules.dice import TooCostly
 from rules.documents import LARGEST_FILE, decode
@@ -145,7 +145,7 @@ async def copy(source: str, target: str) -> None:
             rows = await copying.copy(
                 old, new, lambda table, done, total: print(f"{table}: {done:,} of {total:,}")
             )
-        except (Unavailable, Unconfirmed) as error:
+        except DatabaseFailed as error:
             raise HostError(
                 f"The copy did not finish: {error}. The original is unchanged; try again."
             ) from None

@@ -17,7 +17,7 @@ from bot.play import rolls, upgrading
 from bot.play.scene import Caller, Scene
 from bot.rights import Right
 from bot.store import retention
-from bot.store.database import Unavailable, Unconfirmed
+from bot.store.database import DatabaseFailed
 from bot.store.pacing import Pacer
 
 log = logging.getLogger(__name__)
@@ -126,7 +126,7 @@ class ClearingReceipts(commands.Cog):
 def attempted() -> Iterator[None]:
     try:
         yield
-    except (Unavailable, Unconfirmed) as error:
+    except DatabaseFailed as error:
         log.warning("Upkeep will be tried again; the database failed: %s", error)
     except Exception:  # It would end the loop for good.
         log.exception("Upkeep failed, and will be tried again")

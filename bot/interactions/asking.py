@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from bot.cards.card import Answer, Card, Form, in_place
 from bot.cards.questions import MOST_MEANINGS, answered_card, edited_card, over_card, question_card, with_edit
 from bot.cards.system_messages import refusal
-from bot.interactions import forms
+from bot.interactions import forms, posted
 from bot.interactions.forms import Sent
 from bot.interactions.internals import saved_attachment, saved_user
-from bot.interactions.posted import edited
+from bot.interactions.reply import SentMessage
 from bot.interactions.shared_client import Interaction
 from bot.play import upgrading
 from bot.play.scene import Scene
@@ -95,7 +95,7 @@ class Detour:
     def __init__(self, interaction: Interaction, pressed: Posted | None = None) -> None:
         self._interaction, self.pressed, self._closed = interaction, pressed, edited_card()
         self.command: str | None = None
-        self.redrawn: Posted | None = None
+        self.redrawn: SentMessage | None = None
 
     async def use_up(self, scene: Scene) -> None:
         """A form can be sent any number of times."""
@@ -109,8 +109,8 @@ class Detour:
         for card in cards:
             if not card.replaces:
                 placed.append(card)
-            elif pressed and await edited(self._interaction.client, pressed, card, None, 0):
-                self.redrawn = pressed if card.has_undo else None
+            elif pressed and await posted.edit(self._interaction.client, [SentMessage(pressed)], card):
+                self.redrawn = SentMessage(pressed) if card.has_undo else None
             else:
                 placed.append(replace(card, replaces=False, private=card.private or not pressed))
         return placed

@@ -1,85 +1,57 @@
-"""Edits cards that were posted earlier, such as that of an act which has been undone."""
+"""Edits cards that were posted earlier, such as a fight's, or that of an act which has been undone."""
 
 import asyncio
 import logging
 import time
-from collections import OrderedDict
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 import discord
 
 from bot.cards.card import Card
 from bot.cards.message import as_edit, holds_text, plainer
-from bot.cards.undoing import UNDONE
+from bot.cards.system_messages import SEE_BELOW
 from bot.interactions.deadlines import DEADLINE, waited_for
-from bot.interactions.reply import FAILURES, Invalid, checked_by_discord
-from bot.store import receipts
-from bot.store.receipts import Posted
-from bot.store.servers import Store
+from bot.interactions.reply import FAILURES, Invalid, SentMessage, checked_by_discord
 
 log = logging.getLogger(__name__)
 
-_MOST_REMEMBERED = 500
 _TOKEN_LASTS = 14 * 60
 
 
-class _Recent(NamedTuple):
-    card: Posted
-    token: str
-    at: float
+async def edit(client: discord.Client, messages: Sequence[SentMessage], card: Card) -> Sequence[SentMessage]:
+    """Gives the messages that now show the card, or none if it failed.
 
-
-class PostedCards:
-    """An interaction's token can edit a private card, and needs no permission, but is not for storing."""
-
-    def __init__(self) -> None:
-        self._recent: OrderedDict[int, _Recent] = OrderedDict()
-
-    def remember(self, interaction: int, token: str, card: Posted) -> None:
-        self._recent[interaction] = _Recent(card, token, time.monotonic())
-        if len(self._recent) > _MOST_REMEMBERED:
-            self._recent.popitem(last=False)
-
-    async def mark_undone(
-        self, client: discord.Client, store: Store, interaction: int, marked: int | None
-    ) -> None:
-        """Unless it is the message already `marked`. One that cannot be edited waits for its next press."""
-        recent = self._recent.pop(interaction, None)
-        card = recent.card if recent else await receipts.card_of(store, interaction)
-        if card and card.message != marked:
-            await edited(client, card, UNDONE, recent and recent.token, recent.at if recent else 0)
-
-
-async def edited(client: discord.Client, posted: Posted, card: Card, token: str | None, since: float) -> bool:
+    There are several if Discord refused the card and its text ran on. Any no longer needed point to the rest.
+    """
     try:
-        message = await _edit(client, posted, card, token, since)
+        message = await _edit(client, messages[-1], card, over_text=False)
         if not card.unframed and holds_text(message):  # It was last shown as plain text, which is now stale.
-            await _edit(client, posted, card, token, since, over_text=True)
+            await _edit(client, messages[-1], card, over_text=True)
     except Invalid:
-        parts = plainer(card)
-        return len(parts) == 1 and await edited(client, posted, parts[0], token, since)
+        if not 0 < len(parts := plainer(card)) <= len(messages):
+            return ()
+        showing = messages[-len(parts) :]
+        if not all([await edit(client, [one], part) for one, part in zip(showing, parts, strict=True)]):
+            return ()
     except FAILURES as error:
-        log.info("Could not edit message %s: %s", posted.message, type(error).__name__)
-        return False
-    return True
+        log.info("Could not edit message %s: %s", messages[-1].place.message, type(error).__name__)
+        return ()
+    else:
+        showing = messages[-1:]
+    for spare in messages[: -len(showing)]:
+        await edit(client, [spare], SEE_BELOW)
+    return showing
 
 
-async def _edit(
-    client: discord.Client,
-    posted: Posted,
-    card: Card,
-    token: str | None,
-    since: float,
-    *,
-    over_text: bool = False,
-) -> discord.Message:
+async def _edit(client: discord.Client, sent: SentMessage, card: Card, *, over_text: bool) -> discord.Message:
     """By the interaction's token while it lasts, and otherwise as the bot, which must see the channel."""
-    if token and time.monotonic() - since < _TOKEN_LASTS:
-        webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
+    channel, message = sent.place
+    if sent.token and time.monotonic() - sent.at < _TOKEN_LASTS:
+        webhook = discord.Webhook.partial(client.application_id or 0, sent.token, client=client)
         with suppress(*FAILURES), checked_by_discord():
             async with asyncio.timeout(DEADLINE):
-                return await webhook.edit_message(posted.message, **as_edit(card, over_text=over_text))
-    message = client.get_partial_messageable(posted.channel).get_partial_message(posted.message)
+                return await webhook.edit_message(message, **as_edit(card, over_text=over_text))
+    target = client.get_partial_messageable(channel).get_partial_message(message)
     with checked_by_discord():
-        return await waited_for(message.edit(**as_edit(card, over_text=over_text)), DEADLINE)
+        return await waited_for(target.edit(**as_edit(card, over_text=over_text)), DEADLINE)

@@ -2,9 +2,8 @@
 
 import asyncio
 import logging
-import time
-from collections import OrderedDict, defaultdict
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,25 +12,26 @@ from msgspec.structs import replace
 
 from bot.cards.card import Card
 from bot.cards.fights import fight_card, shrunk
-from bot.interactions.posted import edited
+from bot.interactions.posted import edit
+from bot.interactions.reply import SentMessage
 from bot.interactions.traffic import Traffic
 from bot.play import upgrading
 from bot.play.scene import Caller, Scene, Services
+from bot.recent import Recent
 from bot.rights import Right
 from bot.store import fights
-from bot.store.database import Unavailable, Unconfirmed
+from bot.store.database import DatabaseFailed
 from bot.store.receipts import Posted
 
 log = logging.getLogger(__name__)
 
 PAUSE = 1.2  # Discord takes about five edits in a channel in five seconds.
-_MOST_REMEMBERED = 500
 
 
 class _Shown(NamedTuple):
-    card: Card | None
-    token: str | None = None
-    since: float = 0
+    messages: Sequence[SentMessage]  # Several if it is plain text that ran on. The last has the buttons.
+    card: Card | None = None  # Not known after a restart.
+    in_part: bool = False  # A press has changed only the last of the messages.
 
 
 @dataclass
@@ -45,7 +45,7 @@ class Redraws:
     def __init__(self, client: discord.Client, services: Services, traffic: Traffic, pause: float) -> None:
         self.stale: set[int] = set()  # Channels whose card could not be edited.
         self._client, self._services, self._traffic, self._pause = client, services, traffic, pause
-        self._shown: OrderedDict[int, _Shown] = OrderedDict()  # By message.
+        self._shown = Recent[int, _Shown](500)  # By last message.
         self._due: defaultdict[int, _Due] = defaultdict(_Due)  # By server.
         self._workers: dict[int, asyncio.Task[None]] = {}
 
@@ -55,16 +55,16 @@ class Redraws:
         if server not in self._workers:
             self._workers[server] = asyncio.create_task(self._work(server))
 
-    def sent(self, server: int, posted: Posted, card: Card, token: str) -> None:
+    def sent(self, server: int, messages: Sequence[SentMessage], card: Card) -> None:
         """Something may have changed while it was on its way, so it is compared again."""
-        self._shown[posted.message] = _Shown(_as_drawn(card), token, time.monotonic())
-        self._shown.move_to_end(posted.message)
-        if len(self._shown) > _MOST_REMEMBERED:
-            self._shown.popitem(last=False)
-        if not card.replaces:
-            self.stale.discard(posted.channel)
-            self._due[server].new_cards.append(posted)
-        self.changed(server, (), [posted.channel])
+        first, last = messages[0].place, messages[-1].place
+        above = self._shown.pop(first.message, _Shown(())).messages[:-1]
+        drawn = replace(card, pings=(), replaces=False)
+        self._shown[last.message] = _Shown([*above, *messages], drawn, in_part=bool(above))
+        if not card.replaces or last != first:
+            self.stale.discard(last.channel)
+            self._due[server].new_cards.append(last)
+        self.changed(server, (), [last.channel])
 
     async def finish(self, patience: float) -> None:
         self._pause = 0
@@ -78,7 +78,7 @@ class Redraws:
                 try:
                     if await self._catch_up(server, due):
                         await asyncio.sleep(self._pause)
-                except (Unavailable, Unconfirmed) as error:
+                except DatabaseFailed as error:
                     self.stale |= due.channels
                     log.warning("A fight's card was not drawn again; the database failed: %s", error)
                 except Exception:
@@ -91,31 +91,26 @@ class Redraws:
         scene = Scene(self._services, Caller(server), Right.ANYONE)
         old, live = await upgrading.play(scene, lambda: _sort_out(scene, due), writes=bool(due.new_cards))
         edits = [await self._redraw(scene, posted) for posted in live if posted.channel not in self.stale]
-        for posted in old:
-            shown = self._shown.pop(posted.message, _Shown(None))
-            await self._edit(posted, shrunk(shown.card), shown)
+        # A press whose answer ran on leaves the old last message holding the start of the new card.
+        in_use = {one.place for shown in self._shown.values() for one in shown.messages[:-1]} if old else ()
+        for posted in (one for one in old if one not in in_use):
+            shown = self._shown.pop(posted.message, _Shown([SentMessage(posted)]))
+            await edit(self._client, shown.messages, shrunk(shown.card))
         return bool(old) or any(edits)
 
     async def _redraw(self, scene: Scene, posted: Posted) -> bool:
         # A press on the card edits it too, and the later edit must be of the later state.
         async with self._traffic.turn_on(posted.message):
-            shown = self._shown.get(posted.message, _Shown(None))
+            shown = self._shown.get(posted.message, _Shown([SentMessage(posted)]))
             page = shown.card.fight_page if shown.card and shown.card.fight_page != -1 else None
             view = await upgrading.play(scene, lambda: fights.view(scene.store, posted.channel), writes=False)
-            if view is None or (card := fight_card(view, page)) == shown.card:
+            if view is None or ((card := fight_card(view, page)) == shown.card and not shown.in_part):
                 return False
-            if await self._edit(posted, card, shown):
-                self._shown[posted.message] = shown._replace(card=card)
+            if messages := await edit(self._client, shown.messages, card):
+                self._shown[posted.message] = _Shown(messages, card)
             else:
                 self.stale.add(posted.channel)
         return True
-
-    async def _edit(self, posted: Posted, card: Card, shown: _Shown) -> bool:
-        return await edited(self._client, posted, card, shown.token, shown.since)
-
-
-def _as_drawn(card: Card) -> Card:
-    return replace(card, pings=(), replaces=False)
 
 
 async def _sort_out(scene: Scene, due: _Due) -> tuple[list[Posted], list[Posted]]:

@@ -5,8 +5,9 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from http import HTTPStatus
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import aiohttp
 import discord
@@ -48,13 +49,21 @@ def checked_by_discord() -> Iterator[None]:
         raise Invalid from None
 
 
+class SentMessage(NamedTuple):
+    """The token of the interaction that sent it can edit it for a while, even if it is private."""
+
+    place: Posted
+    token: str = ""  # It is a secret, so it is never stored.
+    at: float = 0
+
+
 class Reply:
     def __init__(
         self, interaction: discord.Interaction[Any], turn: PlaceInQueue | None, *, private: bool
     ) -> None:
-        self.posted: Posted | None = None  # The new message that holds the result's buttons.
-        self.fight_cards: list[tuple[Posted, Card]] = []
-        self._message: int | None = None  # The one last sent.
+        self.posted: SentMessage | None = None  # The new message that holds the result's buttons.
+        self.fight_cards: list[tuple[list[SentMessage], Card]] = []
+        self._messages: list[SentMessage] = []  # Those that hold the text of the card being sent.
         self._interaction, self._turn, self._private = interaction, turn, private
         # interaction.response makes a reference cycle, which keeps each command's objects until a collection.
         self._response = discord.InteractionResponse(interaction)
@@ -71,26 +80,29 @@ class Reply:
         if self._state == "fresh" and result.file and len(result.file.data) > _LARGE_FILE:
             await self._defer()
         for card in cards:
-            self._message = None
+            self._messages = []
             needed = card is result or not card.replaces
             # What takes a private message's place is private, and so is any message that it runs on into.
             shown = (
                 replace(card, private=True) if card.replaces and pressed and pressed.flags.ephemeral else card
             )
             arrived = [await self._send_part(part, saved, needed=needed) for part in in_parts(shown)]
-            posted = self._place_of(card) if arrived[-1] else None
+            messages = self._messages if arrived[-1] else []
             if card is result:
-                told, self.posted = arrived[0], posted if card.has_undo or not card.replaces else None
-            if posted and card.fight_page is not None:
-                self.fight_cards.append((posted, card))
+                told = arrived[0]
+                self.posted = messages[-1] if messages and (card.has_undo or not card.replaces) else None
+            if messages and card.fight_page is not None:
+                self.fight_cards.append((messages, card))
             for pings in further_pings(card):
                 await self._send_part(pings, saved, needed=True)
         return told
 
-    def _place_of(self, card: Card) -> Posted | None:
-        channel, pressed = self._interaction.channel_id, self._interaction.message
-        message = self._message or (pressed.id if pressed and card.replaces else None)
-        return Posted(channel, message) if channel and message else None
+    def _note(self, card: Card, message: int | None) -> None:
+        """A message of nothing but pings is no part of the card."""
+        if message and (channel := self._interaction.channel_id) and (card.lines or not card.pings):
+            self._messages.append(
+                SentMessage(Posted(channel, message), self._interaction.token, self._arrived)
+            )
 
     async def ask(self, form: Form) -> None:
         await self._stop_waiting()
@@ -164,25 +176,29 @@ class Reply:
                     return await self._by_any_route(card, saved, needed=needed)
                 # A retried request had in fact landed, or the event is a repeat, which never saves.
                 self._state = "open" if saved else "answered elsewhere"
+                if card.replaces and self._interaction.message:
+                    self._note(card, self._interaction.message.id)
             return True
         return needed and await self._through_channel(card, saved)
 
     async def _through_interaction(self, card: Card) -> None:
-        fresh, turn = self._state == "fresh", self._turn if card.replaces else None
-        over_text = bool((pressed := self._interaction.message) and holds_text(pressed))
-        if fresh and turn:
-            await _first_response(lambda: self._response.edit_message(**as_edit(card, over_text=over_text)))
+        fresh, pressed = self._state == "fresh", self._interaction.message
+        if card.replaces and pressed and self._turn:
+            edit = partial(as_edit, card, over_text=holds_text(pressed))
+            if fresh:
+                await _first_response(lambda: self._response.edit_message(**edit()))
+            else:
+                async with self._turn.while_held():
+                    await self._interaction.edit_original_response(**edit())
+            self._note(card, pressed.id)
         elif fresh:
             sent = await _first_response(
                 lambda: self._response.send_message(**as_message(card), ephemeral=card.private)
             )
-            self._message = sent.message_id
-        elif turn:
-            async with turn.while_held():
-                await self._interaction.edit_original_response(**as_edit(card, over_text=over_text))
+            self._note(card, sent.message_id)
         else:
             async with asyncio.timeout(patience(card)):
-                self._message = (await self._follow_up(card)).id
+                self._note(card, (await self._follow_up(card)).id)
         self._state = "open"
 
     async def _follow_up(self, card: Card) -> discord.Message:
@@ -204,7 +220,7 @@ class Reply:
         post = late(card, interaction.user.display_name)
         try:
             with checked_by_discord():
-                self._message = (await waited_for(channel.send(**as_message(post)), patience(card))).id
+                self._note(card, (await waited_for(channel.send(**as_message(post)), patience(card))).id)
         except FAILURES as error:
             log.warning(
                 "Could not post in channel %s either: %s", interaction.channel_id, str(error) or "no answer"

@@ -16,7 +16,7 @@ from bot.cards import system_messages
 from bot.cards.card import Answer, Card, Form, news, summary
 from bot.cards.fights import fight_card
 from bot.cards.undoing import UNDONE
-from bot.interactions import forms
+from bot.interactions import forms, posted
 from bot.interactions.asking import (
     AnsweredBefore,
     Answering,
@@ -28,14 +28,14 @@ from bot.interactions.asking import (
 )
 from bot.interactions.deadlines import PlaceInQueue
 from bot.interactions.finishing import finished
-from bot.interactions.reply import Reply
+from bot.interactions.reply import Reply, SentMessage
 from bot.interactions.shared_client import Interaction, SharedClient, caller_of
 from bot.interactions.tidying import tidied
 from bot.play import history, upgrading
 from bot.play.scene import AlreadyDone, Caller, Scene
 from bot.rights import Right
 from bot.store import fights, receipts, retention
-from bot.store.database import Unavailable, Unconfirmed
+from bot.store.database import DatabaseFailed, Unavailable
 from bot.store.receipts import Posted
 from bot.store.servers import Store
 from rules.allowance import OverLimit
@@ -135,7 +135,7 @@ async def run(
         answer, saved = await _decide(interaction, scene, how, handler, detour)
         if isinstance(answer, Form):
             await reply.ask(forms.marked(answer, scene.id))
-            with suppress(Unavailable, Unconfirmed, Refusal):  # It can still be sent, though not edited.
+            with suppress(DatabaseFailed, Refusal):  # It can still be sent, though not edited.
                 await keep_form(scene, answer)
             return
         told, kept, is_public = False, None, not news(answer).private
@@ -146,15 +146,15 @@ async def run(
             if detour and detour.redrawn:
                 reply.posted = detour.redrawn
             if saved and scene.trail.undoable and reply.posted:
-                bot.posted.remember(scene.id, interaction.token, reply.posted)
-                kept = reply.posted if is_public else None
+                bot.undoable_cards[scene.id] = reply.posted
+                kept = reply.posted.place if is_public else None
         finally:
             bot.notices.finished(scene.id, told=told and saved, card=kept)
             _keep_fights_true(interaction, scene, reply, saved)
-    with suppress(Unavailable, Unconfirmed):  # What is missed now is made up for at a later command.
+    with suppress(DatabaseFailed):  # What is missed now is made up for at a later command.
         if saved and scene.trail.undone:
             marked = interaction.message.id if interaction.message and answer[0] == UNDONE else None
-            await bot.posted.mark_undone(bot, _reading(scene), scene.trail.undone, marked)
+            await _mark_undone(bot, _reading(scene), scene.trail.undone, marked)
         await _catch_up(bot, scene, reply, saved)
         if scene.channel in bot.redraws.stale:
             await _show_stale_fight(interaction, scene, reply)
@@ -197,7 +197,7 @@ async def _decide(
         failure = system_messages.refusal(refusal)
     except AlreadyDone:
         failure = system_messages.ALREADY_DONE
-    except (Unavailable, Unconfirmed) as error:
+    except DatabaseFailed as error:
         log.warning("The database failed: %s", error)
         failure = system_messages.NOT_SAVED if isinstance(error, Unavailable) else system_messages.UNCONFIRMED
     except Exception:
@@ -206,10 +206,19 @@ async def _decide(
     return [failure], False
 
 
+async def _mark_undone(bot: SharedClient, store: Store, act: int, marked: int | None) -> None:
+    """Edits the act's card, unless it is the message already `marked`. If that fails, a press on it will."""
+    sent = bot.undoable_cards.pop(act, None)
+    if not sent and (place := await receipts.card_of(store, act)):
+        sent = SentMessage(place)
+    if sent and sent.place.message != marked:
+        await posted.edit(bot, [sent], UNDONE)
+
+
 def _keep_fights_true(interaction: Interaction, scene: Scene, reply: Reply, saved: bool) -> None:
     redraws = interaction.client.redraws
     while reply.fight_cards:
-        redraws.sent(scene.server, *reply.fight_cards.pop(0), interaction.token)
+        redraws.sent(scene.server, *reply.fight_cards.pop(0))
     if saved and scene.has_fights and (scene.trail.latest or scene.trail.fights):
         redraws.changed(scene.server, scene.trail.latest, scene.trail.fights)
 

@@ -12,10 +12,11 @@ from discord.ext import commands
 from bot.interactions.deadlines import DEADLINE
 from bot.interactions.internals import role_ids
 from bot.interactions.notices import Notices
-from bot.interactions.posted import PostedCards
 from bot.interactions.redraws import Redraws
+from bot.interactions.reply import SentMessage
 from bot.interactions.traffic import Traffic
 from bot.play.scene import Caller
+from bot.recent import Recent
 from bot.store.database import Database
 from bot.store.deletions import Deletions
 from bot.store.servers import NO_SERVER
@@ -31,7 +32,8 @@ class SharedClient(commands.AutoShardedBot):
     def __init__(self, database: Database, dice: Dice, redraw_pause: float, **options: Any) -> None:
         super().__init__(commands.when_mentioned, **options)
         self.database, self.dice, self.deletions = database, dice, Deletions(database)
-        self.traffic, self.notices, self.posted = Traffic(), Notices(), PostedCards()
+        self.traffic, self.notices = Traffic(), Notices()
+        self.undoable_cards = Recent[int, SentMessage](500)  # By the interaction that made the change.
         self.redraws = Redraws(self, self, self.traffic, redraw_pause)
         # One thread, so that heavy work queues up and leaves the event loop its share of the processor.
         self._worker = ThreadPoolExecutor(1, "heavy")

@@ -17,7 +17,7 @@ from bot.play.holders import own_holder
 from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import macros, people, systems
-from bot.store.database import Unavailable, Unconfirmed
+from bot.store.database import DatabaseFailed
 from bot.store.directory import Listed
 from rules import namesakes
 from rules.allowance import OverLimit
@@ -62,7 +62,7 @@ def autocomplete(
             async with asyncio.timeout(_PATIENCE):
                 with unasked():
                     found = await upgrading.play(scene, find, writes=False)
-        except (Refusal, OverLimit, Unavailable, Unconfirmed, TimeoutError):
+        except (Refusal, OverLimit, DatabaseFailed, TimeoutError):
             return []
         return [choice for choice in found if len(choice.value) <= _LONGEST][:MOST]
 

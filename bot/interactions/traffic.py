@@ -7,20 +7,19 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from weakref import WeakValueDictionary
 
+from bot.recent import Recent
 from rules.errors import Refusal
 
 WINDOW = 10
 MOST_COMMANDS = 500
 MOST_HEAVY = 20
-_REMEMBERED = 1000  # An older repeat is stopped by its receipt, or by Discord.
 
 
 class Traffic:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self.closing = False
         self._clock, self._window_ends = clock, 0.0
-        self._seen: set[int] = set()
-        self._seen_before: set[int] = set()
+        self._seen = Recent[int, None](1000)  # An older repeat is stopped by its receipt, or by Discord.
         self._counts: Counter[tuple[int, bool]] = Counter()
         self._lanes: WeakValueDictionary[tuple[int, bool], asyncio.Lock] = WeakValueDictionary()
         self._running: set[asyncio.Task[object]] = set()
@@ -28,11 +27,9 @@ class Traffic:
 
     def arrive(self, interaction: int) -> bool:
         """False for an interaction that Discord has delivered before."""
-        if interaction in self._seen or interaction in self._seen_before:
+        if interaction in self._seen:
             return False
-        if len(self._seen) >= _REMEMBERED:
-            self._seen_before, self._seen = self._seen, set()
-        self._seen.add(interaction)
+        self._seen[interaction] = None
         if task := asyncio.current_task():
             self._running.add(task)
             task.add_done_callback(self._running.discard)

@@ -10,11 +10,15 @@ Row = Sequence[Any]
 PATIENCE = 10
 
 
-class Unavailable(Exception):
+class DatabaseFailed(Exception):
+    pass
+
+
+class Unavailable(DatabaseFailed):
     """The database failed or kept us waiting too long. Nothing was saved."""
 
 
-class Unconfirmed(Exception):
+class Unconfirmed(DatabaseFailed):
     """The database failed during a commit, which may or may not have taken effect."""
 
 

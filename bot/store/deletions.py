@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from bot.store import erasure, retention
-from bot.store.database import Database, Unavailable, Unconfirmed, Writes
+from bot.store.database import Database, DatabaseFailed, Writes
 from bot.store.pacing import Pacer
 from bot.store.servers import NO_SERVER, Deletion
 from rules import allowance
@@ -76,7 +76,7 @@ class Deletions:
         while True:
             try:
                 await self._carry_out(subject, kind)
-            except (Unavailable, Unconfirmed) as error:
+            except DatabaseFailed as error:
                 wait = min(2 * wait or 1, _LONGEST_WAIT)
                 log.warning("%s will go on in %d s: %s", what, wait, error)
                 await asyncio.sleep(wait)

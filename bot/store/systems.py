@@ -2,9 +2,9 @@
 
 import asyncio
 import hashlib
-from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 
+from bot.recent import Recent
 from bot.store.servers import Store
 from rules.errors import Refusal
 from rules.games.file import built_in_game, read_system
@@ -13,8 +13,7 @@ from rules.games.shelf import catalogue
 from rules.games.system import System
 from rules.names import quoted
 
-_MOST_CACHED = 200
-_loaded: OrderedDict[tuple[int, str], System] = OrderedDict()  # By server and digest.
+_loaded = Recent[tuple[int, str], System](200)  # By server and digest.
 _loader = ThreadPoolExecutor(1, "games")
 
 
@@ -36,7 +35,7 @@ async def get(store: Store, key: str) -> System:
         raise Refusal(f"This server does not have the game {quoted(key)}. A referee can /system add it.")
     # It was proved when it was added.
     system = await asyncio.get_running_loop().run_in_executor(_loader, read_system, rows[0][0])
-    _remember(version, system)
+    _loaded[version] = system
     return system
 
 
@@ -70,7 +69,7 @@ async def save(store: Store, system: System) -> None:
         system.source,
     )
     digest = hashlib.sha256(system.source.encode()).hexdigest()
-    _remember((store.server, digest), system)
+    _loaded[store.server, digest] = system
     await store.change_settings(systems=store.settings.systems | {system.key: digest})
 
 
@@ -79,9 +78,3 @@ async def remove(store: Store, key: str) -> None:
     await store.change_settings(
         systems={kept: each for kept, each in store.settings.systems.items() if kept != key}
     )
-
-
-def _remember(version: tuple[int, str], system: System) -> None:
-    _loaded[version] = system
-    if len(_loaded) > _MOST_CACHED:
-        _loaded.popitem(last=False)

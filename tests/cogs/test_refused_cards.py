@@ -5,7 +5,7 @@ import logging
 import pytest
 
 from tests.cogs.test_initiative import fight
-from tests.table import VLOBB
+from tests.table import VLOBB, Posted
 
 __all__ = ["fight"]
 
@@ -94,6 +94,60 @@ async def test_a_redrawn_card_becomes_text_and_then_a_card_again(table, fight, r
     assert is_plain(fight) and "Birch · 7/16" in fight and "Next" in fight.buttons
     await table.referee("damage", target="Birch", amount="1")
     assert not is_plain(fight) and "Birch · 6/16" in fight and "7/16" not in fight
+
+
+IMP = "Imp of the deep and dark"
+
+
+@pytest.fixture
+async def crowded_fight(table, fight):
+    """Its card has two pages, and the text of the first needs two plain messages."""
+    await table.referee("npc create", name=IMP, scores=VLOBB, count=20)
+    for name in ("Cursed beyond all hope", "Soaked in lamp oil", "Deafened by the bell"):
+        await table.referee("condition add", target=f"{IMP} 1-20", name=name)
+    table.dice.add(d20=[1], d1000000=[5])
+    await table.referee("initiative add", target=f"{IMP} 1-20")
+
+
+def lines_about_birch(table):
+    """In the fight's cards, old and new, as the channel now shows them."""
+    texts = (Posted(table.env, one).text for one in table.channel.history())
+    return [
+        line.removeprefix("▶ ")[:13]
+        for text in texts
+        for line in text.splitlines()
+        if "🎲" in line and "Birch · " in line
+    ]
+
+
+async def test_text_that_ran_on_is_kept_true_in_every_message(table, crowded_fight, refuse):
+    refuse(FIRST)
+    turn = await table.referee("initiative next")
+    assert len(turn.messages) == 3 and lines_about_birch(table) == ["Birch · 16/16"]
+    refuse(EDIT)
+    await table.referee("damage", target="Birch", amount="1")
+    assert is_plain(turn) and lines_about_birch(table) == ["Birch · 15/16"]
+    await table.referee("damage", target="Birch", amount="1")
+    assert not is_plain(turn) and lines_about_birch(table) == ["Birch · 14/16"]
+
+
+async def test_text_that_ran_on_shrinks_whole_when_its_turn_is_over(table, crowded_fight, refuse):
+    refuse(FIRST)
+    turn = await table.referee("initiative next")
+    await table.referee("initiative next")
+    assert len(turn.messages) == 3 and IMP not in turn and len(lines_about_birch(table)) == 1
+
+
+async def test_a_page_turned_in_text_that_ran_on_replaces_all_of_it(table, crowded_fight, refuse):
+    refuse(FIRST)
+    await table.referee("initiative next")
+    await table.referee.press(table.turn_card, "Page 2 ▶")
+    assert lines_about_birch(table) == []
+    refuse(FIRST)
+    await table.referee.press(table.turn_card, "◀ Page 1")
+    assert lines_about_birch(table) == ["Birch · 16/16"]
+    await table.referee("damage", target="Birch", amount="1")
+    assert lines_about_birch(table) == ["Birch · 15/16"] and not is_plain(table.turn_card)
 
 
 async def test_a_pressed_card_becomes_text_and_then_a_card_again(table, fight, refuse):

@@ -9,7 +9,7 @@ import secrets
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 
-from bot.store.database import Database, Queries, Row, Unavailable, Unconfirmed
+from bot.store.database import Database, DatabaseFailed, Queries, Row
 from bot.store.servers import NO_SERVER
 
 TABLE = "claims"
@@ -48,7 +48,7 @@ async def replace(database: Database, rows: Sequence[Row]) -> None:
 
 
 async def _try(database: Database, sql: str, *arguments: object) -> bool:
-    with suppress(Unavailable, Unconfirmed):
+    with suppress(DatabaseFailed):
         async with database.transaction(NO_SERVER) as transaction:
             await transaction.run(sql, *arguments)
         return True

@@ -11,7 +11,7 @@ import asyncpg
 
 from bot.errors import HostError
 from bot.store import schema
-from bot.store.database import Row, Unavailable, Unconfirmed, Writes
+from bot.store.database import DatabaseFailed, Row, Unavailable, Unconfirmed, Writes
 from bot.store.engines import pg_dump, postgres_url
 from bot.store.schema import Migration
 
@@ -120,7 +120,7 @@ class Postgres:
             await database._migrate(migrations)
         except BaseException as error:
             await database.close()
-            if isinstance(error, asyncpg.PostgresError | Unavailable | Unconfirmed | OSError):
+            if isinstance(error, asyncpg.PostgresError | DatabaseFailed | OSError):
                 reason = str(error).partition("\n")[0]
                 raise HostError(f"Cannot set up {database.location}: {reason}. Check its owner.") from None
             raise

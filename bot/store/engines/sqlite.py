@@ -11,7 +11,7 @@ import aiosqlite
 
 from bot.errors import HostError
 from bot.store import schema
-from bot.store.database import PATIENCE, Unavailable, Unconfirmed, Writes
+from bot.store.database import PATIENCE, DatabaseFailed, Unavailable, Writes
 from bot.store.engines import sqlite_files
 from bot.store.engines.sqlite_connections import Reader, Writer
 from bot.store.schema import Migration
@@ -47,7 +47,7 @@ class SQLite:
                 database = cls(path, writer, reader, patience)
                 await database._prepare(version, migrations)
                 on_failure.pop_all()
-        except (OSError, sqlite3.Error, Unavailable, Unconfirmed) as error:
+        except (OSError, sqlite3.Error, DatabaseFailed) as error:
             raise HostError(f"Cannot use {path}: {error}. Check the path, its owner and the disk.") from None
         return database
 
