@@ -15,6 +15,7 @@ from rules.games.steps import Action
 from rules.games.system import System
 from rules.rolls import actions, aftermath, records, results, rolling
 from rules.rolls.advantage import Advantage
+from rules.rolls.check import Check
 from rules.rolls.request import Reading
 from rules.rolls.results import Result
 from rules.sheets import fingerprints
@@ -139,13 +140,28 @@ def _judged_again(past: PastRoll, rolled_by: Twins[Character]) -> Result:
     advantage = Advantage[past.advantage] if past.advantage else None
     if real.asked.advantage != check.asked.advantage:  # Only one of the twins has a disadvantage.
         advantage = None if advantage else Advantage.WORSE
-    check = replace(check, asked=replace(asked, advantage=advantage), version=past.version)
-    thrown = [roll(check.to_roll.roll, _as_thrown(each), check.values) for each in past.thrown]
+    asked = replace(asked, advantage=advantage)
+    real, check = (replace(one, asked=asked, version=past.version) for one in (real, check))
+    throws = past.thrown
+    if real.to_roll.twice != check.to_roll.twice:
+        throws = throws[:1] * (2 if check.to_roll.twice else 1)
+    elif len(throws) > 1 and _first_counts(real, past) != _first_counts(check, past):
+        throws = throws[::-1]
+    return _judged(check, past, throws, opposed=None)
+
+
+def _first_counts(check: Check, past: PastRoll) -> bool:
+    """Which of two throws an advantage picks can depend on the sheet."""
+    return records.of_roll(_judged(check, past, past.thrown, opposed=False)).thrown == past.thrown
+
+
+def _judged(check: Check, past: PastRoll, throws: Sequence[Throws], *, opposed: bool | None) -> Result:
+    thrown = [roll(check.to_roll.roll, _as_thrown(each), check.values) for each in throws]
     named = {
         name: roll(formula, _as_thrown(past.named.get(name, ())), check.values)
-        for name, formula in kind.rolls.items()
+        for name, formula in check.kind.rolls.items()
     }
-    return results.judged(check, thrown, named, changed=past.changed, shift=past.shift, opposed=None)
+    return results.judged(check, thrown, named, changed=past.changed, shift=past.shift, opposed=opposed)
 
 
 def _result_matters(result: Result, taken: Sequence[Action]) -> bool:

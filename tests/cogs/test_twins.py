@@ -1,7 +1,7 @@
 """Twin trials: one twin makes and later undoes an act that the other never makes, and both do all the rest.
 
 They end alike, or Undo refused and some later act really went another way for the other twin. That is judged
-from the two twins' play, with none of Undo's code. TWIN_TRIALS sets how many there are in all.
+from the two twins' play, with none of Undo's code. TWIN_TRIALS sets the least number of trials.
 """
 
 import math
@@ -232,14 +232,19 @@ async def trial(table, maker, game, number):
     return answer.refused
 
 
+ONCE_WRONG = {239}  # Batches of a long run that found a fault, which every run keeps.
+
+
 @pytest.mark.parametrize(
-    "batch", range(math.ceil(TRIALS / BATCH)), ids=lambda one: f"{GAMES[one % len(GAMES)]}-{one}"
+    "batch",
+    sorted({*range(math.ceil(TRIALS / BATCH)), *ONCE_WRONG}),
+    ids=lambda one: f"{GAMES[one % len(GAMES)]}-{one}",
 )
 async def test_twins_end_alike_or_undo_had_cause_to_refuse(table, batch, record_property):
     game, maker = GAMES[batch % len(GAMES)], table.players[2]
     await table.referee("referee add", who=maker.member)
     await table.referee("npc create", name="Dummy", scores="life 9000", system="rogue-planet")
-    numbers = range(batch * BATCH, min((batch + 1) * BATCH, TRIALS))
+    numbers = range(batch * BATCH, (batch + 1) * BATCH)
     refusals = [await trial(table, maker, game, number) for number in numbers]
     record_property("trials", len(refusals))
     record_property("refused", sum(refusals))
