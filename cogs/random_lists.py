@@ -14,7 +14,9 @@ from bot.play.scene import Scene
 from bot.rights import Right
 from rules.doubts import ask
 from rules.errors import Refusal
-from rules.lists import RandomList, read_list, references
+from rules.lists.drawing import references
+from rules.lists.random_list import RandomList
+from rules.lists.reading import read_list
 from rules.messages import say
 from rules.names import clean_label, fold
 from rules.rolls import secret_dice

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from bot.cards.card import Button, Card, Field, File, Form, batches, paged
 from bot.cards.text import bold, clip, dotted, escape, file_name
-from rules.lists import DEEPEST, Draw, RandomList, written
-from rules.lists.limits import LONGEST_ENTRY, MOST_ENTRIES
+from rules.lists.drawing import DEEPEST, Draw
+from rules.lists.random_list import LONGEST_ENTRY, MOST_ENTRIES, RandomList, written
 from rules.messages import say, say_counted
 
 _BOX = 4000  # Discord's most.

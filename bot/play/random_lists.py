@@ -10,7 +10,9 @@ from bot.store import tables
 from bot.store.events import Undo
 from rules import allowance
 from rules.errors import Refusal
-from rules.lists import DEEPEST, Draw, RandomList, draw, read_list, references, written
+from rules.lists.drawing import DEEPEST, Draw, draw, references
+from rules.lists.random_list import RandomList, written
+from rules.lists.reading import read_list
 from rules.messages import say
 from rules.names import fold, pick
 from rules.sheets.effects import Drop, Effect, Put

@@ -39,7 +39,7 @@ from rules.games.fields import (
 )
 from rules.games.named import N, Named, by_spelling, keyed
 from rules.games.steps import Action, Amounts, Trigger
-from rules.lists import RandomList
+from rules.lists.random_list import RandomList
 from rules.names import fold, number_blind, pick, quoted
 
 Method = Literal["standard", "kind"]

@@ -1,22 +1,6 @@
 """A referee's random tables.
 
-`rules.reading.lists` reads each pasted line. Here the lines are laid out as rows, and the rows are fitted to
-a die. Drawing rolls that die, and then the dice and the lists that the entry names.
+`rules.reading.lists` reads each pasted line, and `layouts` gives the ways in which the lines could make rows.
+`reading` keeps those that `fitting` can fit to a die: one is saved, several are a question, and none is a
+refusal. `drawing` rolls the die, and then the dice and the lists that the entry names.
 """
-
-from rules.lists.drawing import Draw, draw, references
-from rules.lists.limits import DEEPEST, HIGHEST_ROLL
-from rules.lists.random_list import RandomList, written
-from rules.lists.reading import read_games_list, read_list
-
-__all__ = [
-    "DEEPEST",
-    "HIGHEST_ROLL",
-    "Draw",
-    "RandomList",
-    "draw",
-    "read_games_list",
-    "read_list",
-    "references",
-    "written",
-]

@@ -9,10 +9,19 @@ from rules.lists.fitting import fitted
 from rules.lists.random_list import Entry, RandomList, die_named
 from rules.messages import say
 from rules.names import listing, one_line
-from rules.reading.lists import Rolls, named_dice, read_lines, without_dice
+from rules.reading.lists import Rolls, is_heading, named_dice, plain, read_lines
 from rules.reading.tokens import keys_of
 
-_MOST_COLUMNS = 20
+MOST_COLUMNS = 20
+
+
+def commas_as_tabs(lines: list[str]) -> list[str]:
+    """Under a heading such as `d100, CP, SP, GP`, where every line has as many."""
+    commas = {line.count(",") for line in lines if line.strip()}
+    if len(lines) < 3 or len(commas) != 1 or min(commas) < 2:
+        return lines
+    tabbed = [line.replace(",", "\t") for line in lines]
+    return tabbed if is_heading(plain(tabbed[0])) or len(named_dice(lines[0])) > min(commas) else lines
 
 
 def with_cells_joined(table: RandomList, headings: Sequence[str] = ()) -> RandomList:
@@ -32,10 +41,10 @@ def under(heading: str, table: RandomList) -> RandomList:
     """Tabs part the cells of both."""
     rows = [entry.text.rstrip("\t").split("\t") for entry in table.entries]
     width, headings = max(map(len, rows)), heading.split("\t")
-    if not 2 <= width <= min(len(headings), _MOST_COLUMNS):
+    if not 2 <= width <= min(len(headings), MOST_COLUMNS):
         return with_cells_joined(table)
     headings = headings[-width:]
-    names = [without_dice(one) for one in headings]
+    names = [_without_dice(one) for one in headings]
     question = say("That has columns: {names}. How is it rolled?", names=listing(headings))
     if not ask(question, {say("One roll for the whole row"): False, say("A roll for each column"): True}):
         return with_cells_joined(table, names)
@@ -58,6 +67,12 @@ def under(heading: str, table: RandomList) -> RandomList:
         columns.append(replace(column, name=name or column.die))
         numbers, named = own, []
     return replace(columns[0], columns=tuple(columns) if len(columns) > 1 else ())
+
+
+def _without_dice(heading: str) -> str:
+    for die in named_dice(heading):
+        heading = heading.replace(f"({die})" if f"({die})" in heading else die, "", 1)
+    return one_line(heading).strip(" :,")
 
 
 def _is_blank(cell: str) -> bool:

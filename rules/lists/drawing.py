@@ -8,10 +8,15 @@ from rules.allowance import STEPS, spend
 from rules.dice import Dice, Expression, has_dice, parse_formula, roll
 from rules.dice.die import DIGIT_DICE
 from rules.errors import Refusal
-from rules.lists.limits import DEEPEST, LONGEST_RESULT, MOST_DICE, MOST_DRAWS
 from rules.lists.random_list import RandomList, die_named
+from rules.messages import say
 from rules.names import LONGEST_NAME, fold
 from rules.reading.lists import dice_in
+
+DEEPEST = 5  # Lists within lists, below the one that was asked for.
+MOST_DRAWS = 50
+MOST_DICE = 1_000
+LONGEST_RESULT = 1_800  # Fits a card even if every character has to be escaped.
 
 _BRACKETS = re.compile(r"\[\[(?P<inline>[^\[\]]*)\]\]|\[(?P<name>[^\[\]]*)\]")
 _PART = re.compile(rf"{_BRACKETS.pattern}|[()]|(?P<words>[^()\[]+)")
@@ -129,7 +134,7 @@ class _Result:
     def _counted_die(self, sides: int) -> int:
         if not self._dice_left:
             self.cut = True
-            raise Refusal(f"A draw can roll {MOST_DICE:,} dice.")
+            raise Refusal(say("A draw can roll {most:,} dice.", most=MOST_DICE))
         self._dice_left -= 1
         return self._dice(sides)
 

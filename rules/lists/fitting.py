@@ -6,8 +6,7 @@ from contextlib import suppress
 from rules.dice.die import DIGIT_DICE
 from rules.doubts import ask
 from rules.errors import Refusal
-from rules.lists.limits import HIGHEST_ROLL
-from rules.lists.random_list import Entry, ListDie, RandomList, die_named, die_of, span
+from rules.lists.random_list import HIGHEST_ROLL, Entry, ListDie, RandomList, die_named, die_of, span
 from rules.messages import say
 from rules.names import quoted
 from rules.reading.lists import Rolls

@@ -9,9 +9,13 @@ from msgspec import Struct
 from rules.dice import Dice
 from rules.dice.die import DIGIT_DICE
 from rules.errors import Refusal
-from rules.lists.limits import HIGHEST_ROLL
 from rules.messages import say
 from rules.names import fold, quoted
+
+LONGEST_LIST = 12_000  # Both as pasted and as written back, so that a saved list fits the form again.
+MOST_ENTRIES = 500
+LONGEST_ENTRY = 1_000
+HIGHEST_ROLL = 1_000
 
 
 class Entry(Struct, frozen=True):

@@ -1,18 +1,21 @@
-"""The lines of a pasted list: the rolls that a row is for, the dice that a heading names, an entry's dice."""
+"""The lines of a pasted list: the rolls that a row is for, the dice that a heading names, an entry's dice.
+
+The grammar is `[lists]` in the vocabulary. `rules.lists` decides what the lines mean together.
+"""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 from rules.names import one_line
 from rules.reading.cursor import Cursor
-from rules.reading.tokens import Token
+from rules.reading.patterns import Matcher
 
 _RULE = re.compile(r"[-=_:|+ \t]{3,}|```\w*")  # Markdown's, as are the next two.
 _PIPES = re.compile(r"\||[^|]{1,12}\|")
 _TITLE = re.compile(r"#{1,6} ")
-_LONGEST_LABEL = 40  # In tokens.
-_LAST_LATIN = "ɏ"
+_NOT_LATIN = re.compile(r"[^\W\d\x00-ɏ]")
 
 
 class Rolls(NamedTuple):
@@ -29,163 +32,91 @@ class Line(NamedTuple):
     """Its numbers may yet prove to say how many, as in `2 goblins`."""
 
     whole: str  # Tabs part its cells.
+    text: str  # What follows its numbers.
     rolls: tuple[Rolls, ...] = ()
     marked: bool = False  # As in `2.`, `[2]` or a cell of its own, which no count is.
     start: int = 0  # Where its numbers start.
-    text_start: int = 0
-    text_end: int | None = None
     is_title: bool = False  # By its Markdown.
-
-    @property
-    def text(self) -> str:
-        return self.whole[self.text_start : self.text_end].strip(" ")
 
     @property
     def ranged(self) -> bool:
         one = self.rolls[0]
         return one.first != self.rolls[-1].last or one.or_less or one.or_more
 
+    @property
+    def is_firm(self) -> bool:
+        """Whether its numbers are more like a row's than a count."""
+        return self.marked or self.ranged or self.text[:1].isupper()
+
+    @property
+    def next_numbers(self) -> tuple[int, ...]:
+        """On a d66, 21 comes after 16; on a d100, 00 comes after 99."""
+        number = self.rolls[-1].last
+        if number > 10 and number % 10 == 6:
+            return number + 1, number + 5
+        return (number + 1, 0) if number in (9, 99, 999) else (number + 1,)
+
+    def follows(self, earlier: "Line") -> bool:
+        return self.rolls[0].first in earlier.next_numbers
+
 
 def read_lines(pieces: list[str]) -> list[Line]:
     lines: list[Line] = []
-    commas = _columns_by_comma(pieces)
     for piece in pieces:
         if not _RULE.fullmatch(piece.strip()):
-            whole = _cells(piece.replace(",", "\t", commas))
-            lines += [_line(whole)] if whole else []
+            lines += [_line(whole)] if (whole := _cells(piece)) else []
         elif "|" in piece and "-" in piece and 0 < len(lines) <= 2 and not lines[-1].rolls:
             lines[-1] = lines[-1]._replace(is_title=True)
-    # Beside `2 - A bear`, the line `1 - 3 wolves` is no range.
-    if any(line.marked and not line.ranged and _has_spaced_dash(line) for line in lines):
-        lines = [
-            _labelled(Cursor(line.whole), ranges=False) or line
-            if not line.marked and _has_spaced_dash(line)
-            else line
-            for line in lines
-        ]
     # Among rows that run from -4 to +4, a sign is the row's. Elsewhere it is a bonus, as in `+1 sword`.
     if sum(1 + (line.marked or line.ranged) for line in lines if line.rolls and line.rolls[0].first < 0) > 1:
         return lines
-    return [Line(one.whole) if one.rolls and Cursor(one.whole[:1]).take("+", "-") else one for one in lines]
+    return [plain(one.whole) if one.rolls and Cursor(one.whole[:1]).take("+", "-") else one for one in lines]
 
 
-def rows_within(row: Line) -> Iterator[Line]:
-    """Each later place in a row's line where another row could start."""
-    cursor = Cursor(row.whole)
-    for at, token in enumerate(cursor.tokens):
-        if token.start > row.text_start + 1 and row.whole[token.start - 1].isspace():
-            cursor.at = at
-            if token.kind not in ("word", "break") and (found := _labelled(cursor)):
-                yield found
+def plain(whole: str) -> Line:
+    return Line(whole, whole)
 
 
-def numbered_last(line: Line) -> Line:
-    """As in `Raiders 1-3`, or with the range in the last column."""
-    for found in rows_within(Line(line.whole)):
-        if not found.text:
-            before = Cursor(line.whole[: found.start]).tokens
-            end = max((one.end for one in before if one.key not in ("\t", ":", ".", "-")), default=0)
-            return Line(line.whole, found.rolls, "\t" in line.whole[end:], text_end=end)
-    return Line(line.whole)
+def with_one_roll(line: Line) -> Line:
+    """`1 - 3 wolves` as row 1, where it was taken for rows 1 to 3."""
+    return (line.rolls and _Text(line.whole).row("lists.row_of_one_roll", 0)) or line
+
+
+def rows_within(line: Line) -> Iterator[Line]:
+    """Each place after the first word of its text where another row could start, read in each way."""
+    text = _Text(line.whole)
+    for at, token in enumerate(text.tokens):
+        is_apart = token.start > len(line.whole) - len(line.text) and line.whole[token.start - 1].isspace()
+        if is_apart and token.kind != "word":
+            yield from filter(None, (text.row(one, at) for one in ("lists.row", "lists.row_of_one_roll")))
 
 
 def numbered_after_words(line: Line) -> Line:
-    """As in `Roll 1-3: Raiders`, in any language."""
-    found = next(rows_within(Line(line.whole)), None)
-    return found if found and found.text and line.whole[: found.start].count(" ") <= 2 else Line(line.whole)
+    found = next(rows_within(plain(line.whole)), None)
+    return found if found and found.text and line.whole[: found.start].count(" ") <= 2 else plain(line.whole)
 
 
-def percentage(line: Line) -> int:
-    """The 30 of `30% Rain`, or else 0."""
-    return (
-        line.rolls[0].first if line.rolls and not line.ranged and "%" in line.whole[: line.text_start] else 0
-    )
-
-
-def named_dice(heading: str) -> list[str]:
-    """Each as it was typed, with anything that is added to it."""
-    return [heading[start:end] for start, end in _dice_of_heading(Cursor(heading))]
-
-
-def without_dice(heading: str) -> str:
-    for die in named_dice(heading):
-        heading = heading.replace(f"({die})", "", 1) if f"({die})" in heading else heading.replace(die, "", 1)
-    return one_line(heading).strip(" :,")
+def numbered_last(line: Line) -> Line:
+    """A heading loses its last cell, as the rows do."""
+    if not (found := next((one for one in rows_within(plain(line.whole)) if not one.text), None)):
+        return Line(line.whole, line.whole.rpartition("\t")[0])
+    before = line.whole[: found.start]
+    return Line(line.whole, before.rstrip(" \t:.-–—"), found.rolls, before.endswith("\t"))
 
 
 def is_heading(line: Line) -> bool:
     """As `2d6`, `d6 Encounter` and `Roll | Who` are. `d6 wolves` may well be an entry."""
-    first, *others = line.whole.split("\t")
-    cursor, said = Cursor(without_dice(first)), []
-    while word := cursor.says("lists.roll", "lists.bound", "lists.result") or cursor.take(":", "(", ")"):
-        said.append(word)
-    if line.is_title or not cursor.done:
-        return line.is_title
-    begins_with_roll = said[:1] in (["lists.roll"], ["lists.bound"])
-    return bool(named_dice(first)) or (begins_with_roll and (bool(others) or "lists.result" in said))
+    return line.is_title or bool(_Text(line.whole).matcher.matches("lists.heading", 0))
+
+
+def named_dice(heading: str) -> list[str]:
+    """Each as it was typed, with anything that is added to it."""
+    return [heading[start:end] for start, end in _Text(heading).find("lists.die")]
 
 
 def dice_in(entry: str) -> Iterator[tuple[int, int]]:
     """Where dice stand, as in `d4+1 rats` or `3d6x10gp`. Some scripts put no spaces around them."""
-    cursor = Cursor("".join("·" if one > _LAST_LATIN and one.isalpha() else one for one in entry))
-    while not cursor.done:
-        first, end = cursor.peek(), None
-        if (first.joined and _is_wordlike(cursor.peek(-1))) or not _handful(cursor):
-            cursor.step()
-            continue
-        while True:
-            at, after = cursor.at, cursor.peek()
-            if not (after.joined and _is_wordlike(after)) or cursor.says("lists.units"):
-                cursor.at, end = at, cursor.tokens[at - 1].end
-            # A sign has spaces on both sides or on neither: `2d6 +1 arrows` adds nothing.
-            sign = after.joined == cursor.peek(1).joined and cursor.take("+", "-")
-            if not (sign or cursor.says("lists.times")) or not _term(cursor):
-                cursor.at = at
-                break
-        yield from [(first.start, end)] if end else []
-
-
-def _is_wordlike(token: Token) -> bool:
-    return token.kind in ("word", "number", "dice") or token.key == "_"
-
-
-def _handful(cursor: Cursor) -> bool:
-    if not cursor.kind("dice"):
-        return False
-    at = cursor.at
-    if not (cursor.peek().joined and cursor.says("lists.keep") and cursor.peek().joined and cursor.digits()):
-        cursor.at = at
-    return True
-
-
-def _term(cursor: Cursor) -> bool:
-    return _handful(cursor) or (cursor.peek().kind == "number" and cursor.number() is not None)
-
-
-def _dice_of_heading(cursor: Cursor) -> Iterator[tuple[int, int]]:
-    while not cursor.done:
-        before, first = cursor.peek(-1), cursor.step()
-        if first.key == "d" and cursor.peek().joined and cursor.peek(2).key == ")":
-            cursor.at += 3  # d(66) has 66 faces, where d66 is two dice.
-        elif first.kind != "dice":
-            continue
-        at = cursor.at
-        if not ((cursor.take("+") or (cursor.peek().joined and cursor.take("-"))) and _term(cursor)):
-            cursor.at = at
-        if not any(
-            one.joined and _is_wordlike(other) for one, other in ((first, before), (cursor.peek(),) * 2)
-        ):
-            yield first.start, cursor.peek(-1).end
-
-
-def _columns_by_comma(pieces: list[str]) -> int:
-    """How many commas of each line part its cells, under a heading such as `d100, CP, SP, GP`."""
-    commas = pieces[0].count(",") if pieces else 0
-    if commas < 2 or len(pieces) < 3 or any(piece.count(",") != commas for piece in pieces if piece.strip()):
-        return 0
-    return (
-        commas if is_heading(Line(pieces[0].replace(",", "\t"))) or len(named_dice(pieces[0])) > commas else 0
-    )
+    return _Text(_NOT_LATIN.sub("·", entry).replace("_", "a")).find("lists.sum")
 
 
 def _cells(piece: str) -> str:
@@ -197,80 +128,82 @@ def _cells(piece: str) -> str:
 
 def _line(whole: str) -> Line:
     if title := _TITLE.match(whole):
-        return Line(whole[title.end() :], is_title=True)
-    cursor = Cursor(whole)
-    while cursor.take("\t"):
-        pass
-    bullet = cursor.says("lists.bullet") or (
-        whole[cursor.peek().end :][:1] == " " and cursor.take("-", "*", "+")
-    )
-    if bullet and not cursor.done:
-        cursor = Cursor(whole := whole[cursor.peek().start :])
-    found = _labelled(cursor)
-    return found if found and (found.marked or found.ranged or not bullet) else Line(whole)
+        return plain(whole[title.end() :])._replace(is_title=True)
+    text = _Text(whole)
+    if (at := text.matcher.longest(0, "lists.bullet")) and at < len(text.tokens):
+        text = _Text(whole := text.typed(at))
+    row = text.row("lists.row", len(whole) - len(whole.lstrip("\t")))
+    return row if row and (row.marked or row.ranged or not at) else plain(whole)
 
 
-def _has_spaced_dash(line: Line) -> bool:
-    cursor = Cursor(line.whole[:_LONGEST_LABEL])
-    return (
-        cursor.digits() is not None
-        and not cursor.peek().joined
-        and bool(cursor.says("common.to"))
-        and not cursor.peek().joined
-    )
+_WORDLIKE = ("word", "number", "dice")
+# Gaps that take no token. Each tests the cursor.
+_PLACES: dict[str, Callable[[Cursor], bool]] = {
+    "end": lambda here: here.done,
+    "space": lambda here: not here.done and not here.peek().joined,
+    "tight": lambda here: here.peek().joined,
+    "glued": lambda here: here.peek().joined and {here.peek(-1).kind, here.peek().kind} <= {*_WORDLIKE},
+}
 
 
-def _labelled(line: Cursor, *, ranges: bool = True) -> Line | None:
-    """The row that starts at the cursor: `1.`, `01-90%`, `[1-3]` or `1, 3 or 5`."""
-    tokens = line.tokens[line.at : line.at + _LONGEST_LABEL]
-    cursor = Cursor(line.text, [one for one in tokens if not (one.key == "%" and one.joined)])
-    cursor.take("(", "[", "#")
-    if not (rolls := _rolls(cursor, ranges=ranges)):
+def _roll(here: Cursor, most_digits: int = 4, *, signed: bool = False) -> str | None:
+    """As typed, since 00 and 0 differ. A percent sign after it makes no difference."""
+    sign = here.take("+", "-") if here.peek(1).joined else None
+    if bool(sign) != signed or len(digits := here.peek().key) > most_digits or here.digits() is None:
         return None
-    marked, last = _mark(cursor), cursor.peek(-1)
-    end = last.end + line.text.startswith("%", last.end)
-    if marked or not line.text[end : end + 1].strip():
-        return Line(line.text, rolls, marked, tokens[0].start, end)
-    return _labelled(line, ranges=False) if ranges else None
+    if here.peek().joined:
+        here.take("%")
+    return (sign.key if sign else "") + digits
 
 
-def _rolls(cursor: Cursor, *, ranges: bool) -> tuple[Rolls, ...]:
-    start = cursor.at
-    found = cursor.range() if ranges else (cursor.digits(),) * 2
-    ends, keys = (
-        [end for end in found or () if end is not None],
-        [one.key for one in cursor.tokens[start : cursor.at]],
-    )
-    if not found or not ends or max(map(abs, ends)) > 9999:
-        return ()
-    if keys[1:3] in (["-", "+"], ["-", "-"]) and "--" not in cursor.typed(start, cursor.at):  # 1 - +1 sword
-        cursor.at = start
-        return _rolls(cursor, ranges=False)
-    digits = next(filter(str.isdecimal, reversed(keys)))
-    first, last = ends[0], ends[-1] if ends[0] < 0 else abs(ends[-1])
-    or_less = found[0] is None or (first == last and cursor.peek(1).key in (":", "\t") and cursor.take("-"))
-    rolls = [Rolls(first, last, 10 ** len(digits), bool(or_less), found[1] is None)]
-    while ranges and len(digits) <= 2:
-        at = cursor.at
-        joins = cursor.take(",", "/") or cursor.says("common.or")
-        if not joins or len(digits := cursor.peek().key) > 2 or (number := cursor.digits()) is None:
-            cursor.at = at
-            break
-        first = rolls.pop().first if number == rolls[-1].last + 1 else number
-        rolls.append(Rolls(first, number, 10 ** len(digits)))
-    return tuple(rolls)
+def _dash(here: Cursor) -> bool:
+    """A long one, or a hyphen before a capital."""
+    dash = here.take("-")
+    return bool(dash and (here.text[dash.start] != "-" or here.text[dash.end : dash.end + 1].isupper()))
 
 
-def _mark(cursor: Cursor) -> bool:
-    """1.5 gallons, 1:30 and 10-foot pole have none."""
-    mark, after = cursor.peek(), cursor.peek(1)
-    typed, following = cursor.text[mark.start : mark.end], cursor.text[mark.end : mark.end + 1]
-    if mark.key in (":", "=", "-") and not following.strip():
-        found = True
-    elif mark.key in (",", "-"):
-        found = mark.joined and after.kind != "number" and (typed != "-" or following.isupper())
-    else:
-        found = mark.key in (".", ":", ")", "]", "\t") and mark.joined
-    if found and cursor.step().key != "\t" and after.joined:
-        cursor.take(")", ":", "\t")
-    return found
+_GAPS: dict[str, Callable[[Cursor], Any]] = _PLACES | {
+    "n": _roll,
+    "signed": partial(_roll, signed=True),
+    "two_digits": partial(_roll, most_digits=2),
+    "digits": lambda here: here.peek().kind == "number" and here.number() is not None,
+    "dice": lambda here: here.kind("dice"),
+    "tab": lambda here: here.take("\t"),
+    "dash": _dash,
+}
+
+
+class _Text(Cursor):
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.matcher = Matcher(self.tokens, {name: partial(self._gap, name) for name in _GAPS})
+
+    def _gap(self, name: str, at: int) -> list[tuple[Any, int]]:
+        self.at = at
+        return [(value, self.at)] if (value := _GAPS[name](self)) else []
+
+    def find(self, meaning: str) -> Iterator[tuple[int, int]]:
+        end = 0
+        for at, token in enumerate(self.tokens):
+            if (
+                at >= end
+                and (token.kind != "word" or token.key == "d")
+                and (end := self.matcher.longest(at, meaning) or 0)
+            ):
+                yield token.start, self.tokens[end - 1].end
+
+    def row(self, meaning: str, at: int) -> Line | None:
+        if (end := self.matcher.longest(at, meaning)) is None:
+            return None
+        found = self.matcher.matches(meaning, at)[end]
+        said, rolls = dict(found), list[Rolls]()
+        or_less = "lists.or_less" in said or "lists.at_most" in said
+        or_more = "lists.or_more" in said or "lists.at_least" in said
+        is_range = "lists.range" in said or "lists.signed_range" in said
+        for typed in (value for name, value in found if name in ("n", "signed", "two_digits")):
+            first = last = int(typed)
+            if rolls and (is_range or last == rolls[-1].last + 1):
+                first = rolls.pop().first
+            rolls.append(Rolls(first, last, 10 ** len(typed), or_less, or_more))
+        text = self.text[self.tokens[end - 1].end :].strip(" ")
+        return Line(self.text, text, tuple(rolls), "lists.mark" in said, self.tokens[at].start)

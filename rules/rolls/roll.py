@@ -8,7 +8,8 @@ from enum import Enum
 from msgspec import Struct
 
 from rules.dice import Roll, plain_dice
-from rules.lists import Draw, RandomList
+from rules.lists.drawing import Draw
+from rules.lists.random_list import RandomList
 from rules.rolls.advantage import Advantage
 from rules.rolls.request import Request
 from rules.rolls.results import CheckInputs, Result

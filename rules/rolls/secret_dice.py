@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from rules.dice import Command, CommandRoll, Expression, Scope, parse_formula, roll_command
 from rules.dice.tree import Repeat
-from rules.lists import Draw, RandomList
+from rules.lists.drawing import Draw
+from rules.lists.random_list import RandomList
 from rules.rolls.results import as_they_fell, faces_of
 from rules.rolls.roll import SecretDice, SecretDraw
 

@@ -10,7 +10,7 @@ from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.steps import Step, Trigger
 from rules.games.system import MOST_POINTS
-from rules.lists import draw
+from rules.lists.drawing import draw
 from rules.names import fold, quoted
 from rules.sheets import entries, fingerprints, handling
 from rules.sheets.character import Character, Values

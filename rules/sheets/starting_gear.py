@@ -7,8 +7,8 @@ from rules.documents import at
 from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.system import System
-from rules.lists import DEEPEST, RandomList
-from rules.lists.drawing import roll_on
+from rules.lists.drawing import DEEPEST, roll_on
+from rules.lists.random_list import RandomList
 from rules.names import fold, quoted, suggestion
 from rules.sheets.sheet import MOST_OF_A_THING, Item
 from rules.sheets.typed_things import Thing, read_things

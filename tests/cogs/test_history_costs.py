@@ -9,8 +9,8 @@ import pytest
 from bot.play import random_lists, upgrading
 from bot.play.scene import Caller, Scene
 from bot.rights import Right
-from rules.lists import read_list
-from rules.lists.limits import LONGEST_LIST
+from rules.lists.random_list import LONGEST_LIST
+from rules.lists.reading import read_list
 from rules.sheets.sheet import SavedList
 from tests.wire.bulk import repeating_latest_event
 

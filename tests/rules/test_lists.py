@@ -2,17 +2,11 @@ import random
 
 import pytest
 
+from rules.doubts import Doubt
 from rules.errors import Refusal
-from rules.lists import Draw, draw, read_games_list, read_list, references, written
-from rules.lists.limits import (
-    DEEPEST,
-    LONGEST_ENTRY,
-    LONGEST_LIST,
-    LONGEST_RESULT,
-    MOST_DICE,
-    MOST_DRAWS,
-    MOST_ENTRIES,
-)
+from rules.lists.drawing import DEEPEST, LONGEST_RESULT, MOST_DICE, MOST_DRAWS, Draw, draw, references
+from rules.lists.random_list import LONGEST_ENTRY, LONGEST_LIST, MOST_ENTRIES, written
+from rules.lists.reading import read_games_list, read_list
 from tests.dice import ScriptedDice
 from tests.doubts import any_meaning, meanings
 
@@ -79,7 +73,12 @@ def drawn(entry, lists=None, **faces):
         ("2-4 a; 5-8 b", "2d4/2-4: a/5-8: b"),
         ("Rain; then fog\nSun", "d2/1: Rain; then fog/2: Sun"),
         ("1 A cart with\nno horse\n2 Fog", "d2/1: A cart with no horse/2: Fog"),
-        ("1. A chest of\n2 rings\n2. A bag of\n3 gems", "d2/1: A chest of 2 rings/2: A bag of 3 gems"),
+        ("1 - A bear\n2 - 2 wolves\n3 - Fog", "d3/1: A bear/2: 2 wolves/3: Fog"),
+        ("d4\n1-4 Rain", "d4/1-4: Rain"),
+        ("d3\n1 - Rain 2 - Fog 3 - Sun", THREE),
+        ("1 to 2 +1 sword; 3 to 4 -1 ring", "d4/1-2: +1 sword/3-4: -1 ring"),
+        ("0 50% chance\n1) Rain\n2) Fog", "d3/0: 50% chance/1: Rain/2: Fog"),
+        ("2d(66)\n2-66: a\n67-132: b", "2d(66)/2-66: a/67-132: b"),
         ("2 goblins; 3 wolves; 10 gold", "d3/1: 2 goblins/2: 3 wolves/3: 10 gold"),
         ("1 sword; 1 shield; 1,000 gold", "d3/1: 1 sword/2: 1 shield/3: 1,000 gold"),
         ("1 goblin\nFog\n10-foot pole", "d3/1: 1 goblin/2: Fog/3: 10-foot pole"),
@@ -165,6 +164,8 @@ def test_a_refusal_names_its_cause(text, cause):
         ("1d2 rats; a; b", ["d2/1: a/2: b", "d3/1: 1d2 rats/2: a/3: b"]),
         ("Test\na\nb", ["d2/1: a/2: b", "d3/1: Test/2: a/3: b"]),
         ("1. Rain\n2. Fog\nSun", ["d2/1: Rain/2: Fog Sun"]),
+        ("1. A chest of\n2 rings\n2. A bag of\n3 gems", ["d2/1: A chest of 2 rings/2: A bag of 3 gems"]),
+        ("1\t1\tbat\n2\t3\trats", ["d3/1: bat/2-3: rats", "d2/1: 1 — bat/2: 3 — rats"]),
         ("Rain, Fog, Sun", [THREE, "d1/1: Rain, Fog, Sun"]),
         (
             "d100\tCP\tSP\n01-30\t5d6\t—\n31-00\t\t4d6",
@@ -193,6 +194,28 @@ def test_a_refusal_names_its_cause(text, cause):
 def test_a_list_that_can_be_read_in_another_way_asks(text, expected):
     assert list(meanings(understood, text).values()) == expected
     assert [understood(one.replace("/", "\n")) for one in expected] == expected
+
+
+def test_a_heading_whose_die_is_one_columns_is_still_offered():
+    with pytest.raises(Doubt) as raised:
+        understood("Name\tJob (d2)\nAnn\tCook\nBo\tSmith\nCy")
+    assert raised.value.labels[0] == "Roll d3, where 1 is “Ann Cook”"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1 goblin; 2 wolves", "d2/1: goblin/2: wolves"),
+        ("1. A chest of\n2 rings\n2. The great\nKing", "d2/1: A chest of 2 rings/2: The great King"),
+        ("1 - A bear\n2 - 50% fog", "d2/1: A bear/2: 50% fog"),
+        ("Roll 1-3: a\nRoll 4-6: b", "d2/1: Roll 1-3: a/2: Roll 4-6: b"),
+        ("70% a; 30% b", "d2/1: 70% a/2: 30% b"),
+        ("Sky:\nRain", "d2/1: Sky:/2: Rain"),
+        ("d6\twolves\nd4\trats", "d2/1: d6 — wolves/2: d4 — rats"),
+    ],
+)
+def test_a_games_list_takes_one_reading_unasked(text, expected):
+    assert written(read_games_list("test", text, accepted=False)).replace("\n", "/") == expected
 
 
 def test_a_game_that_was_accepted_opens_though_its_numbers_now_leave_a_gap():

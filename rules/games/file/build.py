@@ -31,7 +31,8 @@ from rules.games.system import (
     State,
     System,
 )
-from rules.lists import RandomList, read_games_list
+from rules.lists.random_list import RandomList
+from rules.lists.reading import read_games_list
 from rules.messages import say
 from rules.names import PARTY, clean_label, fold, listing, one_line, quoted, suggestion
 

@@ -17,7 +17,7 @@ from rules.games.checks import CHECK_INPUTS, DICE_NAMES, CheckKind
 from rules.games.file.spans import SHOWING_SPAN, Inputs, Spans
 from rules.games.steps import Action, Step
 from rules.games.system import MOST_MODIFIER, MOST_POINTS, MOST_RANKS, WEAPON, Pool, Stat, System
-from rules.lists import HIGHEST_ROLL
+from rules.lists.random_list import HIGHEST_ROLL
 from rules.names import fold, listing, quoted, suggestion
 
 _MOST_STEPS = 200

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from rules.amounts import ask_amount
 from rules.doubts import Doubt
 from rules.errors import Refusal
-from rules.lists import read_list
+from rules.lists.reading import read_list
 from rules.reading.conditions import read_condition
 from rules.reading.rolls import Names, parse_command
 from rules.rolls.request import Request, read_request

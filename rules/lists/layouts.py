@@ -1,0 +1,176 @@
+"""The ways in which a list's lines could make its rows, likeliest first. Most will fit no die."""
+
+import itertools
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rules.errors import Refusal
+from rules.messages import say
+from rules.names import fold, quoted
+from rules.reading import lists
+from rules.reading.lists import Line, Rolls, is_heading, named_dice, plain
+from rules.reading.tokens import is_dice, keys_of
+
+_MOST_TITLES = 3
+
+
+class Layout(NamedTuple):
+    titles: list[Line]
+    rows: list[Line]  # Either all have numbers, or none has.
+    doubt: str = ""  # What to ask before this is saved.
+    unasked: bool = True  # Whether it may be taken where there is nobody to ask.
+
+
+def layouts(name: str, lines: list[Line], *, may_wrap: bool) -> Iterator[Layout]:
+    titles, body = _parted(lines)
+    if len(body) == 1 and all(map(is_heading, titles)):  # A one-line option turns line breaks into spaces.
+        cut = itertools.pairwise([*(row.start for row in _side_by_side(body)), None])
+        lines = titles + lists.read_lines([body[0].whole[start:end] for start, end in cut])
+    yield from _percentages(titles, body)
+    ways = _ranges_or_not(lines)
+    if _look_numbered(ways[0]):
+        for way in ways:
+            yield from _numbered(way, may_wrap=may_wrap)
+    else:
+        *others, as_typed = _unnumbered(name, [line._replace(text=line.whole, rolls=()) for line in lines])
+        yield from [*(list(_numbered_elsewhere(lines)) or others), as_typed]
+
+
+def _look_numbered(lines: list[Line]) -> bool:
+    """Counts have no marks, few of them are ranges, and few follow on from another."""
+    rows = [line for line in lines if line.rolls]
+    if lines[0].marked or sum(row.marked for row in rows) > 1:
+        return True
+    ranges = sum(row.ranged for row in rows)
+    if len(rows) < 2:
+        return bool(ranges) and len(lines) == 2 and is_heading(lines[0]) and bool(named_dice(lines[0].whole))
+    expected = {1, *(number for row in rows for number in row.next_numbers)}
+    follow_on = len(expected & {row.rolls[0].first for row in rows}) * 2 > max(2, len(rows))
+    return follow_on or ranges * 2 > len(lines) or (ranges > 0 and len(rows) >= len(lines) - 1)
+
+
+def _ranges_or_not(lines: list[Line]) -> list[list[Line]]:
+    """`1 - 3 wolves` may be row 1. Beside `2 - A bear`, that is the likelier."""
+    if (single := list(map(lists.with_one_roll, lines))) == lines:
+        return [lines]
+    if any(line.marked and not line.ranged and keys_of(line.whole)[1:2] == ("-",) for line in lines):
+        return [single, lines]
+    return [lines] if any(one.rolls and one.ranged and not one.marked for one in single) else [lines, single]
+
+
+def _numbered(lines: list[Line], *, may_wrap: bool) -> Iterator[Layout]:
+    titles, body = _parted(lines)
+    if body[2:] and _is_title(body[0], body[1], body[-1]):
+        titles.append(body.pop(0))
+    body = [line for line in body if line not in titles[:_MOST_TITLES]]  # Each page repeats them.
+    rows, loose = _unwrapped(body, may_wrap=may_wrap)
+    if len(spread := _side_by_side(rows)) > len(rows) and len(body) > len(rows):
+        raise Refusal(say("Those entries run over a line. Paste one column below the other."))
+    doubt = ""
+    if loose:
+        doubt = say("{line} has no row number. Is it part of the row above?", line=quoted(loose[0].whole))
+    elif lost := titles[_MOST_TITLES:] if may_wrap else [one for one in titles if not is_heading(one)]:
+        doubt = say("{line} has no row number. Is it a title, to leave out?", line=quoted(lost[0].whole))
+    has_die = any(named_dice(one.whole) for one in titles)
+    if any(row.marked for row in rows) or (not doubt and (has_die or any(row.is_firm for row in rows))):
+        yield Layout(titles, spread, doubt)
+    else:
+        yield Layout(titles, spread, _whose_number(rows[-1]))
+        yield Layout([], [plain(line.whole) for line in lines], unasked=False)
+
+
+def _is_title(line: Line, below: Line, last: Line) -> bool:
+    """One may begin with a number, as in `100 trinkets`."""
+    if line.marked or line.ranged or not (below.rolls and last.rolls and below.rolls[0].first == 1):
+        return False
+    return line.rolls[0].first > 1 if below.marked else line.rolls[0].first == last.rolls[-1].last > 2
+
+
+def _unwrapped(lines: list[Line], *, may_wrap: bool) -> tuple[list[Line], list[Line]]:
+    """The rows, and the lines that were joined to the row above though they may be entries."""
+    rows, loose = [lines[0]], []
+    numbered = iter([line for line in lines if line.rolls][2:])
+    for line in lines[1:]:
+        above = rows[-1]
+        if line.rolls and not (may_wrap and _is_count(line, above, next(numbered, None))):
+            rows.append(line)
+            continue
+        rows[-1] = above._replace(text=f"{above.text} {line.whole}".lstrip())
+        if above.text and not (may_wrap and line.whole[0].islower()):
+            loose.append(line)
+    return rows, loose
+
+
+def _is_count(line: Line, above: Line, coming: Line | None) -> bool:
+    """A line break may fall just before one: `A chest of`, and then `10 gold`."""
+    signs = (
+        0
+        if line.marked
+        else above.marked + _is_mid_sentence(line, above) + bool(line.text and not above.text)
+    )
+    return signs > 0 and coming.follows(above) if coming else signs > line.follows(above)
+
+
+def _is_mid_sentence(line: Line, row: Line) -> bool:
+    return not line.marked and row.text[:1].isupper() and line.text[:1].islower()
+
+
+def _side_by_side(rows: list[Line]) -> list[Line]:
+    """The rows of every column, where each column carries on from the foot of the one before."""
+    spread = list(rows)
+    for row, later in itertools.cycle(zip(rows, map(lists.rows_within, rows), strict=True)):
+        left = spread[-len(rows)]
+        alike = (one for one in later if one.marked == left.marked and not _is_mid_sentence(one, left))
+        if not (beside := next((one for one in alike if one.text and one.follows(spread[-1])), None)):
+            break
+        spread[-len(rows)] = left._replace(text=left.text.removesuffix(row.whole[beside.start :]).rstrip())
+        spread.append(beside)
+    # The last column may be a row short. A few bare numbers among small letters may follow on by chance.
+    fewest = min(2, len(rows)) if any(row.is_firm for row in rows) else 3
+    return rows if len(spread) - len(rows) < fewest or -len(spread) % len(rows) > 1 else spread
+
+
+def _numbered_elsewhere(lines: list[Line]) -> Iterator[Layout]:
+    """After the same few words, as in `Roll 1-3: Raiders`, or last, as in `Raiders 1-3`."""
+    for numbered in (lists.numbered_after_words, lists.numbered_last):
+        titles, rows = _parted(list(map(numbered, lines)))
+        openings = {fold(row.whole[: row.start])[:3] for row in rows}
+        if rows[1:] and len(titles) <= _MOST_TITLES and len(openings) == 1 and all(row.rolls for row in rows):
+            follow_on = _look_numbered([row._replace(marked=False) for row in rows])
+            if any(row.ranged for row in rows) or (follow_on and all(row.marked for row in rows)):
+                yield Layout(titles, rows, _whose_number(rows[-1]), unasked=False)
+
+
+def _percentages(titles: list[Line], rows: list[Line]) -> Iterator[Layout]:
+    """`70% Rain` and `30% Fog`, as rows of a d100."""
+    if all(row.rolls and not row.ranged and "%" in row.whole.removesuffix(row.text) for row in rows):
+        ends = list(itertools.accumulate((row.rolls[0].first for row in rows), initial=0))
+        shares = [row._replace(rolls=(Rolls(ends[at] + 1, ends[at + 1]),)) for at, row in enumerate(rows)]
+        if ends[-1] == 100:
+            yield Layout(titles, shares, say("Are those percentages the entries' chances?"), unasked=False)
+
+
+def _unnumbered(name: str, lines: list[Line]) -> Iterator[Layout]:
+    first, rest = lines[0].whole, lines[1:]
+    parts = [plain(part) for part in first.replace("\t", ", ").split(", ") if part]
+    if not rest and len(parts) > 2 and "[" not in first:
+        yield Layout([], parts, say("Is that several entries, or one?"), unasked=False)
+    is_of_dice = sum(is_dice(line.whole.partition("\t")[0]) for line in lines) > 1
+    titles = [] if is_of_dice else list(itertools.takewhile(is_heading, lines[:-1]))
+    may_be_title = named_dice(first) or "\t" in first or first.endswith(":") or fold(first) == fold(name)
+    if rest and may_be_title and not (titles or is_of_dice):
+        doubt = say("Is {line} a heading, or the first entry?", line=quoted(first))
+        yield Layout(lines[:1], rest, doubt, unasked=False)
+        if "\t" in first:  # Its dice may be only some column's.
+            yield Layout([lines[0]._replace(whole="")], rest, doubt, unasked=False)
+    yield Layout(titles, lines[len(titles) :])
+
+
+def _parted(lines: list[Line]) -> tuple[list[Line], list[Line]]:
+    """At the first line that has numbers."""
+    titles = list(itertools.takewhile(lambda line: not line.rolls, lines))
+    return titles, lines[len(titles) :]
+
+
+def _whose_number(row: Line) -> str:
+    return say("In {line}, is the number the row's, or part of the entry?", line=quoted(row.whole))
