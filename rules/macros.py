@@ -1,6 +1,7 @@
 """Saved rolls, and the names that a player's own dice can use."""
 
 from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 
 from rules.dice import Command, Expression, Scope, is_name, names
 from rules.dice.arithmetic import BUILT_IN
@@ -37,14 +38,17 @@ class PlayerScope:
                     say("{letter} is too short to name a score. Type more of it.", letter=quoted(name))
                 )
             score = values.value(name)
-        except Refusal:
+        except Refusal as refusal:
             if dice := unclaimed(fold(name)):
                 return dice
-            if hint := suggestion(name, {macro: macro for macro in self._macros}):
-                raise Refusal(f"There is no score or saved roll called {quoted(name)}.{hint}") from None
-            raise
+            raise Refusal(partial(self._unknown, name, refusal)) from None
         self.used = True
         return score
+
+    def _unknown(self, name: str, otherwise: Refusal) -> str:
+        if not (hint := suggestion(name, {macro: macro for macro in self._macros})):
+            return str(otherwise)
+        return say("There is no score or saved roll called {name}.{hint}", name=quoted(name), hint=hint)
 
     def saved_roll(self, name: str) -> Expression | None:
         key = fold(name)

@@ -13,6 +13,7 @@ from rules.documents import at
 from rules.errors import Refusal
 from rules.games.system import MOST_POINTS
 from rules.macros import PlayerScope, beside_scores
+from rules.messages import say
 from rules.names import fold, quoted, suggestion
 from rules.sheets.character import Character
 
@@ -38,7 +39,11 @@ def require_no_stray_word(amount: Expression, owners: Sequence[Character], saved
         return
     known = {name: name for one in owners for name in one.system.abilities} | {name: name for name in saved}
     raise Refusal(
-        f"{quoted(word)} is not an amount.{suggestion(word, known)} Type a number, or dice such as 2d6+1."
+        lambda: say(
+            "{word} is not an amount.{hint} Type a number, or dice such as 2d6+1.",
+            word=quoted(word),
+            hint=suggestion(word, known),
+        )
     )
 
 

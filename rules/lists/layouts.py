@@ -29,7 +29,7 @@ def layouts(name: str, lines: list[Line], *, may_wrap: bool) -> Iterator[Layout]
     yield from _percentages(titles, body)
     ways = _ranges_or_not(lines)
     if _look_numbered(ways[0]):
-        for way in ways:
+        for way in sorted(ways, key=lambda way: not _follow_on([line for line in way if line.rolls])):
             yield from _numbered(way, may_wrap=may_wrap)
     else:
         *others, as_typed = _unnumbered(name, [line._replace(text=line.whole, rolls=()) for line in lines])
@@ -41,12 +41,13 @@ def _look_numbered(lines: list[Line]) -> bool:
     rows = [line for line in lines if line.rolls]
     if lines[0].marked or sum(row.marked for row in rows) > 1:
         return True
-    ranges = sum(row.ranged for row in rows)
     if len(rows) < 2:
-        return bool(ranges) and len(lines) == 2 and is_heading(lines[0]) and bool(named_dice(lines[0].whole))
+        is_under_die = len(lines) == 2 and is_heading(lines[0]) and bool(named_dice(lines[0].whole))
+        return is_under_die and any(row.marked or row.ranged for row in rows)
+    ranges = sum(row.ranged for row in rows)
     expected = {1, *(number for row in rows for number in row.next_numbers)}
     follow_on = len(expected & {row.rolls[0].first for row in rows}) * 2 > max(2, len(rows))
-    return follow_on or ranges * 2 > len(lines) or (ranges > 0 and len(rows) >= len(lines) - 1)
+    return follow_on or ranges * 2 > len(lines) or (ranges > 0 and all(line.rolls for line in lines[1:]))
 
 
 def _ranges_or_not(lines: list[Line]) -> list[list[Line]]:
@@ -95,7 +96,8 @@ def _unwrapped(lines: list[Line], *, may_wrap: bool) -> tuple[list[Line], list[L
         if line.rolls and not (may_wrap and _is_count(line, above, next(numbered, None))):
             rows.append(line)
             continue
-        rows[-1] = above._replace(text=f"{above.text} {line.whole}".lstrip())
+        text = f"{above.text} {line.whole}".lstrip()
+        rows[-1] = above._replace(whole=f"{above.whole} {line.whole}", text=text)
         if above.text and not (may_wrap and line.whole[0].islower()):
             loose.append(line)
     return rows, loose
@@ -134,11 +136,11 @@ def _numbered_elsewhere(lines: list[Line]) -> Iterator[Layout]:
     """After the same few words, as in `Roll 1-3: Raiders`, or last, as in `Raiders 1-3`."""
     for numbered in (lists.numbered_after_words, lists.numbered_last):
         titles, rows = _parted(list(map(numbered, lines)))
-        openings = {fold(row.whole[: row.start])[:3] for row in rows}
-        if rows[1:] and len(titles) <= _MOST_TITLES and len(openings) == 1 and all(row.rolls for row in rows):
-            follow_on = _look_numbered([row._replace(marked=False) for row in rows])
-            if any(row.ranged for row in rows) or (follow_on and all(row.marked for row in rows)):
-                yield Layout(titles, rows, _whose_number(rows[-1]), unasked=False)
+        if len(rows) < 2 or len(titles) > _MOST_TITLES or not all(row.rolls for row in rows):
+            continue
+        is_firm = any(row.ranged for row in rows) or (_follow_on(rows) and all(row.marked for row in rows))
+        if is_firm and len({fold(row.whole[: row.start])[:3] for row in rows}) == 1:
+            yield Layout(titles, rows, _whose_number(rows[-1]), unasked=False)
 
 
 def _percentages(titles: list[Line], rows: list[Line]) -> Iterator[Layout]:
@@ -164,6 +166,10 @@ def _unnumbered(name: str, lines: list[Line]) -> Iterator[Layout]:
         if "\t" in first:  # Its dice may be only some column's.
             yield Layout([lines[0]._replace(whole="")], rest, doubt, unasked=False)
     yield Layout(titles, lines[len(titles) :])
+
+
+def _follow_on(rows: list[Line]) -> bool:
+    return all(row.follows(above) for above, row in itertools.pairwise(rows))
 
 
 def _parted(lines: list[Line]) -> tuple[list[Line], list[Line]]:

@@ -3,10 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from rules.documents import at
+from rules.doubts import ask
 from rules.errors import Refusal
-from rules.games.system import System
+from rules.messages import say
 from rules.names import fold, listing, quoted
+from rules.reading.instructions import label
 from rules.reading.tokens import tokenize
 from rules.rolls import rolling
 from rules.rolls.abilities import split_ability
@@ -22,13 +26,16 @@ def calls_for(characters: Sequence[Character], request: Request, reason: str) ->
     """What each is asked. The line is read here once, so that nothing in it is left to doubt later."""
     if len({character.system for character in characters}) == 1:
         read_request(characters[0].system, request)  # A fault in the line is no one character's.
+    else:
+        request = _with_one_ability(characters, request)
     prepared, readings = [], []
     for character in characters:
         require_in_play(character)
         with at(character.name):
             readings.append(read_request(character.system, request))
             prepared.append(rolling.set_up(character, readings[-1]))
-    _require_alike(characters[0].system, readings, request)
+    if len({(one.modifier, one.advantage, one.reason) for one in readings}) > 1:
+        raise Refusal(say("These characters' games read that differently. Make a call for each game."))
     asked = readings[0]
     if is_only_parts(characters[0].system, asked.trait, reason):
         raise Refusal(
@@ -55,21 +62,29 @@ def names_listed(reason: str, line: str) -> list[str]:
     return [] if is_quoted else list(filter(None, map(str.strip, _BETWEEN_NAMES.split(reason))))
 
 
-def _require_alike(system: System, readings: Sequence[Reading], request: Request) -> None:
-    """Characters of several games may each find something else in the same words."""
-    meant = {one.trait.name for one in readings}
-    typed = fold(split_ability(system, request.ability)[0])
-    if len(meant) > 1 and not all(typed in one.trait.spellings for one in readings):
-        raise Refusal(
-            f"Among these characters, that could be {listing(sorted(meant), 'or')}. Type more of the name."
-        )
-    if len({(one.modifier, one.advantage, one.reason) for one in readings}) > 1:
-        raise Refusal("These characters' games read that differently. Make a call for each game.")
+def _with_one_ability(characters: Sequence[Character], request: Request) -> Request:
+    """Characters of several games may each find another ability in the same letters, and then this asks."""
+    traits = {one.system: _read_for(one, request).trait for one in characters}
+    typed, rest = split_ability(characters[0].system, request.ability)
+    names = sorted({trait.name for trait in traits.values()})
+    if len(names) == 1 or all(fold(typed) in trait.spellings for trait in traits.values()):
+        return request
+    shared = (name for name in names if all(fold(name) in system.traits for system in traits))
+    meanings = {name: replace(request, ability=f"{name} {rest}") for name in shared}
+    meanings[label(say("Each their own: {names}", names=listing(names, "or")))] = request
+    question = say("Their games read {typed} differently. What should they roll?", typed=quoted(typed))
+    return ask(question, meanings)
+
+
+def _read_for(character: Character, request: Request) -> Reading:
+    with at(character.name):
+        return read_request(character.system, request)
 
 
 def _title(checks: Sequence[Check]) -> str:
     first = checks[0]
-    title = f"{first.trait}{f' {first.kind}' if first.asked.chose_kind else ''} check"
+    trait = listing(dict.fromkeys(check.trait.name for check in checks), "or")
+    title = f"{trait}{f' {first.kind}' if first.asked.chose_kind else ''} check"
     asked = (check.asked.difficulty for check in checks if "difficulty" in check.kind.inputs)
     difficulties = {difficulty for difficulty in asked if difficulty is not None}
     return title + (f", difficulty {listing(sorted(difficulties), 'or')}" if difficulties else "")

@@ -55,8 +55,15 @@ async def test_a_blind_call_is_read_by_the_referee_until_revealed(table, party):
 async def test_a_call_that_someone_cannot_make_is_refused(table, party):
     await party[2]("roll character", name="Oren", system="seven-attributes")
     (await table.referee("call", ability="charisma 10")).refuses("Oren:", "Seven Attributes")
-    (await table.referee("call", ability="co 10")).refuses("Constitution or Coordination")
     assert len((await table.referee("call", ability="int 10")).pinged) == 3
+
+
+async def test_letters_that_begin_another_ability_in_each_game_ask(table, party):
+    await party[2]("roll character", name="Oren", system="seven-attributes")
+    asked = await table.referee("call", ability="co 10")
+    assert asked.private and asked.meanings == ["Each their own: Constitution or Coordination"]
+    call = await table.referee.answer(asked, "Each their own")
+    assert len(call.pinged) == 3 and "Coordination or Constitution check, difficulty 10" in call.public_text
 
 
 async def test_someone_who_dies_before_rolling_is_excused(table, party):

@@ -74,6 +74,7 @@ def drawn(entry, lists=None, **faces):
         ("Rain; then fog\nSun", "d2/1: Rain; then fog/2: Sun"),
         ("1 A cart with\nno horse\n2 Fog", "d2/1: A cart with no horse/2: Fog"),
         ("1 - A bear\n2 - 2 wolves\n3 - Fog", "d3/1: A bear/2: 2 wolves/3: Fog"),
+        ("Woods\n2-11 a\n12 b", "2d6/2-11: a/12: b"),
         ("d4\n1-4 Rain", "d4/1-4: Rain"),
         ("d3\n1 - Rain 2 - Fog 3 - Sun", THREE),
         ("1 to 2 +1 sword; 3 to 4 -1 ring", "d4/1-2: +1 sword/3-4: -1 ring"),

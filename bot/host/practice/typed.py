@@ -10,19 +10,16 @@ from typing import Any, NamedTuple
 from discord import AppCommandOptionType as Kind
 
 from rules.messages import say
-from rules.names import near
+from rules.names import fold, near
+from rules.reading.cursor import Cursor
+from rules.reading.tokens import keys_of, tokenize
+from rules.reading.vocabulary import vocabulary
 
 Option = Mapping[str, Any]
 Suggest = Callable[[str, str], Awaitable[Sequence[str]]]  # An option's suggestions for some text.
 
-_GAP = re.compile(r"(?<![,\s])(?<!\s[-+*])\s+(?![-+*]\s|\s)")  # Not within `a, b` or `2d6 + 1`.
-_NUMBER_FIRST = re.compile(r"[-+=]?d?\d")
-_LABELLED_NUMBERS = re.compile(r"(?:[^\W\d]+[ :=]+[-+]?\d+[, ]*){2,}")  # str 8, agi 13
-# Any text with a mention or a range in it is suggested back, so words beside one prove nothing.
-_RUNS_ON = re.compile(r"(>|\d-\d+)\s|[^,\s]\s+<")
 _NONSENSE = "qxz"
 _MOST_WAYS, _MOST_OFFERED = 100, 3
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
 class Unreadable(Exception):
@@ -122,7 +119,7 @@ async def _share(
 
 def _ways(command: Command, options: Sequence[Option], text: str) -> list[dict[str, str]]:
     """An option's name may stand before its part with no colon, as in `rope to Birch`."""
-    names, gaps = [one["name"] for one in options], [gap.start() for gap in _GAP.finditer(text)]
+    names, gaps = [one["name"] for one in options], _gaps(text)
     cuts, ways = min(len(options) - 1, len(gaps)), []
     if comb(len(gaps), cuts) > _MOST_WAYS:
         raise command.unreadable("It is not clear where each part ends.")
@@ -135,6 +132,13 @@ def _ways(command: Command, options: Sequence[Option], text: str) -> list[dict[s
     return ways
 
 
+def _gaps(text: str) -> list[int]:
+    """Where a part could end: at a space, but not within `a, b` or `2d6 + 1`."""
+    apart = [(one, other) for one, other in pairwise(tokenize(text)) if not other.joined]
+    signs = {one for (_, one), (other, _) in pairwise(apart) if one == other and one.key in ("+", "-", "*")}
+    return [one.end for one, other in apart if one.key != "," and not {one, other} & signs]
+
+
 async def _fit(options: Sequence[Option], way: Mapping[str, str], suggest: Suggest) -> _Fit:
     *before, last = parts = list(way.values())
     known = [
@@ -142,20 +146,41 @@ async def _fit(options: Sequence[Option], way: Mapping[str, str], suggest: Sugge
         for one, part in zip(options, parts, strict=False)
         if await _is_suggested(one, part, suggest)
     ]
-    if re.search(r"\d", "".join(before)):
-        return _Fit(sum(known), 0)
-    return _Fit(sum(known), 2 if _LABELLED_NUMBERS.fullmatch(last) else bool(_NUMBER_FIRST.match(last)))
+    has_digits = any(map(str.isdecimal, "".join(before)))
+    return _Fit(sum(known), 0 if has_digits else _shape(last))
+
+
+def _shape(part: str) -> int:
+    """How much it is like a line's last part: `str 8, agi 13` most, and then `+2` or `2d6`."""
+    cursor, scores = Cursor(part), 0
+    if cursor.take("+", "-", "=") or cursor.peek().kind != "word":
+        return bool(cursor.kind("number", "dice"))
+    while cursor.kind("word"):
+        cursor.take(":", "=")
+        if cursor.signed() is None:
+            return 0
+        cursor.take(",")
+        scores += 1
+    return 2 if cursor.done and scores > 1 else 0
+
+
+def _runs_on(text: str) -> bool:
+    """Any text with a mention or a range in it is suggested back, so words beside one prove nothing."""
+    tokens = tokenize(text)
+    for at, (one, other) in enumerate(pairwise(tokens)):
+        ends_range = one.kind == "number" and one.joined and tokens[at - 1].key == "-"
+        if not other.joined and (ends_range or one.key == ">" or (other.key == "<" and one.key != ",")):
+            return True
+    return False
 
 
 async def _is_suggested(option: Option, text: str, suggest: Suggest) -> bool:
     """An option that takes a new name suggests anything back, which proves nothing."""
 
     async def is_offered(start: str) -> bool:
-        return any(
-            _squeezed(one).startswith(_squeezed(start)) for one in await suggest(option["name"], start)
-        )
+        return any(fold(one).startswith(fold(start)) for one in await suggest(option["name"], start))
 
-    if not option.get("autocomplete") or _RUNS_ON.search(text):
+    if not option.get("autocomplete") or _runs_on(text):
         return False
     return await is_offered(text) and not await is_offered(_NONSENSE)
 
@@ -164,11 +189,7 @@ async def _is_just(option: Option, text: str, suggest: Suggest) -> bool:
     if option["type"] == Kind.integer.value:
         return text.isdecimal()
     offered = await suggest(option["name"], text) if option.get("autocomplete") else ()
-    return _squeezed(text) in map(_squeezed, offered) and await _is_suggested(option, text, suggest)
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.casefold().split())
+    return fold(text) in map(fold, offered) and await _is_suggested(option, text, suggest)
 
 
 def value_of(command: Command, option: Option, text: str, mentioned: Mapping[str, object]) -> object:
@@ -180,9 +201,9 @@ def value_of(command: Command, option: Option, text: str, mentioned: Mapping[str
         least, most = option.get("min_length", 1), option.get("max_length", 6000)
         value, wanted = text if least <= len(text) <= most else None, f"{least} to {most} characters"
     elif kind is Kind.boolean:
-        value, wanted = _TRUTHS.get(text.lower()), "true or false"
-    elif kind in (Kind.integer, Kind.number):
-        value, wanted = _number(option, text.replace("−", "-"))
+        value, wanted = _truth(text), "true or false"
+    elif kind is Kind.integer:
+        value, wanted = _number(option, text)
     elif kind is not Kind.attachment:
         value, wanted = mentioned.get(text), "a mention, such as `@Player 1`"
     if value is None:
@@ -190,13 +211,14 @@ def value_of(command: Command, option: Option, text: str, mentioned: Mapping[str
     return value
 
 
-def _number(option: Option, text: str) -> tuple[float | None, str]:
-    whole = option["type"] == Kind.integer.value
+def _truth(text: str) -> bool | None:
+    meaning = vocabulary().phrases("common.true", "common.false").meanings.get(keys_of(text))
+    return meaning == "common.true" if meaning else None
+
+
+def _number(option: Option, text: str) -> tuple[int | None, str]:
     least, most = option.get("min_value", -(2**53) + 1), option.get("max_value", 2**53 - 1)
-    wanted = "a whole number" if whole else "a number"
+    wanted = "a whole number"
     wanted += f" from {least}" * ("min_value" in option) + f" up to {most}" * ("max_value" in option)
-    try:
-        number = int(text) if whole else float(text)
-    except ValueError:
-        return None, wanted
-    return number if least <= number <= most else None, wanted
+    number = (cursor := Cursor(text)).signed()
+    return number if number is not None and cursor.done and least <= number <= most else None, wanted
