@@ -1,6 +1,5 @@
 """An amount of damage or healing: a number, or dice that give one total."""
 
-import re
 from functools import lru_cache
 
 from rules.dice import Dice, Expression, Roll, Scope, bounds, is_test, roll
@@ -8,11 +7,13 @@ from rules.dice.ranges import require_throwable
 from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.system import MOST_POINTS
+from rules.messages import say
 from rules.names import quoted
 from rules.reading.rolls import parse
+from rules.reading.tokens import keys_of, tokenize
+from rules.reading.vocabulary import vocabulary
 
 _MOST_RECURRING = 1000
-_TO_FULL = re.compile(r"\b(?:full|to max)", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
@@ -23,13 +24,22 @@ def read_amount(text: str) -> Expression:
 
 
 def ask_amount(text: str) -> Expression:
-    if text.strip().startswith(("-", "−")):
-        raise Refusal("An amount cannot be negative. Use /damage to take points and /heal to give them.")
-    if " " in text.strip() and _TO_FULL.search(text):
-        raise Refusal("An amount is a number or dice. To /heal everything, type just “full”.")
+    if keys_of(text)[:1] == ("-",):
+        raise Refusal(say("An amount cannot be negative. Use /damage to take points and /heal to give them."))
+    if " " in text.strip() and _asks_for_full(text):
+        raise Refusal(say("An amount is a number or dice. To /heal everything, type just “full”."))
     if is_test(expression := parse(text)):
         raise Refusal("An amount is a number or dice that give one total, such as 2d6+1. Leave out the test.")
     return expression
+
+
+def is_full(text: str) -> bool:
+    return keys_of(text) in vocabulary().phrases("amounts.full").meanings
+
+
+def _asks_for_full(text: str) -> bool:
+    tokens, phrases = tokenize(text), vocabulary().phrases("amounts.to_full")
+    return any(any(phrases.starting(tokens, at)) for at in range(len(tokens)))
 
 
 def roll_amount(amount: Expression, dice: Dice, scope: Scope) -> tuple[int, Roll]:

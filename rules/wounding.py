@@ -27,7 +27,6 @@ class Amount(NamedTuple):
 
 
 FULL = Amount(2 * MOST_POINTS)
-FULL_WORDS = ("full", "all", "max")
 
 
 def require_no_stray_word(amount: Expression, owners: Sequence[Character], saved: Mapping[str, str]) -> None:

@@ -47,7 +47,7 @@ async def deal(
 async def _amounts(scene: Scene, targets: Sequence[Character], typed: str, *, healing: bool) -> list[Amount]:
     if (
         healing
-        and fold(typed) in wounding.FULL_WORDS
+        and amounts.is_full(typed)
         and fold(typed) not in await macros.of_player(scene.store, scene.user)
     ):
         return [wounding.FULL] * len(targets)

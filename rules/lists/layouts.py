@@ -65,8 +65,11 @@ def _numbered(lines: list[Line], *, may_wrap: bool) -> Iterator[Layout]:
         titles.append(body.pop(0))
     body = [line for line in body if line not in titles[:_MOST_TITLES]]  # Each page repeats them.
     rows, loose = _unwrapped(body, may_wrap=may_wrap)
-    if len(spread := _side_by_side(rows)) > len(rows) and len(body) > len(rows):
-        raise Refusal(say("Those entries run over a line. Paste one column below the other."))
+    starts = [line for line in body if line.rolls]
+    if len(spread := _side_by_side(starts)) == len(starts):
+        spread = rows
+    elif len(rows) < len(body):
+        raise Refusal(say("Entries run over a line in those columns. Paste one column below the other."))
     doubt = ""
     if loose:
         doubt = say("{line} has no row number. Is it part of the row above?", line=quoted(loose[0].whole))
@@ -96,8 +99,7 @@ def _unwrapped(lines: list[Line], *, may_wrap: bool) -> tuple[list[Line], list[L
         if line.rolls and not (may_wrap and _is_count(line, above, next(numbered, None))):
             rows.append(line)
             continue
-        text = f"{above.text} {line.whole}".lstrip()
-        rows[-1] = above._replace(whole=f"{above.whole} {line.whole}", text=text)
+        rows[-1] = above._replace(text=f"{above.text} {line.whole}".lstrip())
         if above.text and not (may_wrap and line.whole[0].islower()):
             loose.append(line)
     return rows, loose
