@@ -5,8 +5,7 @@ from discord import app_commands
 from discord.ext import commands
 
 from bot.cards.card import Answer, Card, File, in_place
-from bot.cards.game_list import game_list
-from bot.cards.games import rules_card
+from bot.cards.games import game_list, rules_card
 from bot.cards.system_messages import note
 from bot.interactions import suggestions, uploads
 from bot.interactions.options import Option, Text, options

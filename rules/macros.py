@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 
 from rules.dice import Command, Expression, Scope, is_name, names
-from rules.dice.arithmetic import BUILT_IN
 from rules.dice.resolver import Resolver
 from rules.dice.scope import unclaimed
+from rules.dice.tree import BUILT_IN
 from rules.doubts import unasked
 from rules.errors import Refusal
 from rules.games.named import Named

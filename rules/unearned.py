@@ -13,7 +13,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rules import allowance
-from rules.dice import Expression, bounds, names
+from rules.dice import Expression, bounds_for, names
 from rules.errors import Refusal
 from rules.games.steps import Action, Step
 from rules.games.system import WORN, Stat, System
@@ -224,15 +224,7 @@ def _best_start(character: Character, stat: Stat) -> int:
         return stat.highest
     if not stat.rolls:
         return stat.start or 0
-    values = character.undamaged
-    ends = (
-        bounds(
-            formula,
-            lambda name: (values.value(name), values.value(name)),
-            lambda name, low, high: (values.look_up(name, low), values.look_up(name, high)),
-        )
-        for formula in stat.rolls.values()
-    )
+    ends = (bounds_for(formula, character.undamaged) for formula in stat.rolls.values())
     return max(stat.lowest, stat.start or 0, *(highest for _, highest in ends))
 
 

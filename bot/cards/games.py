@@ -1,13 +1,14 @@
-"""A game's rules as a card, made from its file."""
+"""The list of games, and a game's rules as a card that is made from its file."""
 
 import math
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Sequence
 
-from bot.cards.card import Card
-from bot.cards.game_list import laid_out
-from bot.cards.text import bold, dotted, escape, plural, signed
+from bot.cards.card import Card, Menu, page_controls
+from bot.cards.text import bold, clip, dotted, escape, plural, signed
 from rules.dice.tree import Expression, Function, Negation
 from rules.games.checks import CheckKind
+from rules.games.named import Named
 from rules.games.system import (
     MOST_POINTS,
     ArmourRules,
@@ -24,9 +25,29 @@ from rules.games.system import (
 )
 from rules.names import listing
 
+_A_PAGE, _ABOUT = 7, 110
+_SHOWN_LETTERS, _ALWAYS_SHOWN = 1800, 200
+
+
+def game_list(games: Sequence[Named], current: Named, page: int = 0) -> Card:
+    pages = -(-len(games) // _A_PAGE)
+    page, lines = min(page, pages - 1), []
+    for one in sorted(games, key=lambda one: one.key != current.key)[page * _A_PAGE :][:_A_PAGE]:
+        lines += ["", dotted(bold(one.name), escape(one.key), "**played here**" * (one.key == current.key))]
+        lines += [escape(clip(one.about, _ABOUT))] if one.about else []
+    place, buttons = page_controls(page, pages, "systems")
+    footer = dotted(place, "/system show has the rules. /system add takes your own.")
+    return Card("Games", lines[1:], footer=footer, controls=buttons, private=True)
+
 
 def rules_card(system: System, part: str = "") -> Card:
+    """One `part`, or else the whole with its longest sections behind a menu to fit a phone."""
+    asides = {
+        "Rulings": [f"• {escape(one)}" for one in system.rulings],
+        "Left to the table": [f"• {escape(one)}" for one in system.left_to_the_table],
+    }
     sections = {
+        "Making a character": list(_creation(system)),
         "Abilities": list(_abilities(system)),
         "Derived": [
             dotted(f"{bold(one.name)} = {_text(one.formula)}", escape(one.about))
@@ -48,8 +69,41 @@ def rules_card(system: System, part: str = "") -> Card:
         ],
         "Attacks": list(_attacks(system)),
         "Initiative": [_turn_order(system)],
+        **asides,
     }
-    return laid_out(system, sections, part)
+    sections = {name: lines for name, lines in sections.items() if lines}
+    if part in sections:
+        return Card(f"{system} · {part}", sections[part], private=True)
+    sizes = {name: sum(map(len, lines)) for name, lines in sections.items()}
+    for name in sorted(sizes, key=lambda name: (name not in asides, name == "Checks", -sizes[name])):
+        if sum(sizes.values()) > _SHOWN_LETTERS and sizes[name] > _ALWAYS_SHOWN:
+            del sizes[name]
+    lines = list(filter(None, [escape(system.about), system.link and f"<{system.link}>"]))
+    for name in sizes:
+        lines += ["", f"__{name}__", *sections[name]]
+    folded = {name: name for name in sections if name not in sizes}
+    lines += ["", f"*In the menu: {listing(folded, most=25)}*"] if folded else []
+    menus = [Menu("Read more", "system-part", (system.key,), folded)] if folded else []
+    return Card(
+        system.name, lines if lines[0] else lines[1:], footer=system.credit, controls=menus, private=True
+    )
+
+
+def _creation(system: System) -> Iterator[str]:
+    rules = system.creation
+    if rules.array:
+        yield f"Scores to share out: {', '.join(map(str, rules.array))}"
+    if rules.points:
+        yield f"Points to share out: {rules.points}" + (f", up to {rules.most} in one" if rules.most else "")
+    if rules.swaps:
+        yield f"{plural(rules.swaps, 'pair')} of scores may be swapped"
+    if rules.gear:
+        yield "Gear: " + escape(
+            re.sub(r"\[(.+?)]", lambda name: f"a roll on {name[1]}".replace("_", " "), rules.gear)
+        )
+    for choice in rules.choices.values():
+        names = listing((one.name for one in choice.options.values()), "or", most=25)
+        yield dotted(bold(choice.name), escape(choice.about), escape(names))
 
 
 def _turn_order(system: System) -> str:

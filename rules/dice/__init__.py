@@ -5,13 +5,13 @@ rolled or given odds.
 """
 
 from rules.dice.analysis import has_dice, is_test, lookups, names
+from rules.dice.arithmetic import evaluate
 from rules.dice.budget import FULL_BUDGET, QUICK_BUDGET, TooCostly
 from rules.dice.chances import RollOdds, command_odds, odds
 from rules.dice.distribution import Distribution
-from rules.dice.formula import evaluate
 from rules.dice.limits import EXPLOSION_DEPTH
 from rules.dice.parser import is_name, parse_formula
-from rules.dice.ranges import bounds
+from rules.dice.ranges import bounds, bounds_for
 from rules.dice.reader import NotationError, UnexpectedText
 from rules.dice.roller import CommandRoll, Dice, Roll, plain_dice, roll, roll_command
 from rules.dice.scope import NO_NAMES, Scope
@@ -34,6 +34,7 @@ __all__ = [
     "TooCostly",
     "UnexpectedText",
     "bounds",
+    "bounds_for",
     "command_odds",
     "evaluate",
     "has_dice",

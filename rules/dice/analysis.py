@@ -1,23 +1,23 @@
 """What can be told from a tree alone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from rules.dice.arithmetic import BUILT_IN
 from rules.dice.die import Selection
-from rules.dice.game_tree import OpenHandful, Truth
 from rules.dice.tree import (
+    BUILT_IN,
     Advantage,
     Chain,
+    Compared,
     Comparison,
     Expression,
     Function,
     Handful,
     Known,
-    Labelled,
     Name,
-    Negation,
     Number,
+    OpenHandful,
+    Unary,
 )
 
 NEEDS_A_D20 = (
@@ -39,14 +39,17 @@ def is_test(expression: Expression) -> bool:
     return isinstance(expression, Comparison)
 
 
+def handfuls(expression: Expression) -> list[Handful]:
+    return [node for node in walk(expression) if isinstance(node, Handful)]
+
+
 def has_dice(expression: Expression) -> bool:
-    return any(isinstance(node, Handful) for node in walk(expression))
+    return bool(handfuls(expression))
 
 
 def fewest_dice(expression: Expression) -> int:
     """How many it is sure to throw."""
-    counts = (node.count for node in walk(expression) if isinstance(node, Handful))
-    return sum(count.value for count in counts if isinstance(count, Number))
+    return sum(one.size for one in handfuls(expression) if isinstance(one.count, Number))
 
 
 def names(expression: Expression) -> tuple[str, ...]:
@@ -65,20 +68,25 @@ def with_children(node: Expression, children: list[Expression]) -> Expression:
             return Chain(children[0], tuple(zip(operators, children[1:], strict=True)))
         case Function():
             return Function(node.name, tuple(children))
-        case Comparison() | Truth():
+        case Compared():
             return type(node)(children[0], node.operator, children[1])
         case Known():
             return Known(node.name, children[0])
-        case Negation() | Labelled() | Advantage():
+        case Unary():
             return replace(node, operand=children[0])
     raise TypeError(node)
 
 
-def rolled_under(node: Expression) -> Expression:
-    """The tree with `adv` keeping the lower die, and `dis` the higher."""
+def mapped(node: Expression, change: Callable[[Expression], Expression]) -> Expression:
+    """With each child changed. Dice are left whole."""
     if isinstance(node, Handful) or not node.children:
         return node
-    node = with_children(node, [rolled_under(child) for child in node.children])
+    return with_children(node, [change(child) for child in node.children])
+
+
+def rolled_under(node: Expression) -> Expression:
+    """The tree with `adv` keeping the lower die, and `dis` the higher."""
+    node = mapped(node, rolled_under)
     return replace(node, low_is_good=True) if isinstance(node, Advantage) else node
 
 

@@ -1,15 +1,28 @@
-"""The meaning of the operators, shared by formulas, the roller and the odds."""
+"""Works out the value of a tree, for a game's formulas, the roller and the odds alike."""
 
 import operator
 from collections.abc import Callable
+from functools import reduce
+from typing import cast
 
-from rules.dice.game_tree import Truth
+from rules.allowance import STEPS, spend
+from rules.dice.analysis import walk
 from rules.dice.limits import within_limit
-from rules.dice.scope import Scope
-from rules.dice.tree import Chain, Expression, Function, Known, Labelled, Negation, Number
+from rules.dice.scope import Numbers, Scope
+from rules.dice.tree import (
+    BUILT_IN,
+    Chain,
+    Compared,
+    Expression,
+    Function,
+    Handful,
+    Name,
+    Negation,
+    Number,
+)
 from rules.errors import Refusal
 
-NO_DICE = "Dice cannot be rolled here. Use a number or a formula, as in 2*3+1."
+_STEPS_TO_BEGIN, _STEPS_A_PART = 10, 2
 
 
 def _divide(dividend: int, divisor: int) -> int:
@@ -31,40 +44,51 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "<": operator.lt,
     "=": operator.eq,
 }
-BUILT_IN: dict[str, Callable[[int, int], int]] = {"min": min, "max": max}
+
+
+def evaluate(expression: Expression, numbers: Numbers) -> int:
+    """For a formula without dice. A comparison gives 1 or 0."""
+    calculator = Calculator(numbers)
+    value = calculator.value(expression)
+    spend(STEPS, _STEPS_TO_BEGIN + _STEPS_A_PART * calculator.parts)
+    return within_limit(value)
+
+
+def steps_for(expression: Expression) -> int:
+    """What `evaluate` pays."""
+    return _STEPS_TO_BEGIN + _STEPS_A_PART * sum(1 for _ in walk(expression))
+
+
+def _no_dice(_: Handful) -> int:
+    raise Refusal("Dice cannot be rolled here. Use a number or a formula, as in 2*3+1.")
 
 
 class Calculator:
-    """Works out a tree's value. Subclasses give a value to names or dice."""
+    """`dice` gives the value of each handful, from left to right. Macros must be resolved first."""
 
-    def __init__(self, scope: Scope) -> None:
-        self.scope = scope
+    def __init__(self, scope: Scope, dice: Callable[[Handful], int] = _no_dice) -> None:
+        self._scope, self._dice = scope, dice
+        self.parts = 0
 
     def value(self, node: Expression) -> int:
+        self.parts += 1
         if isinstance(node, Number):
             return node.value
+        if isinstance(node, Handful):
+            return self._dice(node)
+        if isinstance(node, Name):
+            return cast(int, self._scope.value(node.name))
         if isinstance(node, Chain):
             total = self.value(node.first)
             for symbol, operand in node.rest:
                 total = within_limit(OPERATIONS[symbol](total, self.value(operand)))
             return total
-        if isinstance(node, Function):
-            return self.call(node)
-        if isinstance(node, Negation):
-            return -self.value(node.operand)
-        if isinstance(node, Labelled):
-            return self.value(node.operand)
-        if isinstance(node, Known):
-            return self.value(node.meaning)
-        if isinstance(node, Truth):
+        if isinstance(node, Compared):
             return int(COMPARISONS[node.operator](self.value(node.left), self.value(node.right)))
-        return self.unknown(node)
-
-    def call(self, node: Function) -> int:
-        values = [self.value(argument) for argument in node.arguments]
-        if node.name in BUILT_IN:
-            return min(values) if node.name == "min" else max(values)
-        return within_limit(self.scope.look_up(node.name, values[0]))
-
-    def unknown(self, node: Expression) -> int:
-        raise Refusal(NO_DICE)
+        if isinstance(node, Function):
+            values = [self.value(argument) for argument in node.arguments]
+            if node.name in BUILT_IN:
+                return reduce(BUILT_IN[node.name], values)
+            return within_limit(self._scope.look_up(node.name, values[0]))
+        (only_child,) = node.children
+        return -self.value(only_child) if isinstance(node, Negation) else self.value(only_child)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import accumulate
 
-from rules.dice.analysis import walk
+from rules.dice.analysis import handfuls
 from rules.dice.arithmetic import COMPARISONS
 from rules.dice.budget import FULL_BUDGET, check_size, product_cost
 from rules.dice.distribution import Distribution, Weigher
@@ -14,7 +14,7 @@ from rules.dice.limits import EXPLOSION_DEPTH, MAX_DICE, MAX_NUMBER
 from rules.dice.ranges import Intervals, Span
 from rules.dice.resolver import Resolver
 from rules.dice.scope import NO_NAMES, Scope
-from rules.dice.tree import Command, Comparison, Expression, Handful, Repeat
+from rules.dice.tree import Command, Comparison, Expression, Repeat
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,36 +56,30 @@ def _roll_odds(roll: Repeat, tree: Expression, weigher: Weigher) -> RollOdds:
     left_bits, right_bits = left.total.bit_length(), right.total.bit_length()
     check_size(1, left_bits + right_bits)
     weigher.budget.spend(len(right.weights) * (1_000 + product_cost(left_bits, right_bits)))
-    result = _chance(left, tree.operator, right)
+    # Target by target, since there is usually just one. So the sides change places.
+    beating = _ways_to_pass(tree.operator.translate(str.maketrans("<>", "><")), left)
+    passing = sum(ways * beating(target) for target, ways in right.weights.items())
+    result, passes = Fraction(passing, left.total * right.total), _ways_to_pass(tree.operator, right)
     if cut and result in (0, 1) and _cut_hides(tree, verdict=not result):
         # Possible, but rarer than anything that was counted.
         result = abs(result - Fraction(1, 2 * left.total * right.total))
-    return RollOdds(roll.expression, roll.times, left, result, _passes(tree.operator, right))
+    return RollOdds(roll.expression, roll.times, left, result, lambda total: passes(total) / right.total)
 
 
-def _passes(operator: str, right: Distribution) -> Callable[[int], float]:
-    targets, below = list(right.weights), [0, *accumulate(right.weights.values())]
+def _ways_to_pass(operator: str, targets: Distribution) -> Callable[[int], int]:
+    """For a total, the weight of the targets against which it passes."""
+    values, below = list(targets.weights), [0, *accumulate(targets.weights.values())]
     if_under, if_equal, if_over = (COMPARISONS[operator](difference, 0) for difference in (-1, 0, 1))
 
-    def share(total: int) -> float:
-        beaten, met = below[bisect_left(targets, total)], below[bisect_right(targets, total)]
-        return (beaten * if_over + (met - beaten) * if_equal + (right.total - met) * if_under) / right.total
+    def ways(total: int) -> int:
+        beaten, met = below[bisect_left(values, total)], below[bisect_right(values, total)]
+        return beaten * if_over + (met - beaten) * if_equal + (targets.total - met) * if_under
 
-    return share
-
-
-def _chance(left: Distribution, operator: str, right: Distribution) -> Fraction:
-    values, below = list(left.weights), [0, *accumulate(left.weights.values())]
-    if_under, if_equal, if_over = (COMPARISONS[operator](difference, 0) for difference in (-1, 0, 1))
-    passing = 0
-    for target, ways in right.weights.items():
-        under, up_to = below[bisect_left(values, target)], below[bisect_right(values, target)]
-        passing += ways * (under * if_under + (up_to - under) * if_equal + (left.total - up_to) * if_over)
-    return Fraction(passing, left.total * right.total)
+    return ways
 
 
 def _explodes(tree: Expression) -> bool:
-    return any(isinstance(node, Handful) and node.die.explode and node.size for node in walk(tree))
+    return any(one.die.explode and one.size for one in handfuls(tree))
 
 
 def _cut_hides(test: Comparison, verdict: bool) -> bool:

@@ -1,5 +1,6 @@
 """A kind of die, and what is done with a handful of them: reroll, explode, keep, count."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -72,6 +73,9 @@ class Die(NamedTuple):
         if self.hit is None:
             return face
         return (face in self.matching(self.hit)) - (face in self.matching(self.miss))
+
+    def total(self, kept: Iterable[int]) -> int:
+        return sum(map(self.score, kept) if self.hit else kept)
 
     def bands(self) -> list[range]:
         """The final faces, in runs within which every rule treats all faces alike."""

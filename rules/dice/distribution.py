@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from types import MappingProxyType
+from typing import Self
 
-from rules.dice.analysis import walk
-from rules.dice.arithmetic import BUILT_IN, COMPARISONS, OPERATIONS
+from rules.dice.analysis import handfuls
+from rules.dice.arithmetic import COMPARISONS, OPERATIONS
 from rules.dice.budget import Budget, addition_cost, check_size, product_cost
-from rules.dice.game_tree import Truth
 from rules.dice.handful_odds import HandfulOdds
 from rules.dice.limits import within_limit
 from rules.dice.scope import Scope
 from rules.dice.tally import OPERATION_COST, Sketch, Tally
-from rules.dice.tree import Chain, Expression, Function, Handful, Negation, Number
+from rules.dice.tree import BUILT_IN, Chain, Compared, Expression, Function, Handful, Negation, Number
 
 Weights = dict[int, int]
 
@@ -33,6 +33,13 @@ class Distribution:
     cut: bool
     """Whether explosions were cut at `EXPLOSION_DEPTH`."""
 
+    @classmethod
+    def of(cls, weights: Mapping[int, int], cut: bool) -> Self:
+        values, total = sorted(weights), sum(weights.values())
+        mean = Fraction(sum(value * ways for value, ways in weights.items()), total)
+        in_order = MappingProxyType({value: weights[value] for value in values})
+        return cls(in_order, total, mean, values[0], values[-1], cut)
+
 
 class Weigher:
     """Works out distributions against one budget."""
@@ -44,20 +51,15 @@ class Weigher:
     def price_handfuls(self, trees: Iterable[Expression]) -> None:
         """Pays for every handful before any is worked out. What joins them is paid for step by step."""
         for tree in trees:
-            for node in walk(tree):
-                if isinstance(node, Handful):
-                    sketch = HandfulOdds(node.die, partial(Sketch.of, self.budget)).of(node.size)
-                    self.budget.spend(20 * OPERATION_COST + sketch.length * _ENTRY_COST)
+            for one in handfuls(tree):
+                sketch = HandfulOdds(one.die, partial(Sketch.of, self.budget)).of(one.size)
+                self.budget.spend(20 * OPERATION_COST + sketch.length * _ENTRY_COST)
 
     def distribution(self, node: Expression, cut: bool) -> Distribution:
         weights = self._weights(node)
-        total = sum(weights.values())
-        bits = total.bit_length()
+        bits = sum(weights.values()).bit_length()
         self.budget.spend(len(weights) * (_ENTRY_COST + 4 * addition_cost(bits)) + product_cost(bits, bits))
-        values = sorted(weights)
-        mean = Fraction(sum(value * ways for value, ways in weights.items()), total)
-        in_order = MappingProxyType({value: weights[value] for value in values})
-        return Distribution(in_order, total, mean, values[0], values[-1], cut)
+        return Distribution.of(weights, cut)
 
     def _weights(self, node: Expression) -> Weights:
         self.budget.spend(OPERATION_COST)
@@ -76,7 +78,7 @@ class Weigher:
                 return result
             case Function():
                 return self._call(node)
-            case Truth():
+            case Compared():
                 holds = COMPARISONS[node.operator]
                 return self._pairwise(lambda a, b: int(holds(a, b)), *map(self._weights, node.children))
         (only_child,) = node.children

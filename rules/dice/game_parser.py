@@ -5,12 +5,11 @@ from typing import Any
 
 from rules.dice.analysis import has_dice
 from rules.dice.die import Die, Faces, Selection
-from rules.dice.game_tree import BLANKS, OpenHandful, Truth
 from rules.dice.limits import MAX_DICE, MAX_SIDES, TOO_MANY_DICE, TOO_MANY_SIDES
 from rules.dice.modifiers import MODIFIER, ONLY_ONE, RULES, read_modifier
 from rules.dice.parser import Parser
 from rules.dice.reader import COMPARISON, comparison_operator
-from rules.dice.tree import Comparison, Expression, Handful, Number
+from rules.dice.tree import BLANKS, Comparison, Expression, Handful, Number, OpenHandful, Truth
 
 _OPEN_SIDES = re.compile(r"(?P<count>[0-9]*)\s*d(?=\()")
 _AFTER_COUNT = re.compile(r"\s*d(?=\()")

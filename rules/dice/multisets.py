@@ -1,7 +1,7 @@
 """The odds of the faces themselves. Order never matters, so 8d6 is 1,287 cases and not 1,679,616."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -49,7 +49,7 @@ def every_fall(resolved: Expression, scope: Scope, budget: Budget) -> Iterator[t
     budget.spend(prod(map(len, each)) * (_CASE_COST + _NODE_COST * len(nodes) + 5 * _FACE_COST * longest))
     for case in product(*(one.items() for one in each)):
         kept = [_kept(one.die, faces) for one, (faces, _) in zip(handfuls, case, strict=True)]
-        total = _Given(scope, kept).value(resolved)
+        total = _total(resolved, scope, iter(kept))
         thrown = tuple(face for faces, _ in case for face in faces)
         yield Fall(total, sum(kept, ()), thrown), prod(ways for _, ways in case)
 
@@ -94,11 +94,5 @@ def _kept(die: Die, rising: tuple[int, ...]) -> tuple[int, ...]:
     return (rising[::-1] if die.selection.favours_high else rising)[: die.selection.kept(len(rising))]
 
 
-class _Given(Calculator):
-    def __init__(self, scope: Scope, kept: Sequence[tuple[int, ...]]) -> None:
-        self.scope, self._kept = scope, iter(kept)
-
-    def unknown(self, node: Expression) -> int:
-        assert isinstance(node, Handful)
-        faces = next(self._kept)
-        return sum(map(node.die.score, faces) if node.die.hit else faces)
+def _total(resolved: Expression, scope: Scope, kept: Iterator[tuple[int, ...]]) -> int:
+    return Calculator(scope, lambda handful: handful.die.total(next(kept))).value(resolved)

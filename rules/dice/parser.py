@@ -4,7 +4,6 @@ import re
 
 from rules.allowance import STEPS, spend
 from rules.dice.analysis import has_dice, names, with_advantage
-from rules.dice.arithmetic import BUILT_IN
 from rules.dice.die import Die
 from rules.dice.limits import (
     MAX_CHARACTERS,
@@ -19,6 +18,7 @@ from rules.dice.mistakes import unreadable
 from rules.dice.modifiers import MODIFIER, read_die
 from rules.dice.reader import COMPARISON, NotationError, Reader, comparison_operator
 from rules.dice.tree import (
+    BUILT_IN,
     Advantage,
     Chain,
     Comparison,

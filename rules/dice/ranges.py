@@ -5,21 +5,23 @@ from collections.abc import Callable
 from functools import reduce
 
 from rules import allowance
-from rules.dice.analysis import walk
-from rules.dice.arithmetic import BUILT_IN, OPERATIONS
+from rules.dice.analysis import handfuls
+from rules.dice.arithmetic import OPERATIONS
 from rules.dice.die import Die
-from rules.dice.game_tree import OpenHandful, Truth
 from rules.dice.limits import EXPLOSION_DEPTH, MAX_DICE, TOO_MANY_DICE, within_limit
+from rules.dice.scope import Numbers
 from rules.dice.tree import (
+    BUILT_IN,
     Advantage,
     Chain,
-    Comparison,
+    Compared,
     Expression,
     Function,
     Handful,
     Name,
     Negation,
     Number,
+    OpenHandful,
 )
 from rules.errors import Refusal
 
@@ -33,16 +35,23 @@ def bounds(
     return _CheckedIntervals(span, table_span).of(expression)
 
 
+def bounds_for(expression: Expression, numbers: Numbers) -> Span:
+    """Where every name is known, so that only the dice vary."""
+    return bounds(
+        expression,
+        lambda name: (numbers.value(name), numbers.value(name)),
+        lambda name, low, high: (numbers.look_up(name, low), numbers.look_up(name, high)),
+    )
+
+
 def require_throwable(expression: Expression, span: Callable[[Expression], Span]) -> None:
     """For dice that must never be refused later. `span` gives what a part of the dice can be."""
-    handfuls = [node for node in walk(expression) if isinstance(node, Handful)]
 
     def most(one: Handful) -> float:
         count, *blanks = map(span, one.children)
-        dice = one.extremes(blanks) if isinstance(one, OpenHandful) else [one.die]
-        return max((_most_throws(die, count[1]) for die in dice if die), default=0)
+        return max((_most_throws(die, count[1]) for die in one.extremes(blanks) if die), default=0)
 
-    if sum(map(most, handfuls)) > MAX_DICE:
+    if sum(map(most, handfuls(expression))) > MAX_DICE:
         raise Refusal(
             f"With explosions and rerolls, this could pass the limit of {MAX_DICE:,} dice. "
             "Use fewer dice, or fewer faces that roll again."
@@ -66,7 +75,7 @@ class Intervals:
         match node:
             case Number():
                 return node.value, node.value
-            case Truth():
+            case Compared():
                 return 0, 1
             case OpenHandful():
                 return self._open_handful(node)
@@ -132,7 +141,7 @@ class _CheckedIntervals(Intervals):
 
     def of(self, node: Expression) -> Span:
         allowance.spend(allowance.STEPS, 8)
-        if isinstance(node, Comparison | Truth):
+        if isinstance(node, Compared):
             self.of(node.left)
             self.of(node.right)
             return 0, 1

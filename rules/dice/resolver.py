@@ -2,12 +2,12 @@
 
 from rules.allowance import STEPS, spend
 from rules.dice.analysis import NEEDS_A_D20, with_advantage, with_children
-from rules.dice.arithmetic import BUILT_IN, Calculator
+from rules.dice.arithmetic import Calculator
 from rules.dice.die import Die
-from rules.dice.game_tree import OpenHandful
 from rules.dice.limits import MAX_DICE, MAX_MACRO_DEPTH, MAX_PARTS, TOO_MANY_DICE, within_limit
 from rules.dice.scope import Scope
 from rules.dice.tree import (
+    BUILT_IN,
     Advantage,
     Comparison,
     Expression,
@@ -17,6 +17,7 @@ from rules.dice.tree import (
     Labelled,
     Name,
     Number,
+    OpenHandful,
 )
 from rules.errors import Refusal
 

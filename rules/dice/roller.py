@@ -73,25 +73,24 @@ def plain_dice(roll: Roll) -> str:
     return " ".join(shown)
 
 
-class _Roller(Calculator):
+class _Roller:
     def __init__(self, dice: Dice, scope: Scope) -> None:
-        self.scope = scope
+        self._scope = scope
         self._dice = dice
         self._dice_left = MAX_DICE
         self._handfuls: list[HandfulRoll] = []
 
     def roll(self, resolved: Expression) -> Roll:
-        self._handfuls = []
+        self._handfuls, value = [], Calculator(self._scope, self._handful).value
         if not isinstance(resolved, Comparison):
-            total = self.value(resolved)
+            total = value(resolved)
             return Roll(resolved, tuple(self._handfuls), total)
-        total, target = self.value(resolved.left), self.value(resolved.right)
+        total, target = value(resolved.left), value(resolved.right)
         margin = {">": total - target, "<": target - total, "=": -abs(total - target)}[resolved.operator[0]]
         success = COMPARISONS[resolved.operator](total, target)
         return Roll(resolved, tuple(self._handfuls), total, target, success, margin)
 
-    def unknown(self, node: Expression) -> int:
-        assert isinstance(node, Handful)
+    def _handful(self, node: Handful) -> int:
         die = node.die
         if die.reroll or die.explode:
             throws = self._throw_with_extras(die, node.size)
@@ -100,8 +99,7 @@ class _Roller(Calculator):
         if die.selection:
             _select(throws, die.selection)
         self._handfuls.append(HandfulRoll(node, tuple(throws)))
-        faces = [throw.face for throw in throws if throw.kept]
-        return sum(map(die.score, faces) if die.hit else faces)
+        return die.total([throw.face for throw in throws if throw.kept])
 
     def _throw_with_extras(self, die: Die, count: int) -> list[Throw]:
         """Each die is finished, with its rerolls and explosions, before the next is thrown."""

@@ -26,6 +26,12 @@ class Scope(Protocol):
         """The entry for `name(argument)`. Refuses an unknown table."""
 
 
+class Numbers(Scope, Protocol):
+    """A scope without macros."""
+
+    def value(self, name: str) -> int: ...
+
+
 def unclaimed(name: str) -> Expression | None:
     """What a word means when no score or saved roll has it for a name. Refuses one that needs advice."""
     if (die := _GERMAN_DIE.fullmatch(name)) and die[1] not in DIGIT_DICE:

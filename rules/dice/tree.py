@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import NamedTuple
 
-from rules.dice.die import Die
-from rules.dice.limits import MAX_CHARACTERS
+from rules.dice.die import Die, Faces
+from rules.dice.limits import MAX_CHARACTERS, MAX_SIDES, TOO_MANY_DICE, TOO_MANY_SIDES
+from rules.errors import Refusal
 
 # How tightly each kind of node binds, which decides where printing needs brackets.
 _TEST, _ADVANTAGE, _SUM, _PRODUCT, _NEGATION, _LABEL, _ATOM = range(7)
+
+BUILT_IN: dict[str, Callable[[int, int], int]] = {"min": min, "max": max}
 
 
 class Expression:
@@ -84,16 +89,17 @@ class Function(Expression):
 
 
 @dataclass(frozen=True, slots=True)
-class Negation(Expression):
+class Unary(Expression):
     operand: Expression
 
     @property
     def children(self) -> tuple[Expression, ...]:
         return (self.operand,)
 
-    @property
-    def binding(self) -> int:
-        return _NEGATION
+
+@dataclass(frozen=True, slots=True)
+class Negation(Unary):
+    binding = _NEGATION
 
     def write(self, style: Style) -> str:
         return style.minus + self.operand.write_within(_NEGATION, style)
@@ -124,49 +130,33 @@ class Chain(Expression):
 
 
 @dataclass(frozen=True, slots=True)
-class Labelled(Expression):
-    operand: Expression
+class Labelled(Unary):
     label: str
-
-    @property
-    def children(self) -> tuple[Expression, ...]:
-        return (self.operand,)
-
-    @property
-    def binding(self) -> int:
-        return _LABEL
+    binding = _LABEL
 
     def write(self, style: Style) -> str:
         return f"{self.operand.write_within(_ATOM, style)}[{style.text(self.label)}]"
 
 
 @dataclass(frozen=True, slots=True)
-class Advantage(Expression):
+class Advantage(Unary):
     """`adv` or `dis`. It stays in the tree until resolving, because its d20 may be inside a macro."""
 
-    operand: Expression
     word: str
     low_is_good: bool = False
+    binding = _ADVANTAGE
 
     @property
     def sense(self) -> str:
         """The word that would keep the same die where high is good."""
         return "adv" if (self.word == "adv") != self.low_is_good else "dis"
 
-    @property
-    def children(self) -> tuple[Expression, ...]:
-        return (self.operand,)
-
-    @property
-    def binding(self) -> int:
-        return _ADVANTAGE
-
     def write(self, style: Style) -> str:
         return f"{self.operand.write(style)} {self.word}"
 
 
 @dataclass(frozen=True, slots=True)
-class Comparison(Expression):
+class Compared(Expression):
     left: Expression
     operator: str
     right: Expression
@@ -175,13 +165,25 @@ class Comparison(Expression):
     def children(self) -> tuple[Expression, ...]:
         return (self.left, self.right)
 
-    @property
-    def binding(self) -> int:
-        return _TEST
-
     def write(self, style: Style) -> str:
         # Always a space before the operator: straight after `!` it would choose the exploding faces.
         return f"{self.left.write(style)} {self.operator}{style.gap}{self.right.write(style)}"
+
+
+class Comparison(Compared):
+    """A whole roll's test, or a game's condition."""
+
+    __slots__ = ()
+    binding = _TEST
+
+
+class Truth(Compared):
+    """A comparison in brackets, which a game's formula uses as the number 1 or 0."""
+
+    __slots__ = ()
+
+    def write(self, style: Style) -> str:
+        return f"({super().write(style)})"
 
 
 @dataclass(frozen=True, slots=True)
@@ -203,6 +205,65 @@ class Handful(Expression):
 
     def write(self, style: Style) -> str:
         return style.handful(self)
+
+    def extremes(self, spans: Sequence[tuple[int, int]]) -> list[Die | None]:
+        """The dice that these can be, given the span of each child after the count."""
+        return [self.die]
+
+
+# No typed number is negative, so these mark the places in a die that formulas fill.
+BLANKS = {"sides": -2, "selection": -3, "hit": -4, "miss": -5}
+
+
+@dataclass(frozen=True, slots=True)
+class OpenHandful(Handful):
+    """A game's dice whose size, keep count or thresholds are formulas. Resolving fills those in."""
+
+    blanks: tuple[tuple[str, Expression], ...]  # By the field of `Die`.
+
+    @property
+    def children(self) -> tuple[Expression, ...]:
+        return (self.count, *[formula for _, formula in self.blanks])
+
+    def write(self, style: Style) -> str:
+        count = self.count.write(style)
+        dice = self.die._replace(explode=None) if self._explodes_on_top else self.die
+        text = dice.notation()
+        if self._explodes_on_top:
+            head = dice._replace(selection=None, hit=None, miss=None).notation()
+            text = f"{head}!{text[len(head) :]}"
+        pieces = {str(BLANKS[field]): f"({formula.write(style)})" for field, formula in self.blanks}
+        first, *rest = text.split("-")
+        text = first + "".join(pieces[f"-{piece[0]}"] + piece[1:] for piece in rest)
+        return (count if isinstance(self.count, Number) else f"({count})") + text
+
+    @property
+    def _explodes_on_top(self) -> bool:
+        return self.die.explode == Faces("=", BLANKS["sides"])
+
+    def filled(self, numbers: Sequence[int]) -> Die | None:
+        """With a number for each blank. None when there is no die, or none is kept."""
+        die, given = self.die, dict(zip(dict(self.blanks), numbers, strict=True))
+        sides = given.get("sides", die.sides)
+        if sides > MAX_SIDES:
+            raise Refusal(TOO_MANY_SIDES)
+        die = die._replace(sides=sides, explode=Faces("=", sides) if self._explodes_on_top else die.explode)
+        if die.selection and "selection" in given:
+            die = die._replace(selection=replace(die.selection, count=max(given["selection"], 0)))
+        if die.hit and "hit" in given:
+            die = die._replace(hit=Faces(die.hit.operator, given["hit"]))
+        if die.miss and "miss" in given:
+            die = die._replace(miss=Faces(die.miss.operator, given["miss"]))
+        if sides < 1 or (die.selection and die.selection.keeps and not die.selection.count):
+            return None
+        if not die.final_faces:
+            raise Refusal(f"{TOO_MANY_DICE} Every face of {die.notation()} is rolled again.")
+        return die
+
+    def extremes(self, spans: Sequence[tuple[int, int]]) -> list[Die | None]:
+        """The dice at the ends of each blank's span, and at 1, where a die first exists."""
+        ends = [{low, high, min(max(low, 1), high)} for low, high in spans]
+        return [self.filled(numbers) for numbers in product(*ends)]
 
 
 class Style:

@@ -7,20 +7,30 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
 
 from rules.dice import Dice
-from rules.documents import require_text
+from rules.documents import at, require_text, shaped
 from rules.doubts import unasked
 from rules.errors import Refusal
-from rules.files.roster_row import character_of, stash_of
+from rules.files.character_file import FORMAT, CharacterFile, imported
 from rules.games.named import Named, by_spelling
 from rules.games.system import System
-from rules.names import PARTY, fold, quoted, suggestion
-from rules.sheets.character import Character
-from rules.sheets.sheet import FIELDS, Item
+from rules.messages import say
+from rules.names import MENTION, PARTY, fold, pick, quoted, suggestion
+from rules.reading.counters import read_counters
+from rules.sheets.character import Character, Origin
+from rules.sheets.counters import LARGEST
+from rules.sheets.sheet import FIELDS, Counter, Fate, Item, Sheet, SheetField
+from rules.sheets.typed_things import read_things
 
+T = TypeVar("T")
 Row = tuple[int, list[str]]  # With its number in a spreadsheet.
 Place = tuple[str, str]  # A part of the sheet, and a key in it.
+Parts = Mapping[str, Mapping[str, str]]  # Cells, by a part of the sheet and then by key.
 
 MOST_ROWS = 1000
 MOST_COLUMNS = 500
@@ -43,6 +53,12 @@ _WORKED_OUT: Place = ("worked out", "")
 _PUNCTUATION = re.compile(r"[-_.:*]")
 _CELL_ENDS = re.compile(r'[,;\t\r\n"`]')
 _NOTHING = {"", "-", "none", "n/a"}
+_SUMMARIES = {"total", "totals", "sum", "average", "mean"}
+_FATES: Mapping[str, Fate] = {
+    **dict.fromkeys(("no", "false", "0", "alive"), "alive"),
+    **dict.fromkeys(("yes", "true", "1", "dead", "killed"), "killed"),
+    "wounds": "wounds",
+}
 
 
 class BadRows(Refusal):
@@ -92,9 +108,9 @@ def read_roster(
             system = _game(cells, places[default], games, shelf) or default
             parts = _by_place(header, cells, places[system], unread)
             if fold(parts["own"].get("name", "")) == PARTY:
-                stash += stash_of(parts, system)
+                stash += _stash(parts, system)
                 continue
-            character = character_of(parts, system, dice)
+            character = _character(parts, system, dice)
             rolled |= {
                 stat.name
                 for key, stat in system.stats.items()
@@ -213,3 +229,89 @@ def _by_place(
         else:
             parts[place[0]][place[1]], headings[place] = cell, heading
     return parts
+
+
+def _character(parts: Parts, system: System, dice: Dice) -> Character:
+    own = parts["own"]
+    if fold(own.get("name", "")).removesuffix(":") in _SUMMARIES and "game" not in own:
+        raise Refusal("This looks like a row of totals. Delete it, or fill in its Game if it is a character.")
+    scores, ranks, damage, counters = (
+        {key: _number(key, cell) for key, cell in parts[part].items()}
+        for part in ("scores", "ranks", "damage", "counters")
+    )
+    rest = {key: _value(FIELDS[key], cell, system) for key, cell in parts["sheet"].items()}
+    rest["counters"] = (*rest.get("counters", ()), *(Counter(*pair) for pair in counters.items()))
+    file = CharacterFile(
+        format=FORMAT,
+        name=own.get("name", ""),
+        system=system.key,
+        scores=scores,
+        ranks=ranks,
+        damage=damage,
+        fate=pick(own.get("dead", "no"), _FATES, "Dead value", "Write yes or no."),
+        origin=_json(own.get("rolledwith", '{"how": "entered"}'), Origin, "Rolled with"),
+        **rest,
+    )
+    player = _player(own.get("player", ""))
+    return replace(imported(file, system, dice=dice, npc=player is None), player=player)
+
+
+def _stash(parts: Parts, system: System) -> list[Item]:
+    if parts["scores"] or "gear" not in parts["sheet"]:
+        raise Refusal("A row named party holds only the stash's Gear. Rename it if it is a character.")
+    return [item.checked() for item in _value(FIELDS["gear"], parts["sheet"]["gear"], system)]
+
+
+def _number(key: str, cell: str) -> int:
+    # 8.00 and 1.3E+01 are a spreadsheet's formats, but 1.000 may be one or a thousand.
+    text = "" if " " in cell else fold(cell).replace(",", ".")
+    if re.fullmatch(r"[-+]?(\d{1,9}(\.0{1,2})?|\d(\.\d{1,9})?e\+?0?\d)", text) and float(text).is_integer():
+        return int(float(text))
+    raise Refusal(f"{quoted(cell)} under {key} is not a whole number. Correct it.")
+
+
+def _player(cell: str) -> int | None:
+    found = MENTION.fullmatch(cell) or re.fullmatch(r"([0-9]{17,19})", cell)
+    if found and 0 < int(found[1]) < 2**63 and (cell[0] == "<" or not cell.endswith("000")):
+        return int(found[1])
+    if cell:
+        raise Refusal(
+            f"{quoted(cell)} is not a player, or is an id that the spreadsheet has rounded. "
+            "Write their Discord id as <@id>, or leave the cell empty for an NPC."
+        )
+    return None
+
+
+def _value(field: SheetField, cell: str, system: System) -> Any:
+    """JSON as it is exported, or as people type: text, a plain number, or a list with commas."""
+    empty = field.of(Sheet({}))
+    if type(empty) is int or empty is None:
+        with at(field.title):
+            return shaped(_number(field.title, cell), field.annotation)
+    with at(field.title):
+        if type(empty) is str:
+            return shaped("\n".join(cell.splitlines()), field.annotation)
+        if field.shape == "entries" and not cell.startswith("["):
+            return _typed_entries(field, cell, system)
+    return _json(cell, field.annotation, field.title)
+
+
+def _typed_entries(field: SheetField, cell: str, system: System) -> tuple[Any, ...]:
+    if field.entry is Counter:
+        return tuple(Counter(*counter) for counter in read_counters(cell, LARGEST))
+    if field.entry is not Item:
+        return tuple(field.entry(name) for name in re.split("[,;\n]", cell) if name.strip())
+    gear = []
+    for thing in read_things(cell, system):
+        if thing.everything or not isinstance(thing.quantity, int | None):
+            raise Refusal(say("Say how many {thing} there are, with a number.", thing=thing.item))
+        gear.append(thing.times(thing.quantity or 1))
+    return tuple(gear)
+
+
+def _json(cell: str, shape: type[T], heading: str) -> T:
+    with at(heading):
+        try:
+            return shaped(msgspec.json.decode(cell), shape)
+        except (msgspec.DecodeError, RecursionError):
+            raise Refusal("This cannot be read. Leave it as it was exported, or empty the cell.") from None

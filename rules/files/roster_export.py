@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rules import allowance
-from rules.dice.formula import steps_for
+from rules.dice.arithmetic import steps_for
 from rules.documents import LARGEST_FILE
 from rules.files.roster import MOST_COLUMNS, MOST_ROWS, NOT_TEXT, ONE_COLUMN, columns_of, place_of
 from rules.games.system import System

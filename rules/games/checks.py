@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Meta
 
 from rules.dice import Expression, evaluate, names
-from rules.dice.formula import Numbers
+from rules.dice.scope import Numbers
 from rules.games.fields import Amount, DiceFormula, Formula, Label, Modifier, Ranged, Section, Sentence
 from rules.games.named import Named
 from rules.games.steps import Step, Steps

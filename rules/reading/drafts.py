@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from rules.dice.analysis import NEEDS_A_D20, has_dice, names, walk, with_advantage, with_children
+from rules.dice.analysis import NEEDS_A_D20, has_dice, mapped, names, walk, with_advantage
 from rules.dice.die import Die, Faces, Selection
 from rules.dice.modifiers import ONLY_ONE, first_fault, read_die
 from rules.dice.reader import Reader
@@ -460,11 +460,7 @@ def _joined(left: Expression, symbol: str, operand: Expression | int) -> Chain:
 
 
 def _replaced(node: Expression, old: Handful, new: Expression) -> Expression:
-    if node is old:
-        return new
-    if isinstance(node, Handful) or not node.children:
-        return node
-    return with_children(node, [_replaced(child, old, new) for child in node.children])
+    return new if node is old else mapped(node, lambda child: _replaced(child, old, new))
 
 
 MEANINGS: dict[str, Follow[Draft]] = {

@@ -4,9 +4,7 @@ These are its odds for a plain check. results.py chooses between two rolls, and 
 """
 
 from collections.abc import Callable
-from dataclasses import replace
 from enum import Enum
-from fractions import Fraction
 
 from rules.dice import Distribution
 from rules.dice.budget import Budget, check_size, product_cost
@@ -31,5 +29,4 @@ class Advantage(Enum):
             ways = weights[total]
             weights[total] = ways * (ways + 2 * beaten)
             beaten += ways
-        mean = Fraction(sum(total * ways for total, ways in weights.items()), once.total**2)
-        return replace(once, weights=weights, total=once.total**2, mean=mean)
+        return Distribution.of(weights, once.cut)

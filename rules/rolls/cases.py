@@ -6,12 +6,12 @@ from itertools import groupby, product
 from math import prod
 
 from rules.dice import names, odds
-from rules.dice.analysis import walk
+from rules.dice.analysis import handfuls, walk
+from rules.dice.arithmetic import steps_for
 from rules.dice.budget import Budget, check_size, product_cost
-from rules.dice.formula import steps_for
 from rules.dice.multisets import every_fall
 from rules.dice.resolver import Resolver
-from rules.dice.tree import Expression, Function, Handful, Number
+from rules.dice.tree import Expression, Function, Number
 from rules.games.checks import FACE_NAMES, SHOWING
 from rules.rolls.advantage import Advantage
 from rules.rolls.check import Check, DiceToRoll, Verdict
@@ -49,7 +49,7 @@ def verdicts(check: Check, allowed: int) -> Counter[Verdict]:
 
 def is_cut(check: Check) -> bool:
     formulas = (check.to_roll.roll, *check.kind.rolls.values())
-    return any(isinstance(node, Handful) and node.die.explode for one in formulas for node in walk(one))
+    return any(dice.die.explode for one in formulas for dice in handfuls(one))
 
 
 def _cases(check: Check, to_roll: DiceToRoll, wanted: set[str], allowed: int) -> Counter[Case]:

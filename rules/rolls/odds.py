@@ -1,7 +1,7 @@
 """A check's exact chances."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 
 import msgspec
@@ -49,13 +49,7 @@ def check_odds(check: Check, budget: int = FULL_BUDGET) -> CheckOdds:
     for natural, weight in naturals.weights.items() if check.judged else ():
         if outcome := check.outcome(natural):
             ways[outcome] += weight
-    totals = replace(
-        naturals,
-        weights={natural + shift: weight for natural, weight in naturals.weights.items()},
-        mean=naturals.mean + shift,
-        lowest=naturals.lowest + shift,
-        highest=naturals.highest + shift,
-    )
+    totals = Distribution.of({natural + shift: n for natural, n in naturals.weights.items()}, naturals.cut)
     return CheckOdds(
         check, totals, {outcome: Fraction(count, naturals.total) for outcome, count in ways.items()}
     )
@@ -71,12 +65,8 @@ def _by_cases(check: Check, budget: int) -> CheckOdds:
         (passing if outcome and outcome.success else failing).add(total)
         if outcome and check.judged:
             ways[outcome] += weight
-    whole = found.total()
-    mean = Fraction(sum(total * weight for total, weight in weights.items()), whole)
-    totals = Distribution(
-        dict(sorted(weights.items())), whole, mean, min(weights), max(weights), is_cut(check)
-    )
-    chances = {outcome: Fraction(count, whole) for outcome, count in ways.items()}
+    totals = Distribution.of(weights, is_cut(check))
+    chances = {outcome: Fraction(count, totals.total) for outcome, count in ways.items()}
     return CheckOdds(check, totals, chances, frozenset(passing), not passing & failing)
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from rules.dice import Expression, bounds, names
-from rules.dice.analysis import with_children
+from rules.dice import Expression, bounds_for, names
+from rules.dice.analysis import mapped
 from rules.dice.tree import Handful, Number
 from rules.errors import Refusal
 from rules.games.named import by_spelling
@@ -91,17 +91,12 @@ def with_rolled_maximums_moved(before: Character, after: Character) -> Character
 
 def _with_dice_fixed(node: Expression, character: Character) -> Expression:
     """Dice such as `(level)d8` were rolled once, so a score inside them moves nothing."""
-    if not node.children or not names(node):
+    if not names(node):
         return node
     if isinstance(node, Handful):
         return Number(_lowest_roll(character, node))
-    return with_children(node, [_with_dice_fixed(child, character) for child in node.children])
+    return mapped(node, lambda child: _with_dice_fixed(child, character))
 
 
 def _lowest_roll(character: Character, formula: Expression) -> int:
-    values = character.undamaged
-    return bounds(
-        formula,
-        lambda name: (values.value(name), values.value(name)),
-        lambda name, lowest, _: (values.look_up(name, lowest), values.look_up(name, lowest)),
-    )[0]
+    return bounds_for(formula, character.undamaged)[0]

@@ -6,7 +6,7 @@ from collections.abc import Container, Mapping, Sequence
 from msgspec.structs import replace
 
 from rules import allowance
-from rules.dice import QUICK_BUDGET, Dice, Expression, TooCostly, bounds, has_dice, odds, plain_dice, roll
+from rules.dice import QUICK_BUDGET, Dice, Expression, TooCostly, bounds_for, has_dice, odds, plain_dice, roll
 from rules.dice.analysis import fewest_dice
 from rules.errors import Refusal
 from rules.games.system import MOST_POINTS, MOST_RANKS, Method, System
@@ -72,12 +72,7 @@ def _middle(formula: Expression, values: Values) -> int:
     try:
         return math.ceil(2 * odds(formula, values, QUICK_BUDGET).mean) // 2
     except TooCostly:
-        ends = bounds(
-            formula,
-            lambda name: (values.value(name), values.value(name)),
-            lambda name, low, high: (values.look_up(name, low), values.look_up(name, high)),
-        )
-        return sum(ends) // 2
+        return sum(bounds_for(formula, values)) // 2
 
 
 def entered(name: str, system: System, scores: Mapping[str, int], dice: Dice | None = None) -> Character:

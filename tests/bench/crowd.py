@@ -16,7 +16,7 @@ from bot.rights import Right
 from bot.store import characters
 from bot.store.engines import open_database
 from bot.store.servers import TableSettings
-from rules.games.file import built_in
+from rules.games.file import built_in_game
 from rules.sheets import creation
 from rules.sheets.effects import Arrive
 from tests.bench import moves
@@ -37,7 +37,7 @@ MEASURED = {
 
 async def fill(count, discord, bot):
     """One small table. Of the rest, half are players' characters and half are NPCs, 100 to a table."""
-    server, game = discord.servers[0], built_in()["rogue-planet"]
+    server, game = discord.servers[0], built_in_game("rogue-planet")
     places = [(name, snowflake(), TABLE) for name in PARTY] + [(f"Imp {n}", None, TABLE) for n in range(10)]
     for number in range(count - len(places)):
         owner = (snowflake(), None) if number % 2 else (None, TABLE + 1 + number // 200 % 99)

@@ -1,5 +1,4 @@
-from bot.cards.game_list import game_list
-from bot.cards.games import rules_card
+from bot.cards.games import game_list, rules_card
 from rules.games.file import load_system
 from tests.rules.game_files import GAMES, changed
 

@@ -2,10 +2,11 @@
 
 import json
 
-from bot.cards.game_list import game_list
-from rules.games.file import built_in, built_in_game
+from bot.cards.games import game_list
+from rules.games.file import built_in_game
 from rules.games.named import Named
 from rules.games.shelf import catalogue
+from tests.rules.game_files import SHELF
 from tests.rules.made_games import SOURCES
 
 SEVEN = SOURCES["goons"].replace('"Goons"', '"Seven Attributes"')
@@ -16,7 +17,7 @@ async def add(table, source):
 
 
 def test_each_cover_agrees_with_its_game():
-    for key, game in built_in().items():
+    for key, game in SHELF.items():
         cover = catalogue()[key]
         assert (cover.key, cover.name, cover.about, cover.credit) == (
             game.key,

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from rules.files.stat_line import read_scores
-from rules.games.file import built_in, load_system
+from rules.games.file import built_in_game, load_system
 from rules.sheets import advancement, creation, health, making
 from rules.sheets.effects import Put, Train, apply
 
-ROGUE, SEVEN = built_in()["rogue-planet"], built_in()["seven-attributes"]
+ROGUE, SEVEN = built_in_game("rogue-planet"), built_in_game("seven-attributes")
 
 
 def made(system, scores, name="Vlobb", identity=1):

@@ -6,7 +6,8 @@ from typing import get_args, get_type_hints
 
 from rules.documents import declared_keys
 from rules.games.fields import Section
-from rules.games.file import built_in, load_system
+from rules.games.file import built_in_game, load_system
+from rules.games.shelf import catalogue
 from rules.sheets import creation, health
 from rules.sheets.sheet import Condition
 from tests.rules.characters import edited, with_condition
@@ -15,7 +16,7 @@ ROOT = Path(__file__).parents[2]
 # The example of the first release, which servers may have uploaded. The built-in Cairn is in SHELF.
 UPLOADED_CAIRN = Path(__file__).with_name("cairn.toml")
 EXAMPLES = [UPLOADED_CAIRN, *sorted((ROOT / "examples").glob("*.toml"))]
-SHELF = built_in()
+SHELF = {key: built_in_game(key) for key in catalogue()}
 GAMES = {key: SHELF.pop(key) for key in ("rogue-planet", "seven-attributes")}
 GAMES |= {path.stem: load_system(path.read_text("utf-8")) for path in EXAMPLES}
 AWKWARD_NAMES = [

@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from rules.games.file import built_in, load_system
+from rules.games.file import load_system
 from rules.rolls import rolling
 from rules.rolls.contests import prepare_contest
 from rules.rolls.odds import check_odds, quick_chance
@@ -11,7 +11,7 @@ from rules.rolls.request import Request
 from rules.sheets import creation
 from tests.dice import ScriptedDice
 from tests.rules.characters import game, made
-from tests.rules.game_files import EXAMPLES
+from tests.rules.game_files import EXAMPLES, SHELF
 from tests.rules.rolled import contest
 
 LIFE = "[pools.life]\nmax = 10\n"
@@ -26,7 +26,7 @@ ODD_CHECKS = {
 }
 
 GAMES = [
-    *built_in().values(),
+    *SHELF.values(),
     *(load_system(path.read_text("utf-8")) for path in EXAMPLES),
     *(game(LIFE, check) for check in ODD_CHECKS.values()),
 ]

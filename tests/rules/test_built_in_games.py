@@ -1,11 +1,11 @@
 import pytest
 
 from rules.files.game_file import load_game
-from rules.games.file import built_in
 from rules.sheets import creation
 from rules.sheets.character import state_names
 from tests.dice import ScriptedDice
 from tests.rules.characters import OREN, ROGUE, SEVEN, VLOBB, hurt, points
+from tests.rules.game_files import SHELF
 
 
 def test_every_row_of_the_adjustment_table():
@@ -66,6 +66,6 @@ def test_the_books_names_and_order():
     assert points(hurt(VLOBB, 1, "wound points")) == [15]
 
 
-@pytest.mark.parametrize("key", built_in())
+@pytest.mark.parametrize("key", SHELF)
 def test_a_built_in_game_passes_the_proofs_that_an_upload_must(key):
-    assert load_game(built_in()[key].source).key == key
+    assert load_game(SHELF[key].source).key == key

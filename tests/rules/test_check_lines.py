@@ -7,13 +7,12 @@ import pytest
 
 from rules.doubts import Doubt
 from rules.errors import Refusal
-from rules.games.file import built_in
 from rules.rolls import calls, rolling
 from rules.rolls.abilities import reads_as_check, split_ability
 from rules.rolls.odds import compare_kinds
 from rules.rolls.request import Request, read_request
 from tests.rules.characters import OREN, ROGUE, SEVEN, VLOBB, game, made
-from tests.rules.game_files import GAMES
+from tests.rules.game_files import GAMES, SHELF
 from tests.rules.reading.lines import offered
 
 CAIRN, SIX, POOL, TWO = (GAMES[name] for name in ("cairn", "six-abilities", "dice-pool", "two-dice"))
@@ -313,4 +312,4 @@ def test_a_call_across_games_shows_each_difficulty_and_refuses_what_they_read_di
     ],
 )
 def test_a_game_is_read_as_its_book_writes(name, line, wanted):
-    assert meaning(built_in()[name], line) == wanted
+    assert meaning(SHELF[name], line) == wanted

@@ -6,7 +6,6 @@ import pytest
 from rules.dice import roll_command
 from rules.doubts import Doubt
 from rules.errors import Refusal
-from rules.games.file import built_in
 from rules.macros import PlayerScope
 from rules.reading.rolls import parse_command
 from rules.rolls import calls, secret_dice
@@ -15,6 +14,7 @@ from rules.rolls.roll import SecretDice
 from rules.sheets import choosing
 from tests.rules.characters import VLOBB
 from tests.rules.dice.support import seeded_dice
+from tests.rules.game_files import SHELF
 from tests.rules.reading.test_rolls import KNOWN, labelled
 
 SAVED = {"pistol": "2d6+agility", "attack": "d20+pistol>=15"}
@@ -34,7 +34,7 @@ def test_secret_dice_are_shown_as_they_fell():
     assert shown > 0.9 * len(lines)
 
 
-@pytest.mark.parametrize("system", built_in().values(), ids=str)
+@pytest.mark.parametrize("system", SHELF.values(), ids=str)
 def test_what_a_call_keeps_is_read_with_no_doubt_as_the_check_that_was_asked(system):
     character, read = choosing.rolled("Wren", system, "standard", seeded_dice(1)), 0
     for trait in dict.fromkeys(system.traits.values()):

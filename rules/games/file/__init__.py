@@ -22,11 +22,6 @@ def read_system(source: str) -> System:
     return build(read(source), source, accepted=True)
 
 
-def built_in() -> dict[str, System]:
-    """Builds them all, which the bot itself never does."""
-    return {key: built_in_game(key) for key in catalogue()}
-
-
 @cache
 def built_in_game(key: str) -> System:
     """The tests prove these."""

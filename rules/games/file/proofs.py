@@ -5,12 +5,10 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from rules.dice import Expression, has_dice, names
-from rules.dice.analysis import walk
-from rules.dice.die import Die
-from rules.dice.game_tree import OpenHandful
+from rules.dice.analysis import handfuls
 from rules.dice.limits import MAX_DICE
 from rules.dice.ranges import Span
-from rules.dice.tree import Handful, Name
+from rules.dice.tree import Name, OpenHandful
 from rules.documents import at, inside
 from rules.errors import Refusal
 from rules.games.checks import CHECK_INPUTS, DICE_NAMES, CheckKind
@@ -191,8 +189,8 @@ def _dice(spans: Spans, kind: CheckKind, inputs: Inputs) -> dict[str, Span]:
             if not natural[0] <= number <= natural[1]:
                 raise Refusal(f"{kind.roll} never gives {number}. Correct always_pass or always_fail.")
     each = [list(_handfuls(spans, formula, inputs)) for formula in kind.throws.values()]
-    faces = _union(*(span for handfuls in each for span, _ in handfuls))
-    count = (0, max(min(sum(most for _, most in handfuls), MAX_DICE) for handfuls in each))
+    faces = _union(*(span for dice in each for span, _ in dice))
+    count = (0, max(min(sum(most for _, most in dice), MAX_DICE) for dice in each))
     named = {name: rolled(f"rolls.{name}", formula) for name, formula in kind.rolls.items()}
     counted = dict.fromkeys(("dice", "matches", SHOWING_SPAN), count)
     return {"natural": natural, "highest": faces, "lowest": faces, **counted, **named}
@@ -205,13 +203,12 @@ def _adds_names(roll: Expression) -> bool:
 
 def _handfuls(spans: Spans, formula: Expression, inputs: Inputs) -> Iterator[tuple[Span, int]]:
     """For each, what a kept face can be, with 0 if there may be none, and the most dice."""
-    for node in walk(formula):
-        if isinstance(node, Handful):
-            (fewest, most), *blanks = (spans.of(child, inputs=inputs) for child in node.children)
-            dice: list[Die | None] = node.extremes(blanks) if isinstance(node, OpenHandful) else [node.die]
-            ends = [(die.faces[0], die.faces[-1]) for die in dice if die]
-            sure = all(die and (die.selection.kept(fewest) if die.selection else fewest) > 0 for die in dice)
-            yield _union(*ends, *([] if sure else [(0, 0)])), MAX_DICE if node.die.explode else max(most, 0)
+    for one in handfuls(formula):
+        (fewest, most), *blanks = (spans.of(child, inputs=inputs) for child in one.children)
+        dice = one.extremes(blanks)
+        ends = [(die.faces[0], die.faces[-1]) for die in dice if die]
+        sure = all(die and (die.selection.kept(fewest) if die.selection else fewest) > 0 for die in dice)
+        yield _union(*ends, *([] if sure else [(0, 0)])), MAX_DICE if one.die.explode else max(most, 0)
 
 
 def _union(*spans: Span) -> Span:
