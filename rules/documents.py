@@ -12,7 +12,7 @@ from rules.errors import Refusal
 from rules.names import fold, listing, one_line, quoted, suggestion
 
 T = TypeVar("T")
-Reader = Callable[[Any, str], Any]  # Takes a value and its place in the file.
+Convert = Callable[[Any, str], Any]  # Takes a value and its place in the file.
 
 LARGEST_FILE = 1_000_000
 SAVE_AS_UTF_8 = "Save the file as UTF-8, and send it again. In Excel, that is Save As, then CSV UTF-8."
@@ -57,9 +57,9 @@ def inside(place: str, key: str) -> str:
     return f"{place}.{one_line(key)[:40]}".removeprefix(".")
 
 
-def read_with(reader: Reader, written: object = None) -> Meta:
-    """For a field that holds what `reader` makes of a value. `written` is the value's type, if it differs."""
-    return Meta(extra={"reader": reader, "written": written and _type_info(written)})
+def read_with(convert: Convert, written: object = None) -> Meta:
+    """For a field that holds what `convert` makes of a value. `written` is its type there, if different."""
+    return Meta(extra={"convert": convert, "written": written and _type_info(written)})
 
 
 def shaped(document: Any, shape: type[T]) -> T:
@@ -67,23 +67,23 @@ def shaped(document: Any, shape: type[T]) -> T:
     return cast(T, _read(document, _type_info(shape), ""))
 
 
-def _forms(info: inspect.Type, reader: Reader | None = None) -> list[tuple[inspect.Type, Reader | None]]:
-    """The types that a value can be written as, each with its reader."""
+def _forms(info: inspect.Type, convert: Convert | None = None) -> list[tuple[inspect.Type, Convert | None]]:
+    """The types that a value can be written as, each with what converts it."""
     match info:
         case inspect.UnionType():
-            return [form for one in info.types for form in _forms(one, reader)]
-        case inspect.Metadata(extra={"reader": own, "written": written}):
+            return [form for one in info.types for form in _forms(one, convert)]
+        case inspect.Metadata(extra={"convert": own, "written": written}):
             return _forms(written or info.type, own)
         case inspect.Metadata():
             return []
-    return [(info, reader)]
+    return [(info, convert)]
 
 
 def _read(value: Any, info: inspect.Type, place: str) -> Any:
-    for form, reader in _forms(info):
+    for form, convert in _forms(info):
         if _fits(value, form):
             contents = _contents(value, form, place)
-            return reader(contents, place) if reader else contents
+            return convert(contents, place) if convert else contents
     wanted = ", or ".join(_wanted(form) for form, _ in _forms(info) if not isinstance(form, inspect.NoneType))
     raise Refusal(f"{place or 'The file'}: this is {_found(value)}. Make it {wanted}.")
 

@@ -11,7 +11,7 @@ from msgspec import Meta
 
 from rules.dice import Expression, evaluate, names
 from rules.dice.scope import Numbers
-from rules.games.fields import Amount, DiceFormula, Formula, Label, Modifier, Ranged, Section, Sentence
+from rules.games.fields import DiceFormula, Formula, Label, Ranged, Section, Sentence, Whole
 from rules.games.named import Named
 from rules.games.steps import Step, Steps
 
@@ -20,6 +20,8 @@ CHECK_INPUTS = ("score", "rank", "difficulty", "modifier")
 FACE_NAMES = ("highest", "lowest", "dice", "matches")
 DICE_NAMES = ("natural", "total", "target", "margin", *FACE_NAMES)  # A game's own values come before these.
 SHOWING = "showing"
+
+_Difficulty = Annotated[int, Meta(ge=-100, le=100)]
 
 
 @dataclass(frozen=True)
@@ -34,9 +36,9 @@ class Outcome:
 
 
 class Difficulties(Section, Ranged, frozen=True, kw_only=True):
-    range: tuple[Modifier, Modifier] = (1, 100)
-    default: Modifier | None = None
-    named: Annotated[Mapping[str, Modifier], Meta(max_length=10)] = {}
+    range: tuple[_Difficulty, _Difficulty] = (1, 100)
+    default: _Difficulty | None = None
+    named: Annotated[Mapping[str, _Difficulty], Meta(max_length=10)] = {}
     about: Sentence = ""
 
 
@@ -58,8 +60,8 @@ class CheckKeys(Named, frozen=True, kw_only=True):
     no_dice: DiceFormula | None = None
     advantage: DiceFormula | None = None
     disadvantage: DiceFormula | None = None
-    always_pass: Annotated[tuple[Amount, ...], Meta(max_length=20)] = ()
-    always_fail: Annotated[tuple[Amount, ...], Meta(max_length=20)] = ()
+    always_pass: Annotated[tuple[Whole, ...], Meta(max_length=20)] = ()
+    always_fail: Annotated[tuple[Whole, ...], Meta(max_length=20)] = ()
     steps: Steps = msgspec.field(default=(), name="do")
 
     @property

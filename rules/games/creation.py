@@ -8,7 +8,7 @@ from msgspec import Meta, field
 
 from rules.documents import NOT_A_KEY
 from rules.errors import Refusal
-from rules.games.fields import Amount, Rank, Section, Sentence
+from rules.games.fields import Rank, Section, Sentence, Whole
 from rules.games.named import Keyed, keyed, title
 from rules.names import LONGEST_NAME, fold
 
@@ -24,7 +24,7 @@ def choice_title(key: str) -> str:
 
 class Option(Keyed, frozen=True, kw_only=True):
     about: Sentence = ""
-    scores: Annotated[Mapping[str, Amount], Meta(max_length=32)] = field(default={}, name="set")
+    scores: Annotated[Mapping[str, Whole], Meta(max_length=32)] = field(default={}, name="set")
     counters: Annotated[Mapping[str, int], NOT_A_KEY] = {}  # The file has these in `set` too.
     ranks: Annotated[Mapping[str, Rank], Meta(max_length=60)] = {}
     gear: _Gear = ""
@@ -36,7 +36,7 @@ class Choice(Keyed, frozen=True, kw_only=True):
 
 
 class Creation(Section, frozen=True, kw_only=True):
-    array: Annotated[tuple[Amount, ...], Meta(max_length=20)] = ()
+    array: Annotated[tuple[Whole, ...], Meta(max_length=20)] = ()
     points: _Points = 0
     most: _Points | None = None  # Of the points, in one ability.
     swaps: Annotated[int, Meta(ge=0, le=10)] | None = None  # None is any number.

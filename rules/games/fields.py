@@ -29,7 +29,7 @@ S = TypeVar("S", bound=Section)
 
 
 def built_from(section: Section, kind: type[S], **worked_out: Any) -> S:
-    """For a part whose file has other keys than the part has fields. Those that they share are copied."""
+    """A `kind` with the fields that are `worked_out`, and for the rest, the section's of the same name."""
     shared = {name: getattr(section, name) for name in kind.__struct_fields__ if hasattr(section, name)}
     return kind(**shared | worked_out)
 
@@ -72,7 +72,7 @@ def when_at(text: str, place: str, *, bare_names: bool = True) -> Expression:
     return joined("max", [joined("min", list(map(one, re.split(r"\sand\s", each)))) for each in choices])
 
 
-Amount = Annotated[int, Meta(ge=-9999, le=9999)]
+Whole = Annotated[int, Meta(ge=-9999, le=9999)]
 Rank = Annotated[int, Meta(ge=0, le=100)]
 Modifier = Annotated[int, Meta(ge=-100, le=100)]
 Text = Annotated[str, Meta(max_length=200)]
@@ -89,7 +89,7 @@ OneOrSeveral = Annotated[
         Label | Annotated[tuple[Label, ...], Meta(min_length=1, max_length=4)],
     ),
 ]
-Formula = Annotated[Expression, read_with(formula_at, Text | Amount)]
+Formula = Annotated[Expression, read_with(formula_at, Text | Whole)]
 DiceFormula = Annotated[Expression, read_with(formula_at, Text)]
 When = Annotated[Expression, read_with(when_at, Text)]
 WhenOrBlank = Annotated[

@@ -66,7 +66,7 @@ def _steps(lines: Sequence[str], place: str) -> tuple[Step, ...]:
     return tuple(_step(one_line(line), f"{place}, step {number}") for number, line in enumerate(lines, 1))
 
 
-def _amounts(lines: Sequence[str], place: str) -> tuple[Step, ...]:
+def _first_that_holds(lines: Sequence[str], place: str) -> tuple[Step, ...]:
     """Formulas, of which the first whose condition holds is meant."""
     found = []
     for number, line in enumerate(lines, 1):
@@ -108,7 +108,9 @@ def _step(line: str, place: str) -> Step:
 
 _Lines = Annotated[tuple[Annotated[str, Meta(max_length=300)], ...], Meta(max_length=40)]
 Steps = Annotated[tuple[Step, ...], read_with(_steps, _Lines)]
-Amounts = Annotated[tuple[Step, ...], read_with(_amounts, Annotated[tuple[Text, ...], Meta(max_length=8)])]
+FirstThatHolds = Annotated[
+    tuple[Step, ...], read_with(_first_that_holds, Annotated[tuple[Text, ...], Meta(max_length=8)])
+]
 
 
 class Trigger(Section, frozen=True, kw_only=True):

@@ -21,7 +21,6 @@ from rules.games.checks import CheckKind, ContestRules
 from rules.games.creation import Creation
 from rules.games.fields import (
     ONE_LINE,
-    Amount,
     Formula,
     Label,
     Labels,
@@ -34,11 +33,12 @@ from rules.games.fields import (
     Text,
     Title,
     WhenOrBlank,
+    Whole,
     formula_at,
     when_at,
 )
 from rules.games.named import N, Named, by_spelling, keyed
-from rules.games.steps import Action, Amounts, Trigger
+from rules.games.steps import Action, FirstThatHolds, Trigger
 from rules.lists.random_list import RandomList
 from rules.names import fold, number_blind, pick, quoted
 
@@ -76,9 +76,9 @@ class Stat(Named, frozen=True, kw_only=True):
 
 
 class Skill(Named, frozen=True, kw_only=True):
-    abilities: OneOrSeveral = field(
-        default=(), name="ability"
-    )  # The highest counts. With none, it is rolled itself.
+    """Its ranks add to the highest of its abilities. With no ability, it is rolled itself."""
+
+    abilities: OneOrSeveral = field(default=(), name="ability")
     parent: Label | None = None  # The general skill of a specialisation.
     verb: Label = ""  # For an attack made with it.
     base: Formula | None = None
@@ -98,6 +98,7 @@ def _by_thing(numbers: Mapping[str, int], _: str) -> dict[str, int]:
     return {number_blind(word.replace("_", " ")): number for word, number in numbers.items()}
 
 
+_Bundle = Annotated[int, Meta(ge=1, le=9999)]
 _BY_THING = Meta(max_length=30), read_with(_by_thing)
 
 
@@ -111,9 +112,7 @@ class Carrying(Named, frozen=True, kw_only=True):
     limit: Formula
     slots: Rank = 1  # For each thing of no other size.
     sizes: Annotated[Mapping[str, Rank], *_BY_THING] = {}  # By a thing's name or a word in its note.
-    bundles: Annotated[
-        Mapping[str, Annotated[int, Meta(ge=1, le=9999)]], *_BY_THING
-    ] = {}  # So many count as one.
+    bundles: Annotated[Mapping[str, _Bundle], *_BY_THING] = {}  # How many of a thing are counted as one.
     refuse_over: bool = False
     extra: Formula | None = None
 
@@ -126,9 +125,7 @@ class Pool(Named, frozen=True, kw_only=True):
     """Points that damage takes away. An ability that can be damaged is a pool too, with the same key."""
 
     maximum: Formula | None = field(name="max")
-    stat: Annotated[str | None, NOT_A_KEY] = (
-        None  # The stat that holds the maximum, where no formula gives it.
-    )
+    stat: Annotated[str | None, NOT_A_KEY] = None  # The stat that holds the maximum, if no formula gives it.
     floor: Annotated[int, Meta(ge=-9999, le=0)] = field(default=-MOST_POINTS, name="min")
     armour: Formula | None = None
     spill: Label | None = None
@@ -149,6 +146,9 @@ def _state_when(text: str, place: str) -> Expression:
     return when_at(text, place, bare_names=False)
 
 
+_Penalty = Annotated[Expression | None, read_with(_penalty, Modifier | Text)]
+
+
 class Hindrance(Named, frozen=True, kw_only=True):
     """A state or a condition, and what it does to whoever has it."""
 
@@ -163,25 +163,21 @@ class Hindrance(Named, frozen=True, kw_only=True):
 
 
 class GameCondition(Hindrance, frozen=True, kw_only=True):
-    """One that is given and taken away. In a formula, it is 1 for whoever has it."""
+    """A hindrance that is given and taken away. In a formula, it is 1 for whoever has it."""
 
     slots: Rank = 0
     no_healing: bool = False
 
 
 class State(Hindrance, frozen=True, kw_only=True):
-    """One that follows from a character's numbers."""
+    """A hindrance that follows from a character's numbers."""
 
     aliases: Annotated[tuple[str, ...], NOT_A_KEY] = ()
     about: Annotated[str, NOT_A_KEY] = ""
-    modifier: Annotated[Expression | None, read_with(_penalty, Modifier | Text)] = field(
-        default=None, name="penalty"
-    )
+    modifier: _Penalty = field(default=None, name="penalty")
     when: Annotated[Expression, read_with(_state_when, Text)] | None = None
     dead: bool = False
-    watched: Annotated[str, NOT_A_KEY] = (
-        ""  # A pool, a counter or the load. A character is in one state for each.
-    )
+    watched: Annotated[str, NOT_A_KEY] = ""  # A pool, a counter or the load. Each gives one state at a time.
 
 
 def _rows(results: Mapping[str, int], place: str) -> tuple[tuple[float, float, int], ...]:
@@ -206,7 +202,7 @@ class Lookup(Named, frozen=True, kw_only=True):
 
     rows: Annotated[
         tuple[tuple[float, float, int], ...],  # From, to and result, in order and without gaps.
-        read_with(_rows, Annotated[dict[str, Amount], Meta(min_length=1, max_length=50)]),
+        read_with(_rows, Annotated[dict[str, Whole], Meta(min_length=1, max_length=50)]),
     ]
 
     def look_up(self, number: int) -> int:
@@ -221,13 +217,11 @@ class AttackRules(Section, frozen=True, kw_only=True):
 
     always_hits: Annotated[bool, NOT_A_KEY] = False
     check: Label | None = None
-    abilities: OneOrSeveral = field(
-        default=(), name="ability"
-    )  # For a weapon that names none. The highest counts.
+    abilities: OneOrSeveral = field(default=(), name="ability")  # The highest, for a weapon that names none.
     against: Formula | None = None
     unarmed: Formula | None = None
     unarmed_ability: Label = ""
-    damage: Amounts = ()  # The amount of the first whose condition holds.
+    damage: FirstThatHolds = ()  # The amount of the first whose condition holds.
     best_only: bool = False
 
     def damage_uses(self, *wanted: str) -> bool:

@@ -12,7 +12,7 @@ from rules.documents import decode
 from rules.errors import Refusal
 from rules.files.game_file import load_game
 from rules.games.file import schema
-from rules.games.file.reading import LONGEST_SOURCE
+from rules.games.file.syntax import LONGEST_SOURCE
 from tests.bot.playthrough import play_everyone
 from tests.rules import seeing_games
 from tests.rules.game_files import GAMES, SHELF, keys_within

@@ -2,7 +2,7 @@ import pytest
 
 from rules.documents import decode
 from rules.errors import Refusal
-from rules.games.file import load_system, reading
+from rules.games.file import load_system, syntax
 from rules.rolls import rolling
 from rules.rolls.request import Request
 from rules.sheets import creation, health
@@ -221,7 +221,7 @@ ACCENTED = changed("two-dice", '"Two Dice"', '"Zoë’s Café"')
 
 @pytest.mark.parametrize("form", saved_forms(""))
 def test_a_file_reads_the_same_however_it_was_saved(form):
-    assert reading.read(decode(saved_forms(ACCENTED)[form])) == reading.read(ACCENTED)
+    assert syntax.read(decode(saved_forms(ACCENTED)[form])) == syntax.read(ACCENTED)
 
 
 def test_a_game_keeps_its_file_for_export():

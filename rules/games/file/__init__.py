@@ -4,7 +4,7 @@ from functools import cache
 
 from rules.games.file.build import build
 from rules.games.file.proofs import prove
-from rules.games.file.reading import read
+from rules.games.file.syntax import read
 from rules.games.shelf import catalogue
 from rules.games.system import System
 

@@ -8,7 +8,7 @@ from msgspec import Meta, field
 
 from rules.games.checks import CheckKeys, Difficulties
 from rules.games.creation import Choice, choice_title
-from rules.games.fields import ONE_LINE, Amount, Formula, Label, Rank, Section, Text, Title, When
+from rules.games.fields import ONE_LINE, Formula, Label, Rank, Section, Text, Title, When, Whole
 from rules.games.named import Keyed, Named, keyed, title
 from rules.games.steps import Steps, Trigger
 from rules.games.system import AttackRules, GameKeys, State
@@ -21,19 +21,19 @@ ID = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 class Scores(Section, frozen=True, kw_only=True):
     """For abilities that do not give their own. A formula that none of them uses is never read."""
 
-    range: tuple[Amount, Amount] | None = None
-    roll: Text | Amount | None = None
-    kind_roll: Text | Amount | None = None
+    range: tuple[Whole, Whole] | None = None
+    roll: Text | Whole | None = None
+    kind_roll: Text | Whole | None = None
     beside: Label | None = None
 
 
 class Ability(Named, frozen=True, kw_only=True):
     short: Annotated[str, Meta(min_length=1, max_length=8)] | None = None
     group: Annotated[Label, ONE_LINE] = ""
-    range: tuple[Amount, Amount] | None = None
+    range: tuple[Whole, Whole] | None = None
     roll: Formula | None = None
     kind_roll: Formula | None = None
-    start: Amount | Text | None = None
+    start: Whole | Text | None = None
     damageable: bool = False
     check: Label | None = None
 
@@ -49,7 +49,7 @@ class List(Keyed, frozen=True, kw_only=True):
 
 class Outcome(Section, frozen=True, kw_only=True):
     name: Title
-    start: Amount | None = field(default=None, name="from")
+    start: Whole | None = field(default=None, name="from")
     when: When | None = None
     success: bool | None = None
     do: Steps = ()
