@@ -95,8 +95,8 @@ def _unwrapped(lines: list[Line], *, may_wrap: bool) -> tuple[list[Line], list[L
     rows, loose = [lines[0]], []
     numbered = iter([line for line in lines if line.rolls][2:])
     for line in lines[1:]:
-        above = rows[-1]
-        if line.rolls and not (may_wrap and _is_count(line, above, next(numbered, None))):
+        above, coming = rows[-1], next(numbered, None) if line.rolls else None
+        if line.rolls and (line.marked or not (may_wrap and _is_count(line, above, coming))):
             rows.append(line)
             continue
         rows[-1] = above._replace(text=f"{above.text} {line.whole}".lstrip())
@@ -107,11 +107,7 @@ def _unwrapped(lines: list[Line], *, may_wrap: bool) -> tuple[list[Line], list[L
 
 def _is_count(line: Line, above: Line, coming: Line | None) -> bool:
     """A line break may fall just before one: `A chest of`, and then `10 gold`."""
-    signs = (
-        0
-        if line.marked
-        else above.marked + _is_mid_sentence(line, above) + bool(line.text and not above.text)
-    )
+    signs = above.marked + _is_mid_sentence(line, above) + bool(line.text and not above.text)
     return signs > 0 and coming.follows(above) if coming else signs > line.follows(above)
 
 

@@ -4,13 +4,12 @@ The grammar is `[lists]` in the vocabulary. `rules.lists` decides what the lines
 """
 
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 from rules.names import one_line
 from rules.reading.cursor import Cursor
-from rules.reading.patterns import Matcher
+from rules.reading.text import GAPS, Take, Text
 
 _RULE = re.compile(r"[-=_:|+ \t]{3,}|```\w*")  # Markdown's, as are the next two.
 _PIPES = re.compile(r"\||[^|]{1,12}\|")
@@ -79,16 +78,16 @@ def plain(whole: str) -> Line:
 
 def with_one_roll(line: Line) -> Line:
     """`1 - 3 wolves` as row 1, where it was taken for rows 1 to 3."""
-    return (line.rolls and _Text(line.whole).row("lists.row_of_one_roll", 0)) or line
+    return (line.rolls and _row(_text(line.whole), 0, "row_of_one_roll")) or line
 
 
 def rows_within(line: Line) -> Iterator[Line]:
     """Each place after the first word of its text where another row could start, read in each way."""
-    text = _Text(line.whole)
-    for at, token in enumerate(text.tokens):
+    text = _text(line.whole)
+    for at, token in enumerate(text.cursor.tokens):
         is_apart = token.start > len(line.whole) - len(line.text) and line.whole[token.start - 1].isspace()
         if is_apart and token.kind != "word":
-            yield from filter(None, (text.row(one, at) for one in ("lists.row", "lists.row_of_one_roll")))
+            yield from filter(None, [_row(text, at), _row(text, at, "row_of_one_roll")])
 
 
 def numbered_after_words(line: Line) -> Line:
@@ -106,17 +105,17 @@ def numbered_last(line: Line) -> Line:
 
 def is_heading(line: Line) -> bool:
     """As `2d6`, `d6 Encounter` and `Roll | Who` are. `d6 wolves` may well be an entry."""
-    return line.is_title or bool(_Text(line.whole).matcher.matches("lists.heading", 0))
+    return line.is_title or bool(_text(line.whole).at(0, "heading"))
 
 
 def named_dice(heading: str) -> list[str]:
     """Each as it was typed, with anything that is added to it."""
-    return [heading[start:end] for start, end in _Text(heading).find("lists.die")]
+    return [heading[start:end] for start, end in _places(heading, "die")]
 
 
 def dice_in(entry: str) -> Iterator[tuple[int, int]]:
     """Where dice stand, as in `d4+1 rats` or `3d6x10gp`. Some scripts put no spaces around them."""
-    return _Text(_NOT_LATIN.sub("·", entry).replace("_", "a")).find("lists.sum")
+    return _places(_NOT_LATIN.sub("·", entry).replace("_", "a"), "sum")
 
 
 def _cells(piece: str) -> str:
@@ -129,81 +128,58 @@ def _cells(piece: str) -> str:
 def _line(whole: str) -> Line:
     if title := _TITLE.match(whole):
         return plain(whole[title.end() :])._replace(is_title=True)
-    text = _Text(whole)
-    if (at := text.matcher.longest(0, "lists.bullet")) and at < len(text.tokens):
-        text = _Text(whole := text.typed(at))
-    row = text.row("lists.row", len(whole) - len(whole.lstrip("\t")))
-    return row if row and (row.marked or row.ranged or not at) else plain(whole)
+    text = _text(whole)
+    if has_bullet := 0 < (after := text.forward(0, "bullet")) < len(text):
+        text = _text(whole := text.cursor.typed(after))
+    row = _row(text, len(whole) - len(whole.lstrip("\t")))
+    return row if row and (row.marked or row.ranged or not has_bullet) else plain(whole)
 
 
-_WORDLIKE = ("word", "number", "dice")
-# Gaps that take no token. Each tests the cursor.
-_PLACES: dict[str, Callable[[Cursor], bool]] = {
-    "end": lambda here: here.done,
-    "space": lambda here: not here.done and not here.peek().joined,
-    "tight": lambda here: here.peek().joined,
-    "glued": lambda here: here.peek().joined and {here.peek(-1).kind, here.peek().kind} <= {*_WORDLIKE},
-}
-
-
-def _roll(here: Cursor, most_digits: int = 4, *, signed: bool = False) -> str | None:
-    """As typed, since 00 and 0 differ. A percent sign after it makes no difference."""
-    sign = here.take("+", "-") if here.peek(1).joined else None
-    if bool(sign) != signed or len(digits := here.peek().key) > most_digits or here.digits() is None:
+def _row(text: Text, at: int, meaning: str = "row") -> Line | None:
+    if not (found := text.at(at, meaning)):
         return None
-    if here.peek().joined:
-        here.take("%")
-    return (sign.key if sign else "") + digits
+    parts, tokens, rolls = found.parts, text.cursor.tokens, list[Rolls]()
+    if "several" in parts:
+        for digits in (one.key for one in tokens[slice(*parts["several"])] if one.kind == "number"):
+            first = rolls.pop().first if rolls and int(digits) == rolls[-1].last + 1 else int(digits)
+            rolls.append(Rolls(first, int(digits), 10 ** len(digits)))
+    else:
+        last, is_open = parts.get("last", parts["first"]), ("or_less" in parts, "or_more" in parts)
+        rolls = [Rolls(int(parts["first"]), int(last), 10 ** len(last), *is_open)]
+    whole, start, end = text.cursor.text, tokens[at].start, tokens[found.end - 1].end
+    return Line(whole, whole[end:].strip(" "), tuple(rolls), "mark" in parts, start)
 
 
-def _dash(here: Cursor) -> bool:
+def _roll(cursor: Cursor) -> str | None:
+    """As typed, since 00 and 0 differ. A percent sign after it makes no difference."""
+    start = cursor.at
+    if cursor.signed() is None or len(cursor.peek(-1).key) > 4:
+        return None
+    typed = "".join(one.key for one in cursor.tokens[start : cursor.at])
+    if cursor.peek().joined:
+        cursor.take("%")
+    return typed
+
+
+def _dash(cursor: Cursor) -> bool | None:
     """A long one, or a hyphen before a capital."""
-    dash = here.take("-")
-    return bool(dash and (here.text[dash.start] != "-" or here.text[dash.end : dash.end + 1].isupper()))
+    typed = cursor.text[cursor.peek().start :][:2]
+    return (cursor.take("-") and (typed[0] != "-" or typed[1:].isupper())) or None
 
 
-_GAPS: dict[str, Callable[[Cursor], Any]] = _PLACES | {
-    "n": _roll,
-    "signed": partial(_roll, signed=True),
-    "two_digits": partial(_roll, most_digits=2),
-    "digits": lambda here: here.peek().kind == "number" and here.number() is not None,
-    "dice": lambda here: here.kind("dice"),
-    "tab": lambda here: here.take("\t"),
+_GAPS: dict[str, Take] = GAPS | {
+    "first": _roll,
+    "last": _roll,
+    "two_digits": lambda cursor: cursor.digits() if len(cursor.peek().key) <= 2 else None,
+    "tab": lambda cursor: cursor.take("\t"),
     "dash": _dash,
 }
 
 
-class _Text(Cursor):
-    def __init__(self, text: str) -> None:
-        super().__init__(text)
-        self.matcher = Matcher(self.tokens, {name: partial(self._gap, name) for name in _GAPS})
+def _text(whole: str) -> Text:
+    return Text(whole, "lists", _GAPS)
 
-    def _gap(self, name: str, at: int) -> list[tuple[Any, int]]:
-        self.at = at
-        return [(value, self.at)] if (value := _GAPS[name](self)) else []
 
-    def find(self, meaning: str) -> Iterator[tuple[int, int]]:
-        end = 0
-        for at, token in enumerate(self.tokens):
-            if (
-                at >= end
-                and (token.kind != "word" or token.key == "d")
-                and (end := self.matcher.longest(at, meaning) or 0)
-            ):
-                yield token.start, self.tokens[end - 1].end
-
-    def row(self, meaning: str, at: int) -> Line | None:
-        if (end := self.matcher.longest(at, meaning)) is None:
-            return None
-        found = self.matcher.matches(meaning, at)[end]
-        said, rolls = dict(found), list[Rolls]()
-        or_less = "lists.or_less" in said or "lists.at_most" in said
-        or_more = "lists.or_more" in said or "lists.at_least" in said
-        is_range = "lists.range" in said or "lists.signed_range" in said
-        for typed in (value for name, value in found if name in ("n", "signed", "two_digits")):
-            first = last = int(typed)
-            if rolls and (is_range or last == rolls[-1].last + 1):
-                first = rolls.pop().first
-            rolls.append(Rolls(first, last, 10 ** len(typed), or_less, or_more))
-        text = self.text[self.tokens[end - 1].end :].strip(" ")
-        return Line(self.text, text, tuple(rolls), "lists.mark" in said, self.tokens[at].start)
+def _places(whole: str, meaning: str) -> Iterator[tuple[int, int]]:
+    tokens = (text := _text(whole)).cursor.tokens
+    return ((tokens[one.start].start, tokens[one.end - 1].end) for one in text.each(meaning))
