@@ -10,8 +10,8 @@ from rules.games.system import MOST_POINTS
 from rules.messages import say
 from rules.names import quoted
 from rules.reading.rolls import parse
-from rules.reading.tokens import keys_of, tokenize
-from rules.reading.vocabulary import vocabulary
+from rules.reading.text import Text
+from rules.reading.tokens import keys_of
 
 _MOST_RECURRING = 1000
 
@@ -26,7 +26,7 @@ def read_amount(text: str) -> Expression:
 def ask_amount(text: str) -> Expression:
     if keys_of(text)[:1] == ("-",):
         raise Refusal(say("An amount cannot be negative. Use /damage to take points and /heal to give them."))
-    if " " in text.strip() and _asks_for_full(text):
+    if " " in text.strip() and any(Text(text, "amounts").each("to_full")):
         raise Refusal(say("An amount is a number or dice. To /heal everything, type just “full”."))
     if is_test(expression := parse(text)):
         raise Refusal("An amount is a number or dice that give one total, such as 2d6+1. Leave out the test.")
@@ -34,12 +34,7 @@ def ask_amount(text: str) -> Expression:
 
 
 def is_full(text: str) -> bool:
-    return keys_of(text) in vocabulary().phrases("amounts.full").meanings
-
-
-def _asks_for_full(text: str) -> bool:
-    tokens, phrases = tokenize(text), vocabulary().phrases("amounts.to_full")
-    return any(any(phrases.starting(tokens, at)) for at in range(len(tokens)))
+    return bool(Text(text, "amounts").whole("full"))
 
 
 def roll_amount(amount: Expression, dice: Dice, scope: Scope) -> tuple[int, Roll]:
