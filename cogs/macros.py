@@ -14,9 +14,9 @@ from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import macros, systems
 from rules.doubts import ask
-from rules.macros import checked_macro, find_macro, macro_key, macro_name
 from rules.messages import say
 from rules.reading.rolls import parse_command
+from rules.rolls.macros import checked_macro, find_macro, macro_key, macro_name
 
 
 class Macros(commands.Cog):

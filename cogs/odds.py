@@ -25,8 +25,8 @@ from bot.rights import Right
 from bot.store import macros
 from rules.dice import command_odds
 from rules.errors import Refusal
-from rules.macros import is_secret
 from rules.rolls.abilities import reads_as_check
+from rules.rolls.macros import is_secret
 from rules.rolls.odds import compare_kinds
 from rules.rolls.request import Request, read_request
 

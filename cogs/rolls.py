@@ -25,10 +25,10 @@ from bot.rights import Right
 from bot.store import macros
 from cogs.checks import make_check
 from rules.dice import Command, is_name, roll_command
-from rules.macros import PlayerScope, is_secret, macro_key, saved_command
 from rules.names import clean_name
 from rules.reading.rolls import beyond_doubt, plain_roll
 from rules.rolls import secret_dice
+from rules.rolls.macros import PlayerScope, is_secret, macro_key, saved_command
 from rules.rolls.request import Request, is_check_meant
 from rules.sheets import choosing
 

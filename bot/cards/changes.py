@@ -12,11 +12,11 @@ from rules.dice import has_dice
 from rules.messages import say
 from rules.names import listing
 from rules.namesakes import labels
+from rules.rolls.wounding import FULL, Amount
 from rules.sheets.change import Change
 from rules.sheets.character import Character
 from rules.sheets.facts import aimed_pool
 from rules.sheets.subject import S, Subject
-from rules.wounding import FULL, Amount
 
 _MOST_ON_A_LINE = _MOST_NAMED = 3
 

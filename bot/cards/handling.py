@@ -11,13 +11,13 @@ from bot.cards.text import dotted, escape
 from bot.cards.things import load_text
 from bot.rights import Asker, Right
 from rules.messages import say
+from rules.rolls.wounding import Amount
 from rules.sheets import counters
 from rules.sheets.change import Change
 from rules.sheets.character import Character
 from rules.sheets.effects import Count
 from rules.sheets.handling import Handling
 from rules.sheets.subject import Subject
-from rules.wounding import Amount
 
 
 def gear_card(changes: Sequence[Change[Subject]], reader: Asker, handling: Handling, undo: int) -> Card:

@@ -8,15 +8,15 @@ from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import macros
 from bot.store.events import Undo
-from rules import wounding
-from rules.amounts import read_amount
 from rules.dice import has_dice
 from rules.errors import Refusal
 from rules.reading.counters import read_wish
+from rules.rolls import wounding
+from rules.rolls.wounding import Amount
 from rules.sheets import counters, tracking
+from rules.sheets.amounts import read_amount
 from rules.sheets.change import Change
 from rules.sheets.character import Character
-from rules.wounding import Amount
 
 
 async def track(

@@ -13,10 +13,10 @@ from rules.dice.tree import Name, Repeat
 from rules.errors import Refusal
 from rules.games.named import by_spelling
 from rules.games.system import System
-from rules.macros import PlayerScope, macro_key, names_in, saved_command
 from rules.messages import say
 from rules.names import MENTION, PARTY, bare, fold, listing, pick, which
 from rules.reading.rolls import Names, parse_command, plain_roll, with_a_die
+from rules.rolls.macros import PlayerScope, macro_key, names_in, saved_command
 from rules.sheets.character import Character, require_approved
 
 MOST_TARGETS = 80

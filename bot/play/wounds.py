@@ -8,14 +8,14 @@ from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import macros
 from bot.store.events import Undo
-from rules import amounts, wounding
 from rules.dice import has_dice, lookups, names
 from rules.names import fold
-from rules.sheets import health, making
+from rules.rolls import wounding
+from rules.rolls.wounding import Amount
+from rules.sheets import amounts, health, making
 from rules.sheets.change import Change
 from rules.sheets.character import Character
 from rules.sheets.effects import Heal
-from rules.wounding import Amount
 
 
 async def deal(

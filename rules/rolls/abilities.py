@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeVar
 
 from rules.errors import Refusal
 from rules.games.system import Skill, Stat, System, gives_way
-from rules.macros import macro_key
 from rules.messages import say
 from rules.names import bare, fold, nearly, one_line
 from rules.reading.instructions import Line
 from rules.reading.patterns import Matcher
+from rules.rolls.macros import macro_key
 from rules.rolls.parts import MEANINGS, gaps_of
 
 T = TypeVar("T")

@@ -5,24 +5,24 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from rules.amounts import read_amount
 from rules.dice import NO_NAMES, Dice, Scope
 from rules.dice.resolver import Resolver
 from rules.dice.tree import Known, Style
 from rules.errors import Refusal
 from rules.games.system import Skill, Stat
-from rules.macros import PlayerScope, beside_scores
 from rules.messages import say
 from rules.names import fold
 from rules.rolls import rolling
 from rules.rolls.advantage import Advantage
 from rules.rolls.check import Check
 from rules.rolls.damage import DamageScope, edge
+from rules.rolls.macros import PlayerScope, beside_scores
 from rules.rolls.request import reading_of
 from rules.rolls.results import Result
 from rules.rolls.roll import Attack, DiceSum, Terms
 from rules.rolls.weapons import Weapon
 from rules.sheets import health
+from rules.sheets.amounts import read_amount
 from rules.sheets.character import Character, require_in_play
 from rules.sheets.effects import Damage
 from rules.sheets.load import worn

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from rules.amounts import roll_amount
 from rules.dice import Dice, Roll, Scope, plain_dice, roll
 from rules.dice.tree import Chain, Expression, Function, Handful
 from rules.errors import Refusal
@@ -11,6 +10,7 @@ from rules.games.system import MOST_POINTS, WEAPON
 from rules.rolls.advantage import Advantage
 from rules.rolls.roll import DiceSum
 from rules.rolls.weapons import Weapon
+from rules.sheets.amounts import roll_amount
 from rules.sheets.character import Character, Values
 
 

@@ -13,13 +13,13 @@ from rules.errors import Refusal
 from rules.games.checks import CheckKind
 from rules.games.named import by_spelling
 from rules.games.system import Skill, Stat, System, pick_named
-from rules.macros import macro_key
 from rules.messages import say
 from rules.names import fold, listing, nearly, one_line, pick, quoted
 from rules.reading.instructions import label
 from rules.reading.tokens import is_dice, tokenize
 from rules.rolls.abilities import Ability, find_ability, reads_as_check
 from rules.rolls.advantage import Advantage
+from rules.rolls.macros import macro_key
 from rules.rolls.parts import MEANINGS, Parts, choices, follow, gaps_of, kind_rolling
 
 _MOST_TYPED_MODIFIER = 100

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from rules.amounts import read_amount
 from rules.dice import Expression
 from rules.errors import Refusal
-from rules.macros import macro_key
 from rules.messages import say
 from rules.names import fold, number_blind, pick, quoted
 from rules.reading.instructions import Line
 from rules.rolls.advantage import Advantage
+from rules.rolls.macros import macro_key
+from rules.sheets.amounts import read_amount
 from rules.sheets.character import Character
 from rules.sheets.handling import find_stack
 from rules.sheets.sheet import Item

@@ -7,14 +7,14 @@ from typing import TypedDict, Unpack
 
 from msgspec.structs import replace
 
-from rules import allowance, amounts
+from rules import allowance
 from rules.dice import NO_NAMES, Dice
 from rules.dice.analysis import fewest_dice
 from rules.errors import Refusal
 from rules.games.named import by_spelling
 from rules.games.system import MOST_RANKS, Pool, Skill, Stat, System, pick_named
 from rules.names import fold, listing
-from rules.sheets import creation, health, limits
+from rules.sheets import amounts, creation, health, limits
 from rules.sheets.character import Character
 from rules.sheets.effects import Damage, Effect, EndRound, Place, Set, Upgrade, Wound, apply, wounding
 from rules.sheets.sheet import LONGEST_NOTES, checked_portrait

@@ -13,9 +13,9 @@ import msgspec
 from msgspec import Meta, Struct, inspect
 from msgspec.structs import replace
 
-from rules import amounts
 from rules.errors import Refusal
 from rules.names import LONGEST_NAME, clean_label, fold, number_blind, one_line
+from rules.sheets import amounts
 
 MOST_ROUNDS = 1000
 _MOST_MODIFIER = 100

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from rules.amounts import read_amount
 from rules.dice import NO_NAMES, Dice, roll
 from rules.names import fold
 from rules.reading.conditions import Part, read_condition
+from rules.sheets.amounts import read_amount
 from rules.sheets.character import Character
 from rules.sheets.sheet import Condition
 

@@ -1,10 +1,9 @@
 import pytest
 
-from rules import amounts
 from rules.dice import NO_NAMES
 from rules.errors import Refusal
 from rules.reading.rolls import parse
-from rules.sheets import health, making
+from rules.sheets import amounts, health, making
 from rules.sheets.character import state_names
 from tests.dice import ScriptedDice
 from tests.rules.characters import OREN, ROGUE, VLOBB, edited, game, healed, hurt, made, points

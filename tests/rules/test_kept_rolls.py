@@ -6,9 +6,9 @@ import pytest
 from rules.dice import roll_command
 from rules.doubts import Doubt
 from rules.errors import Refusal
-from rules.macros import PlayerScope
 from rules.reading.rolls import parse_command
 from rules.rolls import calls, secret_dice
+from rules.rolls.macros import PlayerScope
 from rules.rolls.request import Request, read_request
 from rules.rolls.roll import SecretDice
 from rules.sheets import choosing

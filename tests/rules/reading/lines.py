@@ -13,10 +13,10 @@ from pathlib import Path
 from rules.dice import command_odds
 from rules.doubts import Doubt, answered
 from rules.errors import Refusal
-from rules.macros import PlayerScope, names_in
 from rules.names import plain_width
 from rules.reading.rolls import parse_command, with_a_die
 from rules.rolls.abilities import reads_as_check
+from rules.rolls.macros import PlayerScope, names_in
 from rules.rolls.request import Request, read_request
 from tests.rules.characters import ROGUE, VLOBB
 

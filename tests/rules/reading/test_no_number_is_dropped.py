@@ -12,13 +12,13 @@ from typing import NamedTuple
 import pytest
 from msgspec.structs import replace
 
-from rules.amounts import ask_amount
 from rules.doubts import Doubt
 from rules.errors import Refusal
 from rules.lists.reading import read_list
 from rules.reading.conditions import read_condition
 from rules.reading.rolls import Names, parse_command
 from rules.rolls.request import Request, read_request
+from rules.sheets.amounts import ask_amount
 from tests.rules.characters import ROGUE
 
 # No piece ends in a name such as Raider, or has a unit or quotes: the ways to have a number in a comment.

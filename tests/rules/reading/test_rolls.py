@@ -15,9 +15,9 @@ from rules.dice import (
 )
 from rules.doubts import Doubt, unasked
 from rules.errors import Refusal
-from rules.macros import PlayerScope, saved_command
 from rules.reading.rolls import Names as Known
 from rules.reading.rolls import beyond_doubt, parse, parse_command, roll_on_one_line, with_a_die
+from rules.rolls.macros import PlayerScope, saved_command
 from tests.rules.dice.support import HERO, Names, commanded, rolled, seeded_dice
 from tests.rules.reading.lines import offered
 

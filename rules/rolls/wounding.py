@@ -5,16 +5,16 @@ from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
 from typing import NamedTuple
 
-from rules.amounts import roll_amount
 from rules.dice import Dice, Expression, Roll, names
 from rules.dice.resolver import Resolver
 from rules.dice.tree import Name
 from rules.documents import at
 from rules.errors import Refusal
 from rules.games.system import MOST_POINTS
-from rules.macros import PlayerScope, beside_scores
 from rules.messages import say
 from rules.names import fold, quoted, suggestion
+from rules.rolls.macros import PlayerScope, beside_scores
+from rules.sheets.amounts import roll_amount
 from rules.sheets.character import Character
 
 _NO_CHARACTER = "A saved roll uses your own character's scores, and you have no character here."
