@@ -8,10 +8,10 @@ from bot.cards.card import Answer, Card, in_place
 from bot.interactions import suggestions
 from bot.interactions.options import SECRET, Option, Text, options
 from bot.interactions.runner import handles
-from bot.interactions.secrecy import keep_secret
 from bot.play import random_lists
 from bot.play.scene import Scene
 from bot.rights import Right
+from cogs.secret_rolls import keep_secret
 from rules.doubts import ask
 from rules.errors import Refusal
 from rules.lists.drawing import references

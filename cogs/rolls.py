@@ -18,12 +18,12 @@ from bot.interactions.options import (
     options,
 )
 from bot.interactions.runner import handles
-from bot.interactions.secrecy import keep_secret
 from bot.play import arrivals, finding, history, naming
 from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import macros
 from cogs.checks import make_check
+from cogs.secret_rolls import keep_secret
 from rules.dice import Command, is_name, roll_command
 from rules.names import clean_name
 from rules.reading.rolls import beyond_doubt, plain_roll

@@ -7,13 +7,14 @@ from bot.cards.actions import numbers_card
 from bot.cards.card import Answer, Card, in_place
 from bot.interactions.runner import handles
 from bot.play import rolls
+from bot.play.rolls import Made
 from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
 from bot.store import characters, events, people, receipts
 from bot.store.rolls import RollView, count_secrets_around, of_card
 from rules.errors import Refusal
 from rules.messages import say
-from rules.rolls.roll import Audience
+from rules.rolls.roll import Audience, SecretDice, SecretDraw
 
 
 class SecretRolls(commands.Cog):
@@ -75,6 +76,12 @@ async def _own_secret(scene: Scene, identity: str) -> RollView:
     if (secret.rolls[0].audience, secret.rolls[0].maker) != (Audience.MAKER, scene.user):
         raise Refusal(gone)
     return secret
+
+
+async def keep_secret(scene: Scene, rolled: SecretDice | SecretDraw) -> Card:
+    """Dice or a draw shown to the roller alone, which can be revealed later."""
+    roll = rolls.new(scene, rolled, None, audience=Audience.MAKER)
+    return cards.for_its_audience(await rolls.begin(scene, [Made(roll, None)]), scene.asker)
 
 
 async def setup(bot: commands.Bot) -> None:

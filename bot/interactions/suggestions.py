@@ -52,11 +52,8 @@ def autocomplete(
         async def find() -> Iterable[Choice]:
             filled = dict(iter(interaction.namespace))
             typed = await tidied(scene, interaction, filled | {option: text})
-            return (
-                await source(scene, typed[option], typed)
-                if scene.asker.member or source is expressions
-                else ()
-            )
+            is_allowed = scene.asker.member or source is expressions  # Only dice work outside a server.
+            return await source(scene, typed[option], typed) if is_allowed else ()
 
         try:
             async with asyncio.timeout(_PATIENCE):
@@ -73,6 +70,10 @@ def _choice(value: str, description: str = "") -> Choice:
     return app_commands.Choice(
         name=clip(value + (DASH + description if description else ""), _LONGEST), value=value
     )
+
+
+def _containing(text: str, names: Iterable[str]) -> list[Choice]:
+    return [_choice(name) for name in dict.fromkeys(names) if bare(text) in bare(name)]
 
 
 def _matching(things: Iterable[Named], text: str) -> list[Named]:
@@ -116,9 +117,8 @@ def from_game(things: Callable[[System], Iterable[Named]]) -> Source:
 
 async def difficulties(scene: Scene, text: str, typed: Typed) -> list[Choice]:
     system = (await _games(scene, typed))[0]
-    kind = by_spelling(system.checks.values()).get(fold(typed.get("dice") or "")) or next(
-        iter(system.checks.values())
-    )
+    kinds = list(system.checks.values())
+    kind = by_spelling(kinds).get(fold(typed.get("dice") or ""), kinds[0])
     if fold(text).isdecimal():
         return [_choice(text.strip())]
     named = kind.difficulties.named.items()
@@ -140,10 +140,8 @@ async def any_characters(scene: Scene, text: str, typed: Typed) -> list[Choice]:
 
 
 async def own_characters(scene: Scene, text: str, typed: Typed) -> list[Choice]:
-    return [
-        _choice(name)
-        for name in await search.labels(scene, await search.suggested(scene, text, MOST, own=True))
-    ]
+    names = await search.labels(scene, await search.suggested(scene, text, MOST, own=True))
+    return [_choice(name) for name in names]
 
 
 async def playable_characters(scene: Scene, text: str, typed: Typed) -> list[Choice]:
@@ -179,12 +177,8 @@ def _ranges(found: Sequence[Listed]) -> list[str]:
 
 
 async def conditions(scene: Scene, text: str, typed: Typed) -> list[Choice]:
-    held = [
-        each.name
-        for one in await finding.targets(scene, typed.get("target", ""))
-        for each in one.sheet.conditions
-    ]
-    return [_choice(name) for name in dict.fromkeys(held) if bare(text) in bare(name)]
+    found = await finding.targets(scene, typed.get("target", ""))
+    return _containing(text, (each.name for one in found for each in one.sheet.conditions))
 
 
 def or_party(source: Source) -> Source:
@@ -212,7 +206,7 @@ async def gear(scene: Scene, text: str, typed: Typed) -> list[Choice]:
 
 async def armour(scene: Scene, text: str, typed: Typed) -> list[Choice]:
     held = (await own_holder(scene, typed.get("character"))).sheet.gear
-    return [_choice(name) for name in {one.name: 0 for one in held if one.armour} if bare(text) in bare(name)]
+    return _containing(text, (one.name for one in held if one.armour))
 
 
 async def weapons(scene: Scene, text: str, typed: Typed) -> list[Choice]:
@@ -244,11 +238,11 @@ async def counters(scene: Scene, text: str, typed: Typed) -> list[Choice]:
         ]
     except Refusal:
         names = [one.name for one in (await finding.system(scene)).counters.values()]
-    return [_choice(name) for name in dict.fromkeys(names) if bare(text) in bare(name)]
+    return _containing(text, names)
 
 
 async def lists(scene: Scene, text: str, typed: Typed) -> list[Choice]:
-    return [_choice(name) for name in (await random_lists.names(scene)).values() if bare(text) in bare(name)]
+    return _containing(text, (await random_lists.names(scene)).values())
 
 
 async def tables(scene: Scene, text: str, typed: Typed) -> list[Choice]:
@@ -266,11 +260,8 @@ async def tables(scene: Scene, text: str, typed: Typed) -> list[Choice]:
 
 
 async def saved_rolls(scene: Scene, text: str, typed: Typed) -> list[Choice]:
-    return [
-        _choice(name)
-        for name in await macros.of_player(scene.store, scene.user)
-        if name.startswith(fold(text))
-    ]
+    saved = await macros.of_player(scene.store, scene.user)
+    return [_choice(name) for name in saved if name.startswith(fold(text))]
 
 
 async def expressions(scene: Scene, text: str, typed: Typed) -> list[Choice]:

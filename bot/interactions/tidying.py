@@ -12,14 +12,8 @@ from rules.games.system import System
 from rules.names import one_line, plain_width
 
 DASH = " — "  # Between a suggestion's value and its description.
-_NAMING = (
-    "target",
-    "character",
-    "opponent",
-    "table",
-    "to",
-    "after",
-)  # There a mention is what is meant, and so it stays.
+# In these options a mention picks out a player or a channel, so it is not turned into a name.
+_NAMING = ("target", "character", "opponent", "table", "to", "after")
 _READ_AS_RULES = ("expression", "amount", "ability", "opponent_ability")
 _PASTED = ("notes", "entries")  # These keep their lines and tabs.
 _EMOJI = re.compile(r"<a?(:\w{2,32}:)\d{1,20}>")

@@ -180,7 +180,7 @@ async def count_of(store: Store, players: Sequence[int], *, with_unplayed: bool)
     """How many characters each of these players has."""
     sql = f"""SELECT player, COUNT(*) FROM characters WHERE server = $1 AND player IN ({marks(players)})
         AND +deleted = 0 {"" if with_unplayed else "AND unplayed = 0"} GROUP BY player"""
-    return Counter({row[0]: row[1] for row in (await store.run(sql, *players) if players else ())})
+    return Counter(await store.pairs(sql, *players) if players else {})
 
 
 def with_id(character: Character) -> Character:

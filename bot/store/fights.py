@@ -67,10 +67,7 @@ async def save_referee(store: Store, channel: int, referee: int) -> None:
 
 async def cards(store: Store) -> dict[int, int]:
     """Each channel's newest card. It outlasts its fight, until it has been shrunk."""
-    return {
-        row[0]: row[1]
-        for row in await store.run("SELECT channel, message FROM fight_cards WHERE server = $1")
-    }
+    return await store.pairs("SELECT channel, message FROM fight_cards WHERE server = $1")
 
 
 async def save_card(store: Store, channel: int, message: int | None) -> None:

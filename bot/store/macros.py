@@ -5,7 +5,7 @@ from bot.store.servers import Store
 
 async def of_player(store: Store, player: int) -> dict[str, str]:
     sql = "SELECT name, expression FROM macros WHERE server = $1 AND player = $2 ORDER BY name"
-    return {row[0]: row[1] for row in await store.run(sql, player)}
+    return await store.pairs(sql, player)
 
 
 async def save(store: Store, player: int, name: str, expression: str) -> None:

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 
 from bot.store.database import Database, Queries, Row, Writes
 from bot.store.schema import TABLES
+from bot.store.servers import marks
 
 ROWS_AT_ONCE = 200
 _LONGEST_PAUSE = 1
@@ -29,13 +30,12 @@ class Walk:
         self._where = " AND ".join([partial, *(f"{column} = {value:d}" for column, value in equal.items())])
         self._after: Row = ()
 
-    async def next_page(self, db: Queries) -> list[Row]:
+    async def next_page(self, db: Queries, most: int = ROWS_AT_ONCE) -> list[Row]:
         order, width = ", ".join(self._order), len(self._order)
-        marks = ", ".join(f"${number + 1}" for number in range(width))
-        where = f"{self._where} AND ({order}) > ({marks})" if self._after else self._where
-        sql = f"SELECT {self._selected} FROM {self.table} WHERE {where} ORDER BY {order} LIMIT {ROWS_AT_ONCE}"
+        where = f"{self._where} AND ({order}) > ({marks(self._after, 1)})" if self._after else self._where
+        sql = f"SELECT {self._selected} FROM {self.table} WHERE {where} ORDER BY {order} LIMIT {most}"
         rows = [tuple(row) for row in await db.run(sql, *self._after)]
-        self._after, self.finished = rows[-1][:width] if rows else (), len(rows) < ROWS_AT_ONCE
+        self._after, self.finished = rows[-1][:width] if rows else (), len(rows) < most
         return [row[width:] for row in rows]
 
     async def rows(self, db: Queries) -> AsyncIterator[Row]:

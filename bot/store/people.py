@@ -22,14 +22,9 @@ async def remember(store: Store, person: int, name: str, *, only_if_known: bool 
 
 
 async def names(store: Store, people: Iterable[int]) -> dict[int, str]:
-    if not (wanted := list(set(people))):
-        return {}
-    return {
-        row[0]: row[1]
-        for row in await store.run(
-            f"SELECT id, name FROM people WHERE server = $1 AND id IN ({marks(wanted)})", *wanted
-        )
-    }
+    wanted = set(people)
+    sql = f"SELECT id, name FROM people WHERE server = $1 AND id IN ({marks(wanted)})"
+    return await store.pairs(sql, *wanted) if wanted else {}
 
 
 async def called(store: Store, name: str) -> list[int]:

@@ -27,12 +27,11 @@ async def spend(store: Store, token: int, actor: int, at: int) -> bool:
 
 
 async def untold(store: Store, actor: int) -> dict[int, str]:
-    rows = await store.run(
+    return await store.pairs(
         """SELECT interaction, untold FROM receipts WHERE server = $1 AND actor = $2 AND untold IS NOT NULL
         ORDER BY interaction""",
         actor,
     )
-    return {row[0]: row[1] for row in rows}
 
 
 async def mark_told(transaction: Writes, told: Mapping[int, Posted | None]) -> None:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence, Sized
 from enum import StrEnum
 from functools import lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.store.columns import CHARACTER_COLUMNS
+from bot.store.columns import CHARACTER_COLUMNS, CHARACTER_FIELDS
 from bot.store.database import Queries, Row
 from rules import allowance
 from rules.allowance import BYTES, ROWS
@@ -50,12 +50,12 @@ class Settings(Struct, frozen=True):
 
 _decode = msgspec.json.Decoder(Settings).decode
 
-_ARRIVAL = f"""SELECT settings, application, removed_at,
+_ARRIVAL = f"""SELECT settings, application, removed_at IS NOT NULL,
         (SELECT MIN(interaction) FROM receipts WHERE server = $1 AND actor = $2 AND untold IS NOT NULL),
-        (SELECT 1 FROM receipts WHERE interaction = $3),
+        EXISTS (SELECT 1 FROM receipts WHERE interaction = $3),
         (SELECT name FROM people WHERE server = $1 AND id = $2),
         COALESCE((SELECT kind FROM deletions WHERE id = $1), (SELECT kind FROM deletions WHERE id = $2)),
-        (SELECT 1 FROM fights WHERE server = $1 LIMIT 1),
+        EXISTS (SELECT 1 FROM fights WHERE server = $1),
         {CHARACTER_COLUMNS}
     FROM (SELECT 1) AS always
         LEFT JOIN servers ON servers.id = $1
@@ -66,9 +66,9 @@ def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
 
-def marks(arguments: Sized) -> str:
-    """Parameters for a list that follows the server's id."""
-    return ", ".join(f"${number}" for number in range(2, len(arguments) + 2))
+def marks(arguments: Sized, first: int = 2) -> str:
+    """Parameters for a list, which usually follows the server's id."""
+    return ", ".join(f"${number}" for number in range(first, first + len(arguments)))
 
 
 @lru_cache(maxsize=256)
@@ -94,15 +94,20 @@ class Store:
         allowance.spend(ROWS, _ROWS_A_QUERY + len(rows))
         return rows
 
+    async def pairs(self, sql: str, *arguments: object) -> dict[Any, Any]:
+        """A query's second column, by its first."""
+        return {row[0]: row[1] for row in await self.run(sql, *arguments)}
+
     async def change_settings(self, **changes: object) -> None:
         self.settings = replace(self.settings, **changes)
         await self.run("UPDATE servers SET settings = $2 WHERE id = $1", to_json(self.settings))
 
 
 class Arrival(Struct, frozen=True):
-    """What every command needs to know first."""
+    """What every command needs to know first. From `application` on, these are columns of _ARRIVAL."""
 
     store: Store
+    active_character: Row | None
     application: int | None  # The bot that last served this server; None for a server we do not know.
     removed: bool
     oldest_untold: int | None
@@ -110,26 +115,14 @@ class Arrival(Struct, frozen=True):
     noted_name: str | None
     deletion: Deletion | None  # Under way, of this server or of the actor.
     has_fights: bool
-    active_character: Row | None
 
 
 async def arrive(db: Queries, server: int, actor: int = 0, interaction: int = 0) -> Arrival:
     """One query, because each is a large share of a command's cost."""
-    ((settings, application, removed_at, untold, done, name, deletion, fights, *active),) = await db.run(
-        _ARRIVAL, server, actor, interaction
-    )
+    settings, *facts = (await db.run(_ARRIVAL, server, actor, interaction))[0]
+    facts, active = facts[: -len(CHARACTER_FIELDS)], facts[-len(CHARACTER_FIELDS) :]
     store = Store(db, server, _decode(settings) if settings else Settings())
-    return Arrival(
-        store,
-        application,
-        removed_at is not None,
-        untold,
-        bool(done),
-        name,
-        deletion,
-        bool(fights),
-        active if active[0] else None,
-    )
+    return Arrival(store, active if active[0] else None, *facts)
 
 
 async def mark_present(db: Queries, server: int, application: int, *, joined: bool = True) -> None:

@@ -84,8 +84,7 @@ async def entries(store: Store, table: int | None, field: str, names: Collection
 
 async def entry_names(store: Store, table: int | None, field: str) -> dict[str, str]:
     """Of all that a field keeps apart, by folded name. None of them is loaded."""
-    sql = f"SELECT name_key, name {_IN_FIELD}"
-    return {row[0]: row[1] for row in await store.run(sql, table or 0, field)}
+    return await store.pairs(f"SELECT name_key, name {_IN_FIELD}", table or 0, field)
 
 
 async def count_entries(store: Store, table: int | None, field: str) -> int:

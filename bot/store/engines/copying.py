@@ -4,7 +4,9 @@ from collections.abc import AsyncIterator, Callable, Sequence
 
 from bot.errors import HostError
 from bot.store.database import Database, Queries, Row, Writes
+from bot.store.pacing import Walk
 from bot.store.schema import TABLES
+from bot.store.servers import marks
 
 _BATCH = 10_000
 
@@ -23,8 +25,7 @@ async def copy(source: Database, target: Database, progress: Progress) -> int:
 async def _copy_table(old: Queries, new: Writes, table: str, progress: Progress) -> int:
     total, done, checksum = await _count(old, table), 0, 0
     async for rows in _batches(old, table):
-        marks = ", ".join(f"${number}" for number in range(1, len(rows[0]) + 1))
-        await new.run_many(f"INSERT INTO {table} VALUES ({marks})", rows)
+        await new.run_many(f"INSERT INTO {table} VALUES ({marks(rows[0], 1)})", rows)
         checksum += _checksum(rows)
         progress(table, done := done + len(rows), total)
     await new.run(f"ANALYZE {table}")  # Without statistics, PostgreSQL would scan whole tables at first.
@@ -44,13 +45,6 @@ def _checksum(rows: Sequence[Row]) -> int:
 
 
 async def _batches(db: Queries, table: str) -> AsyncIterator[Sequence[Row]]:
-    keys = ", ".join(TABLES[table])
-    marks = ", ".join(f"${number}" for number in range(1, len(TABLES[table]) + 1))
-    after: Row = ()
-    while True:
-        where = f"WHERE ({keys}) > ({marks})" if after else ""
-        rows = await db.run(f"SELECT {keys}, * FROM {table} {where} ORDER BY {keys} LIMIT {_BATCH}", *after)
-        if not rows:
-            return
-        after = tuple(rows[-1])[: len(TABLES[table])]
-        yield [tuple(row)[len(after) :] for row in rows]
+    walk = Walk(table, "*")
+    while not walk.finished and (rows := await walk.next_page(db, _BATCH)):
+        yield [row[len(TABLES[table]) :] for row in rows]

@@ -51,7 +51,9 @@ _STASHES = """
 """
 
 
-async def _events(db: Writes, columns: str, condition: str, *, backwards: bool = False) -> AsyncIterator[Row]:
+async def each_event(
+    db: Writes, columns: str, condition: str, *, backwards: bool = False
+) -> AsyncIterator[Row]:
     """Each row begins with the event's server and number."""
     beyond, order, last = ("<", "DESC", (2**63 - 1, 0)) if backwards else (">", "ASC", (0, 0))
     sql = f"""SELECT server, number, {columns} FROM events
@@ -91,7 +93,7 @@ async def _move_lists(db: Writes) -> None:
 
 async def _number_list_events(db: Writes) -> None:
     """Gives each its subject and its version. A list that has been deleted gets an empty row."""
-    async for server, number, place, facts in _events(db, "COALESCE(place, 0), facts", _LIST_ACTS):
+    async for server, number, place, facts in each_event(db, "COALESCE(place, 0), facts", _LIST_ACTS):
         ((_, name, *_),) = _unpack(facts)
         await _add_row(db, server, place, name, None)
         ((subject, changes),) = await db.run(
@@ -115,7 +117,7 @@ async def _convert_list_events(db: Writes) -> None:
     its_name = (
         "(SELECT name FROM table_sheets AS its WHERE its.server = events.server AND id = table_subject)"
     )
-    events = _events(db, f"COALESCE(place, 0), {its_name}, status, facts", _LIST_ACTS, backwards=True)
+    events = each_event(db, f"COALESCE(place, 0), {its_name}, status, facts", _LIST_ACTS, backwards=True)
     async for server, number, place, name, status, facts in events:
         ((_, _, before, checksum),) = _unpack(facts)
         how = "lost" if checksum is None else "gained" if before is None else "changed"
@@ -140,7 +142,7 @@ async def _convert_list_events(db: Writes) -> None:
 
 async def _note_former_names(db: Writes) -> None:
     """The log finds what someone was called from these, where it used to read every later event."""
-    async for server, number, facts in _events(db, "facts", "action IN ('rename', 'restore', 'undo')"):
+    async for server, number, facts in each_event(db, "facts", "action IN ('rename', 'restore', 'undo')"):
         for _, was in (fact for fact in _unpack(facts) if fact[0] == "renamed"):
             sql = "UPDATE events SET former_name = $3 WHERE server = $1 AND number = $2"
             await db.run(sql, server, number, was)
@@ -156,7 +158,9 @@ _HIDDEN_OR_UNPLAYED = """
 
 async def _rename_unseen_in_effects(db: Writes) -> None:
     its_player = "(SELECT player FROM characters WHERE characters.server = events.server AND id = subject)"
-    async for server, number, stored, player in _events(db, f"effects, {its_player}", "subject IS NOT NULL"):
+    async for server, number, stored, player in each_event(
+        db, f"effects, {its_player}", "subject IS NOT NULL"
+    ):
         if b"unseen" in stored:
             word = "hidden" if player is None else "unplayed"
             effects = [

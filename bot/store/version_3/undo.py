@@ -5,9 +5,9 @@ from typing import Any
 
 from msgspec import msgpack
 
-from bot.store.database import MigrationStep, Row, Writes
+from bot.store.database import MigrationStep, Writes
+from bot.store.version_3.history import each_event
 
-_BATCH = 2000
 _PLAYER, _OWNER = 3, 5
 
 
@@ -22,17 +22,10 @@ def _marked(action: str, effects: list[list[Any]]) -> list[list[Any]]:
 
 
 async def _mark_steps(db: Writes) -> None:
-    last: Row = (0, 0)
-    sql = f"""SELECT server, number, action, effects FROM events
-        WHERE (server, number) > ($1, $2) ORDER BY server, number LIMIT {_BATCH}"""
-    while rows := [tuple(row) for row in await db.run(sql, *last)]:
-        changed = [
-            (server, number, msgpack.encode(marked))
-            for server, number, action, stored in rows
-            if (effects := msgpack.decode(stored)) and (marked := _marked(action, effects)) != effects
-        ]
-        await db.run_many("UPDATE events SET effects = $3 WHERE server = $1 AND number = $2", changed)
-        last = rows[-1][:2]
+    async for server, number, action, stored in each_event(db, "action, effects", "TRUE"):
+        if (effects := msgpack.decode(stored)) and (marked := _marked(action, effects)) != effects:
+            sql = "UPDATE events SET effects = $3 WHERE server = $1 AND number = $2"
+            await db.run(sql, server, number, msgpack.encode(marked))
 
 
 STEPS: Sequence[MigrationStep] = (
