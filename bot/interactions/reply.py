@@ -192,14 +192,18 @@ class Reply:
                     await self._interaction.edit_original_response(**edit())
             self._note(card, pressed.id)
         elif fresh:
-            sent = await _first_response(
-                lambda: self._response.send_message(**as_message(card), ephemeral=card.private)
-            )
-            self._note(card, sent.message_id)
+            self._note(card, await _first_response(lambda: self._first_message(card)))
         else:
             async with asyncio.timeout(patience(card)):
                 self._note(card, (await self._follow_up(card)).id)
         self._state = "open"
+
+    async def _first_message(self, card: Card) -> int | None:
+        message = as_message(card)
+        sent = await self._response.send_message(**message, ephemeral=card.private)
+        if card.controls:  # A view and its buttons refer to each other, and so would wait for a collection.
+            message["view"].clear_items()
+        return sent.message_id
 
     async def _follow_up(self, card: Card) -> discord.Message:
         interaction = self._interaction
