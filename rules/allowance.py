@@ -31,9 +31,6 @@ class _Account:
     steps: int
     spent: dict[Limit, int]
 
-    def most(self, limit: Limit) -> int:
-        return self.steps if limit is STEPS else limit.most
-
 
 _account: ContextVar[_Account | None] = ContextVar("account", default=None)
 
@@ -73,8 +70,8 @@ def optional(steps: int) -> Iterator[None]:
 def spend(limit: Limit, amount: int) -> None:
     if account := _account.get():
         account.spent[limit] = total = account.spent.get(limit, 0) + amount
-        if total > account.most(limit):
-            raise OverLimit(replace(limit, most=account.most(limit)))
+        if total > (most := account.steps if limit is STEPS else limit.most):
+            raise OverLimit(replace(limit, most=most))
 
 
 def require(limit: Limit, amount: int) -> None:

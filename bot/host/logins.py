@@ -12,7 +12,7 @@ _RESERVE = 10
 
 
 def pause(total: int, remaining: int, seconds_to_reset: float) -> float:
-    """None while half the allowance is left; after that, long enough for the rest to last the day."""
+    """No pause while half the allowance is left; after that, long enough for the rest to last the day."""
     return 0 if remaining > total // 2 else seconds_to_reset / max(1, remaining - _RESERVE)
 
 

@@ -63,7 +63,7 @@ async def serve(config: Config) -> None:
     # By default the collector keeps scanning the imported modules and the commands in flight.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(5000)
+    gc.set_threshold(10_000)
     async with AsyncExitStack() as exits:
         database = await open_database(config.database_url)
         exits.push_async_callback(database.close)

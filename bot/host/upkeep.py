@@ -104,7 +104,7 @@ class HourlyUpkeep(commands.Cog):
 
 
 class ClearingReceipts(commands.Cog):
-    """Those of replies that have gone out, a second's worth at a time."""
+    """Once a second, notes in their receipts which replies have reached Discord."""
 
     def __init__(self, bot: SharedClient) -> None:
         self.bot = bot

@@ -30,7 +30,7 @@ Handler = Callable[..., Awaitable[Answer]]
 
 
 class Stopped(Exception):
-    """A handler met a doubt, or refused a form. It is kept once its transaction has been rolled back."""
+    """A handler needs an answer, or refused a form. What it was given is stored after its rollback."""
 
     def __init__(
         self, identity: int, waiting: Waiting, why: Doubt | Refusal | OverLimit, sent: Sent | None = None
@@ -65,6 +65,8 @@ async def _keep(ended: Scene, identity: int, waiting: Waiting, sent: Sent | None
 
 
 class AnsweredBefore(Exception):
+    """The pressed question is no longer open, so the command is rolled back and this card is shown."""
+
     def __init__(self, card: Card) -> None:
         self.card = card
 
@@ -98,10 +100,10 @@ class Detour:
         self.redrawn: SentMessage | None = None
 
     async def use_up(self, scene: Scene) -> None:
-        """A form can be sent any number of times."""
+        """Only a question is used up. A form can be sent any number of times."""
 
     async def placed(self, cards: Sequence[Card]) -> list[Card]:
-        """A card that takes the place of the pressed one means the one before the question.
+        """Puts a card that `replaces` on the card where the command began, and not on the question.
 
         Where that cannot be edited, as a private one cannot, the card is a new message.
         """
@@ -161,7 +163,7 @@ def _card(identity: int, waiting: Waiting) -> Card:
 
 
 def _kept(value: Any) -> Any:
-    """Of a file, only Discord's address for it is kept."""
+    """An option's value as JSON can hold it. Of a file, only Discord's address for it is kept."""
     if isinstance(value, discord.Attachment):
         return {"file": value.to_dict()}
     if isinstance(value, discord.User | discord.Member):

@@ -31,7 +31,7 @@ async def waited_for(request: Coroutine[Any, Any, T], seconds: float) -> T:
 
 
 class PlaceInQueue:
-    """A press's hold on its card. However slow Discord is, it ends soon after the answer is ready."""
+    """A press's turn to edit its card. However slow Discord is, it ends soon after the answer is ready."""
 
     def __init__(self, lock: asyncio.Lock) -> None:
         self._lock, self._held = lock, False

@@ -36,7 +36,7 @@ def unmarked(arguments: Sequence[Any]) -> tuple[list[Any], Sent | None]:
 
 
 def filled(form: Form, values: Mapping[str, Any]) -> Any:
-    """As it is kept."""
+    """The form with these values in its fields, as JSON can hold it."""
     fields = [replace(field, value=values.get(field.key, "")) for field in form.fields]
     return msgspec.to_builtins(replace(form, arguments=tuple(unmarked(form.arguments)[0]), fields=fields))
 

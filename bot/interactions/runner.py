@@ -224,7 +224,7 @@ def _keep_fights_true(interaction: Interaction, scene: Scene, reply: Reply, save
 
 
 async def _show_stale_fight(interaction: Interaction, scene: Scene, reply: Reply) -> None:
-    """Its card could not be edited, so this reply brings a new one."""
+    """The card of this channel's fight could not be edited, so this reply brings a new one."""
     interaction.client.redraws.stale.discard(scene.channel)
     aside = Scene(interaction.client, Caller(scene.server), Right.ANYONE)
     if view := await upgrading.play(aside, lambda: fights.view(aside.store, scene.channel), writes=False):
@@ -238,6 +238,7 @@ def _reading(scene: Scene) -> Store:
 
 
 async def _catch_up(bot: SharedClient, scene: Scene, reply: Reply, saved: bool) -> None:
+    """Tells of earlier replies that were lost, and cancels the purge of a server that is in use again."""
     if scene.oldest_untold and (
         owed := await bot.notices.owed(_reading(scene), scene.user, scene.oldest_untold)
     ):

@@ -79,7 +79,7 @@ async def get(store: Store, identity: int) -> Character | None:
 async def each_of(
     store: Store, identities: Sequence[int], *, deleted_too: bool = False
 ) -> dict[int, Character]:
-    # Here and below, a + keeps SQLite off the indexes of names, which hold the whole server.
+    # In SQL here and below, a + before a column keeps SQLite off the indexes that hold the whole server.
     condition = f"id IN ({marks(identities)}) {'' if deleted_too else 'AND +deleted = 0'}"
     return {one.id: one for one in (await _select(store, condition, *identities) if identities else ())}
 

@@ -117,7 +117,7 @@ async def npcs(store: Store, groups: NameGroups, most: int) -> list[Listed]:
 
 
 async def among(store: Store, identities: Sequence[int]) -> list[Listed]:
-    """With the deleted, in the order of their latest change."""
+    """These characters, deleted or not, in the order of their latest change."""
     if not identities:
         return []
     rest = f"id IN ({marks(identities)}) ORDER BY {LATEST_EVENT}"

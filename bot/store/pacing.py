@@ -64,7 +64,7 @@ class Pacer:
             yield transaction
 
     async def delete(self, server: int, walk: Walk, only: Callable[..., object] = lambda *_: True) -> None:
-        """`only` is given the walk's columns."""
+        """Deletes the rows for whose `columns` the function `only` is true."""
         statement = f"DELETE FROM {walk.table}"
         await self._change(server, walk, statement, lambda *columns: () if only(*columns) else None)
 

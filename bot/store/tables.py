@@ -68,7 +68,7 @@ async def each_of(store: Store, identities: Sequence[int]) -> dict[int, Table]:
 
 
 async def every(store: Store) -> list[Table]:
-    """With those that have closed."""
+    """Every table whose sheet holds anything, even if the table has closed."""
     return await _select(store, "field = '' AND filled = 1 ORDER BY place")
 
 

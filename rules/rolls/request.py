@@ -184,7 +184,9 @@ def _settled(parts: Parts, reason: str) -> Reading:
     if abs(parts.modifier or 0) > _MOST_TYPED_MODIFIER:
         sentence = "A modifier can be up to {most} either way. Give a smaller one."
         raise Refusal(say(sentence, most=_MOST_TYPED_MODIFIER))
-    difficulty = _difficulty(kind, str(parts.difficulty)) if chose else kind.difficulties.default
+    difficulty = (
+        kind.difficulties.default if parts.difficulty is None else _difficulty(kind, parts.difficulty)
+    )
     chosen = bool(parts.kind), chose, parts.modifier, parts.advantage
     return Reading(parts.trait, kind, difficulty, *chosen, reason, parts.secret)
 
@@ -199,17 +201,18 @@ def _kind(system: System, typed: str) -> CheckKind:
     raise Refusal(say(sentence, game=system, dice=key[:12], kinds=listing(system.checks.values(), "or")))
 
 
-def _difficulty(kind: CheckKind, text: str) -> int:
+def _difficulty(kind: CheckKind, typed: str | int) -> int:
     allowed = kind.difficulties
     if "difficulty" not in kind.inputs:
         sentence = "The {kind} check has no difficulty. Leave it out; +2 or -2 can help or hinder."
         raise Refusal(say(sentence, kind=kind))
-    if not (found := re.fullmatch(r"(?:vs\.?|dc)?([-+]?\d{1,20})", fold(text))):
-        return allowed.named[
-            pick(text, {fold(one): one for one in allowed.named}, "difficulty", choices(kind))
-        ]
-    if not allowed.lowest <= int(found[1]) <= allowed.highest:
+    if isinstance(typed, str):
+        if not (found := re.fullmatch(r"(?:vs\.?|dc)?([-+]?\d{1,20})", fold(typed))):
+            names = {fold(one): one for one in allowed.named}
+            return allowed.named[pick(typed, names, "difficulty", choices(kind))]
+        typed = int(found[1])
+    if not allowed.lowest <= typed <= allowed.highest:
         sentence = "{about} Give a difficulty from {lowest} to {highest}, not {number}."
         values = {"about": allowed.about, "lowest": allowed.lowest, "highest": allowed.highest}
-        raise Refusal(say(sentence, number=found[1], **values).strip())
-    return int(found[1])
+        raise Refusal(say(sentence, number=typed, **values).strip())
+    return typed

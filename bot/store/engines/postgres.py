@@ -97,7 +97,7 @@ class Postgres:
                 min_size=0,  # With more, the pool logs a traceback for each reconnection that fails.
                 max_size=_CONNECTIONS,
                 timeout=_CONNECTING_PATIENCE,
-                reset=_keep,
+                reset=_no_reset,
                 # A prepared statement stays on one server connection, and a pooler's clients move.
                 statement_cache_size=0 if pooled else 100,
             )
@@ -220,5 +220,5 @@ async def _is_pooled(address: str) -> bool:
         connection.terminate()
 
 
-async def _keep(connection: object) -> None:
+async def _no_reset(connection: object) -> None:
     """We leave no session state behind, so the pool's usual reset would be a wasted round trip."""
