@@ -152,6 +152,8 @@ class Asker:
                     )
                 if self.referees_another and right is Right.WOUND:
                     raise Refusal(_WRONG_CHANNEL)
+                if subject.player is None and right in (Right.RUN, Right.ALTER):
+                    raise Refusal(say("Only {name}'s referee can do that. Ask them.", name=subject.name))
                 raise Refusal(say(_REFUSALS[right], name=subject.name))
 
     def require_refereeing(self, table: int | None) -> None:

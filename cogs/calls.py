@@ -74,6 +74,7 @@ class Calls(commands.Cog):
         audience = Audience.REFEREES if blind else Audience.TABLE
         asked = [rolls.new(scene, calls[n], one, place=n, audience=audience) for n, one in enumerate(called)]
         await save(scene.store, *asked)
+        scene.trail.roll_card = scene.id
         return call_card(RollView(asked, {one.id: one for one in called}), EVERYONE)
 
     @handles(Right.MEMBER, writes=True, button="call-roll")
@@ -105,9 +106,13 @@ class Calls(commands.Cog):
 
     @handles(writes=True, button="call-reveal")
     async def reveal(self, scene: Scene, identity: str, page: str, anew: str = "") -> Answer:
-        """From the referee's private card, the table gets the call `anew`."""
-        card, *followed = _redrawn(scene, await rolls.reveal(scene, await _as_referee(scene, identity)), page)
-        return [REVEALED, replace(card, replaces=False), *followed] if anew else [card, *followed]
+        """From the referee's private card, the table gets the results `anew`. Play goes on at the call."""
+        call = await rolls.reveal(scene, await _as_referee(scene, identity))
+        card, *followed = _redrawn(scene, call, page)
+        if not anew:
+            return [card, *followed]
+        scene.trail.outdated.append(call)
+        return [REVEALED, replace(card, replaces=False, controls=()), *followed]
 
     @handles(button="call-page")
     async def turn_page(self, scene: Scene, identity: str, page: str) -> Card:

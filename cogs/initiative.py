@@ -14,7 +14,7 @@ from bot.cards.undoing import refused
 from bot.interactions import suggestions
 from bot.interactions.options import PARTY_OR_TARGET, TARGET, LongText, Option, Text, options
 from bot.interactions.runner import handles
-from bot.play import arrivals, fight_history, finding, history, rounds
+from bot.play import arrivals, fight_history, finding, history, rolls, rounds
 from bot.play.history import Act
 from bot.play.scene import Scene
 from bot.rights import Right
@@ -203,6 +203,8 @@ async def _end_turn(scene: Scene, step: str, *, for_all: bool) -> Card:
 
 async def _end(scene: Scene, step: str | None) -> Card:
     fight, present = await _run_by_asker(scene, step)
+    await rolls.accept_attacks(scene, fight.characters)
+    present = {key: scene.trail.latest.get(key, one) for key, one in present.items()}
     ended = await fight_history.save(scene, scene.channel, fight, None)
     down = [one for one in present.values() if one.npc and fallen(one)]
     await fight_history.note(scene, "fight-end", ended, Fallen(tuple(npc.id for npc in down)))

@@ -24,7 +24,7 @@ class SecretRolls(commands.Cog):
         if secret.rolls[0].held and secret.rolls[0].owes:
             scene.asker.require_refereeing(secret.rolls[0].table)
         await rolls.appear(scene, secret)
-        shown = await rolls.reveal(scene, secret)
+        shown, scene.trail.roll_card = await rolls.reveal(scene, secret), int(identity)
         count = await count_secrets_around(scene.store, shown.rolls[0])
         is_own = all(map(scene.asker.runs, shown.present.values()))
         card = cards.card_of(shown, EVERYONE, "" if is_own else say("Rolled by {name}", name=scene.user_name))

@@ -7,7 +7,7 @@ from bot.cards import undoing as cards
 from bot.cards.card import Answer, Card
 from bot.cards.fights import fight_card
 from bot.interactions.runner import handles
-from bot.play import rounds, undoing
+from bot.play import rolls, rounds, undoing
 from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import events
@@ -31,8 +31,9 @@ class Undo(commands.Cog):
                 obstacle = refusal
             else:
                 return await _carry_out(scene, made, reversal)
-        await undoing.pass_over(scene, made)
-        act = next(event for event in reversed(made) if event.status is Status.STANDS)
+        own = [event for event in made if event.actor == scene.user]  # Others can have a part in a roll.
+        await undoing.pass_over(scene, own)
+        act = next(event for event in reversed(own) if event.status is Status.STANDS)
         return cards.passed_over(act, await undoing.names_in(scene, made), obstacle)
 
     @handles(Right.MEMBER, writes=True, button="undo")
@@ -51,6 +52,7 @@ class Undo(commands.Cog):
 
 async def _carry_out(scene: Scene, made: list[Event], reversal: undoing.Reversal) -> list[Card]:
     act, changes = undoing.standing(made)[-1], await undoing.carry_out(scene, reversal)
+    await rolls.take_back(scene, made)
     shown = cards.undo_cards(act, changes, scene.asker, scene.channel, sorted(reversal.fights))
     if reversal.fights.get(scene.channel) and not shown[0].private:
         return [*shown, fight_card(await rounds.view(scene), ping=True)]

@@ -1,7 +1,7 @@
 """The cards of a game's own actions, and of checks that have consequences."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot.cards.card import Button, Card, Menu
 from bot.cards.changes import change_card, told
 from bot.cards.facts import in_words
-from bot.cards.text import bold, clip, dotted, plural
+from bot.cards.text import bold, clip, dotted, escape, faces, plural
 from bot.rights import Asker, Right
 from bot.store.events import Event
 from bot.store.rolls import RollView
@@ -18,6 +18,7 @@ from rules.messages import say
 from rules.namesakes import labels
 from rules.sheets.change import Change
 from rules.sheets.character import Character
+from rules.sheets.effects import Reckoned
 
 _MOST_OFFERS = 8
 _ROW = 5
@@ -80,11 +81,18 @@ def _worth_telling(changes: Sequence[Change], asker: Asker) -> list[Change]:
 def numbers_card(made: Sequence[Event], subjects: Mapping[int, Character]) -> Card:
     names = labels(list(subjects.values()))
     lines = [
-        dotted(bold(names[one.id]), in_words(event.effects, event.facts, one.system))
+        dotted(bold(names[one.id]), in_words(event.effects, event.facts, one.system), *_workings(event))
         for event in made
         if (one := subjects.get(event.subject or 0))
     ]
     return Card(say("Numbers"), lines, private=True)
+
+
+def _workings(event: Event) -> Iterator[str]:
+    for one in event.effects:
+        if isinstance(one, Reckoned):
+            dice = f" ({faces(one.faces)})" if one.faces else ""
+            yield f"{escape(one.formula)}{dice} = {one.total}"
 
 
 def with_offers(card: Card, offered: Sequence[tuple[Character, Action]]) -> Card:

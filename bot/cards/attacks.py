@@ -49,9 +49,11 @@ def _what_waits(view: RollView) -> str:
     if not (waiting := [one for one in view.rolls if one.awaits_apply]):
         return ""
     if any(one.open and one.attack and one.attack.lands and one.attack.hit is not None for one in view.rolls):
-        return say("It lands at Accept, or when the turn ends")
+        return say("It lands at Accept. In a fight, it also lands when the turn ends")
     if not (targets := [view.opponent(one) for one in waiting if one.attack and one.attack.damage]):
         return say("Waiting for a referee to apply what follows")
+    if all(one and one.deleted for one in targets):
+        return say("The target has been deleted. A referee can apply it if they are restored")
     if targets[0] and targets[0].system.attack.best_only:
         return say(
             "Waiting for a referee to apply it. If several hit one target this turn, apply only the highest"
@@ -137,10 +139,8 @@ def _controls(view: RollView, names: Mapping[int, str]) -> Iterator[Button | Men
     card, waiting = view.rolls[0].card, [one for one in view.rolls if one.awaits_apply]
     if waiting:
         yield Button(say("Apply"), "apply", (card,), main=True)
-    for event in [one for one in view.events if one.action == "attack" and one.status is not Status.UNDONE][
-        :1
-    ]:
-        yield Button(say("Undo"), "undo", (event.interaction,))
+    if standing := [one for one in view.events if one.status is not Status.UNDONE]:
+        yield Button(say("Undo"), "undo", (standing[-1].interaction,))
     if any(one.npc for one in view.present.values()):
         yield Button(say("Numbers"), "attack-numbers", (card,))
     yield from second_chances.controls(view, view.rolls)

@@ -17,6 +17,7 @@ from bot.store.rolls import RollView
 from rules.dice import Roll, names
 from rules.games.system import Skill
 from rules.messages import say
+from rules.names import listing
 from rules.namesakes import labels
 from rules.reading.tokens import is_dice
 from rules.rolls import contests
@@ -152,8 +153,9 @@ def _with_aftermath(card: Card, view: RollView, reader: Asker) -> Card:
     """What has come of its rolls, and what can still be done about them."""
     lines, standing = list(card.lines), [one for one in view.events if one.status is not Status.UNDONE]
     for event in (one for one in standing if one.facts):
-        if reader.may(Right.READ, character := view.present[event.subject or 0]):
-            said = each_in_words(event.effects, event.facts, character.system, readable=True)
+        readable = reader.may(Right.READ, character := view.present[event.subject or 0])
+        if readable or not event.secret:
+            said = each_in_words(event.effects, event.facts, character.system, readable=readable)
             named = [dotted(bold(character.name), *said)] if len(view.present) > 1 else said
             lines += named if said != [NO_CHANGE] else []
     lines += [
@@ -165,16 +167,19 @@ def _with_aftermath(card: Card, view: RollView, reader: Asker) -> Card:
     controls = second_chances.controls(view, view.rolls)
     if standing and not any(one.open and one.owes for one in view.rolls):
         controls.append(Button(say("Undo"), "undo", (standing[-1].interaction,)))
-    return replace(card, lines=lines, controls=controls, footer=dotted(card.footer, _what_waits(view.rolls)))
+    return replace(card, lines=lines, controls=controls, footer=dotted(card.footer, _what_waits(view)))
 
 
-def _what_waits(rolls: Sequence[RollRecord]) -> str:
+def _what_waits(view: RollView) -> str:
+    rolls = view.rolls
     if any(one.held and one.owes for one in rolls):
         return say(
             "What follows is held back. It lands when you reveal it, or in a day, unless you discard it"
         )
-    if any(one.discarded for one in rolls):
-        return say("What would have followed was discarded")
+    if gone := [view.roller(one) for one in rolls if one.owes and view.roller(one).deleted]:
+        return say("What follows for {who} lands if they are restored", who=listing(gone))
+    if spared := [view.roller(one) for one in rolls if one.discarded]:
+        return say("What would have followed for {who} was discarded", who=listing(spared))
     return say("Choose, to go on") if any(one.open and one.owes for one in rolls) else ""
 
 
@@ -251,7 +256,8 @@ def call_card(view: RollView, reader: Asker, page: int = 0, *, showing: RollReco
     modifier = say("Modifier {number}", number=signed(call.modifier)) if call.modifier else ""
     top += filter(None, [dotted(*with_advantage(call.advantage), modifier)])
     if all(one.state is not RollState.ASKED for one in view.rolls):
-        counts = Counter(one.summary.outcome for one in view.rolls if one.summary and one.summary.outcome)
+        standing = (one.summary for one in view.rolls if not one.undone)
+        counts = Counter(one.outcome for one in standing if one and one.outcome)
         tally = dotted(*(f"{escape(outcome)}: {count}" for outcome, count in counts.items()))
         top.insert(0, f"**{tally if tally and not covered else say('Everyone has rolled.')}**")
     controls = list(_call_buttons(view, shown.number, for_referee=for_referee))
@@ -260,7 +266,7 @@ def call_card(view: RollView, reader: Asker, page: int = 0, *, showing: RollReco
     return Card(
         call.title if first.is_public else say("{title} (blind)", title=call.title),
         [*top, *shown.lines],
-        footer=dotted(shown.footer, "" if covered else _what_waits(view.rolls)),
+        footer=dotted(shown.footer, "" if covered else _what_waits(view)),
         controls=[*controls, *shown.buttons, *offers],
         private=for_referee,
         pings=[] if for_referee else [one.runner for one in view.present.values() if one.runner],
@@ -295,6 +301,8 @@ def _brief_line(
         return say("➖ {name} · cannot roll", name=name)
     if covered or not summary:
         return say("🎲 {name} · has rolled", name=name)
+    if roll.undone:
+        return say("↩️ {name} · undone, and no longer counts", name=name)
     start, verdict = f"{_MARKS[summary.success]} {name}", escape(summary.outcome)
     taken = list(map(escape, second_chances.taken(view, roll)))
     if not reader.may(Right.READ, view.roller(roll)):

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from bot.cards.attacks import attack_card
-from bot.cards.card import Button, Card, Tone, paged, with_aside
+from bot.cards.card import Button, Card, Tone, in_place, paged, with_aside
 from bot.cards.checks import call_card, contest_card, own_check_card
 from bot.cards.message import LONGEST_ID, control_id
 from bot.cards.random_lists import draw_card
@@ -66,6 +66,13 @@ def card_of(view: RollView, reader: Asker, remark: str = "") -> Card:
             return draw_card(by, source, drawn)
         case Worded(heading, lines, tone, footer):
             return Card(heading, lines, Tone(tone), footer)
+
+
+def brought_up_to_date(view: RollView) -> Card:
+    """For a card posted earlier. News is told on a new card, which then has the Undo."""
+    card = card_of(view, EVERYONE)
+    controls = [one for one in card.controls if one.action != "undo" or not view.changes]
+    return in_place(replace(card, controls=controls))
 
 
 def new_check_cards(view: RollView, asker: Asker, remark: str = "") -> list[Card]:

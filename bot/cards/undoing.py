@@ -43,8 +43,12 @@ def undo_cards(
     return told(draw, asker, changes)
 
 
-def refused(obstacle: Refusal) -> Card:
-    return problem(*_why(obstacle))
+def refused(obstacle: Overtaken) -> Card:
+    """The later change's own card may be gone, or have no Undo on it."""
+    later, card = obstacle.later.event, problem(*_why(obstacle))
+    if not (obstacle.later.readable and later.undo and later.action in ("do", "check", "attack")):
+        return card
+    return replace(card, controls=[Button(say("Undo that one"), "undo", (later.interaction,))])
 
 
 def passed_over(act: Event, names: Sequence[str], obstacle: Refusal | None) -> Card:

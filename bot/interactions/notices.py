@@ -33,6 +33,10 @@ class Notices:
             self._being_told.remove(interaction)
             self._newest_missed = max(self._newest_missed, interaction)
 
+    def moved(self, interaction: int, card: Posted) -> None:
+        """An earlier interaction has a new card."""
+        self._told[interaction] = card
+
     async def owed(self, store: Store, user: int, oldest_untold: int) -> tuple[list[int], Card] | None:
         """The changes to tell this user about, now marked as being told, and the card that does it."""
         # Ids rise with time, so this spares a query unless a later reply may have been missed.

@@ -15,6 +15,7 @@ import discord
 from bot.cards import system_messages
 from bot.cards.card import Answer, Card, Form, news, summary
 from bot.cards.fights import fight_card
+from bot.cards.rolls import brought_up_to_date
 from bot.cards.undoing import UNDONE
 from bot.interactions import forms, posted
 from bot.interactions.asking import (
@@ -31,7 +32,7 @@ from bot.interactions.finishing import finished
 from bot.interactions.reply import Reply, SentMessage
 from bot.interactions.shared_client import Interaction, SharedClient, caller_of
 from bot.interactions.tidying import tidied
-from bot.play import history, upgrading
+from bot.play import history, rolls, upgrading
 from bot.play.scene import AlreadyDone, Caller, Scene
 from bot.rights import Right
 from bot.store import fights, receipts, retention
@@ -130,7 +131,8 @@ async def run(
     if not bot.traffic.arrive(interaction.id):
         return
     turn = PlaceInQueue(bot.traffic.turn_on(interaction.message.id)) if interaction.message else None
-    reply, scene = Reply(interaction, turn, private=private), Scene(bot, caller_of(interaction), how.right)
+    reply = Reply(interaction, turn, private=private)
+    scene = Scene(bot, caller_of(interaction), how.right, rolls.before_change)
     async with turn or nullcontext():
         answer, saved = await _decide(interaction, scene, how, handler, detour)
         if isinstance(answer, Form):
@@ -145,16 +147,22 @@ async def run(
             told = await reply.send(answer, saved=saved)
             if detour and detour.redrawn:
                 reply.posted = detour.redrawn
-            if saved and scene.trail.undoable and reply.posted:
-                bot.undoable_cards[scene.id] = reply.posted
-                kept = reply.posted.place if is_public else None
+            if saved and (scene.trail.undoable or scene.trail.roll_card) and reply.posted:
+                shown = scene.trail.roll_card or scene.id
+                bot.recent_cards[shown] = reply.posted
+                if is_public and shown == scene.id:
+                    kept = reply.posted.place
+                elif is_public:
+                    bot.notices.moved(shown, reply.posted.place)
         finally:
             bot.notices.finished(scene.id, told=told and saved, card=kept)
             _keep_fights_true(interaction, scene, reply, saved)
     with suppress(DatabaseFailed):  # What is missed now is made up for at a later command.
         if saved and scene.trail.undone:
             marked = interaction.message.id if interaction.message and answer[0] == UNDONE else None
-            await _mark_undone(bot, _reading(scene), scene.trail.undone, marked)
+            await _edit_card_of(bot, _reading(scene), scene.trail.undone, UNDONE, marked)
+        for view in scene.trail.outdated if saved else ():
+            await _edit_card_of(bot, _reading(scene), view.rolls[0].card, brought_up_to_date(view))
         await _catch_up(bot, scene, reply, saved)
         if scene.channel in bot.redraws.stale:
             await _show_stale_fight(interaction, scene, reply)
@@ -206,13 +214,15 @@ async def _decide(
     return [failure], False
 
 
-async def _mark_undone(bot: SharedClient, store: Store, act: int, marked: int | None) -> None:
-    """Edits the act's card, unless it is the message already `marked`. If that fails, a press on it will."""
-    sent = bot.undoable_cards.pop(act, None)
+async def _edit_card_of(
+    bot: SharedClient, store: Store, act: int, card: Card, marked: int | None = None
+) -> None:
+    """Unless it is the message already `marked`. If that fails, a press on it will edit it."""
+    sent = bot.recent_cards.get(act)
     if not sent and (place := await receipts.card_of(store, act)):
         sent = SentMessage(place)
     if sent and sent.place.message != marked:
-        await posted.edit(bot, [sent], UNDONE)
+        await posted.edit(bot, [sent], card)
 
 
 def _keep_fights_true(interaction: Interaction, scene: Scene, reply: Reply, saved: bool) -> None:

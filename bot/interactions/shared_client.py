@@ -33,7 +33,7 @@ class SharedClient(commands.AutoShardedBot):
         super().__init__(commands.when_mentioned, **options)
         self.database, self.dice, self.deletions = database, dice, Deletions(database)
         self.traffic, self.notices = Traffic(), Notices()
-        self.undoable_cards = Recent[int, SentMessage](500)  # By the interaction that made the change.
+        self.recent_cards = Recent[int, SentMessage](500)  # By the interaction that made the change.
         self.redraws = Redraws(self, self, self.traffic, redraw_pause)
         # One thread, so that heavy work queues up and leaves the event loop its share of the processor.
         self._worker = ThreadPoolExecutor(1, "heavy")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.play import approval, history, naming, seating
+from bot.play import approval, history, naming, rolls, seating
 from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.store import characters
@@ -74,7 +74,10 @@ async def restore(scene: Scene, character: Character) -> Character:
         require_nothing_dropped(character, npc=character.npc)
     name = await naming.nearest_free(scene, character.name, npc=character.npc, table=character.table)
     effects = [Arrive(), Rename(name), *await seating.coming_back(scene, character)]
-    return await history.commit_one(scene, Act("restore", private=True), character, effects)
+    await rolls.catch_up(
+        scene, await history.commit_one(scene, Act("restore", private=True), character, effects)
+    )
+    return scene.trail.latest[character.id]
 
 
 def _action(character: Character) -> str:

@@ -91,15 +91,18 @@ async def apply(scene: Scene, identity: str, chosen: Sequence[int] | None) -> Ro
     """`chosen` are the places of some of its rolls. However often it is asked for, it happens once."""
     shown = await load(scene, identity)
     scene.asker.require_refereeing(shown.rolls[0].table)
+    if shown.rolls[0].undone:
+        raise Refusal(say("That attack has been undone, so it no longer counts. Attack again."))
     if not (waiting := [one for one in shown.rolls if one.awaits_apply]):
         return shown
-    if await rolls.undone(scene, waiting):
-        raise Refusal(say("A part of that attack has been undone, so it no longer counts. Attack again."))
-    hits = [one for one in shown.rolls if chosen is None or one.place in chosen]
+    scene.trail.roll_card = int(identity)
+    hits = [one for one in waiting if chosen is None or one.place in chosen]
     touched = [shown.opponent(one) for one in hits if one.attack and one.attack.damage]
     touched += [shown.roller(one) for one in waiting if one.owes]
     if not (present := [one for one in touched if one and not one.deleted]):
-        raise Refusal(say("The target has been deleted, so there is nothing to apply."))
+        raise Refusal(
+            say("The target has been deleted, so there is nothing to apply unless they are restored.")
+        )
     scene.asker.require(Right.REFEREE, *present)
     return await rolls.view(scene, *await rolls.settle(scene, shown.rolls, hits))
 

@@ -31,6 +31,7 @@ class Act(NamedTuple):
     undo: Undo = Undo.NOBODY
     reason: str | None = None
     private: bool = False  # Players do not learn of what it does to an NPC.
+    discreet: bool = False  # The same, unless it changes what they can see of the NPC.
     incidental: bool = False  # No act of its own, so /undo goes by it.
     before_play: bool = False  # A fresh character stays so, though their sheet changes.
     interaction: int | None = None  # The earlier one that it is a late part of.
@@ -60,6 +61,8 @@ async def commit(scene: Scene, act: Act, plans: Iterable[Plan[S]]) -> list[Chang
 
 async def _change_character(scene: Scene, act: Act, plan: Plan) -> Change:
     character, effects, rewound = plan
+    if scene.before_change and not rewound and act.action not in ("check", "upgrade"):
+        await scene.before_change(scene, scene.trail.latest.get(character.id, character), effects)
     before = scene.trail.latest.get(character.id, character)
     start = rewound.restored_to(before) if rewound else before
     if before.system.triggers and not rewound:
@@ -68,8 +71,11 @@ async def _change_character(scene: Scene, act: Act, plan: Plan) -> Change:
     conditioned = before.conditioned or bool(after.sheet.conditions)
     fresh = after.fresh and (act.before_play or after.sheet == before.sheet)
     after = replace(after, conditioned=conditioned, fresh=fresh)
-    secret = after.npc and (act.private or (before.hidden and after.hidden))
-    change = Change(before, after, effects, facts.outcome(before, effects, after), secret)
+    known = facts.outcome(before, effects, after)
+    private = act.private or (act.discreet and not any(fact.public for fact in known))
+    change = Change(
+        before, after, effects, known, after.npc and (private or (before.hidden and after.hidden))
+    )
     await writing.save_character(scene.store, after, before)
     await _record_change(scene, act, change, start)
     scene.trail.latest[after.id] = after

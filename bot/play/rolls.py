@@ -11,7 +11,7 @@ from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.rights import Right, right_for
 from bot.store import characters, events, rolls
-from bot.store.events import Status, Undo
+from bot.store.events import Event, Undo
 from bot.store.rolls import RollView
 from rules.errors import Refusal
 from rules.messages import say
@@ -31,6 +31,7 @@ from rules.sheets.character import Character
 from rules.sheets.effects import Effect, Say, Unsettled, apply, only_records
 
 _AFTER_CHECK = Act("check", Undo.REFEREE, private=True)
+_IN_THE_OPEN = Act("check", Undo.REFEREE, discreet=True)
 _ATTACK = Act("attack", Undo.REFEREE)
 _OVERDUE = Act("overdue", private=True, incidental=True)  # The log must not say that it came of a roll.
 _ON_THE_CARD = ("do", "check", "attack")
@@ -87,18 +88,44 @@ async def appear(scene: Scene, shown: RollView) -> None:
 
 async def ready(scene: Scene, roller: Character) -> Character:
     """Accepts the roll that they left open, before their next. Gives them as that leaves them."""
-    if not (roller.system.has_second_chances and await rolls.waiting(scene.store, [roller.id])):
+    if not (roller.system.has_second_chances and await _unaccepted(scene, roller)):
         return roller
     await scene.begin()
-    for roll in await rolls.waiting(scene.store, [roller.id]):
-        if not (roll.attack or roll.held):
-            await _accept_in_passing(scene, [roll])
+    await catch_up(scene, roller)
     after = await characters.get(scene.store, roller.id) or roller
     if after.dead and not roller.dead:  # To refuse their next roll for that would take it back unseen.
         raise Refusal(
             say("{name} has an earlier roll to settle first. Press Accept on its card.", name=roller)
         )
     return replace(after, name=roller.name)
+
+
+async def ready_to_act(scene: Scene, doer: Character) -> Character:
+    """Only a roll that waits for Accept stands in the way of an act that is no roll."""
+    return await ready(scene, doer) if await _awaits_accept(scene, doer) else doer
+
+
+async def before_change(scene: Scene, character: Character, effects: Sequence[Effect]) -> None:
+    """A roll's steps read the sheet, so nothing else may change it until they have run."""
+    if await _awaits_accept(scene, character):
+        after = apply(character, effects)
+        if after.deleted or after.sheet != character.sheet:
+            await ready(scene, character)
+
+
+async def catch_up(scene: Scene, roller: Character) -> None:
+    """Accepts their open rolls, and lands what waited while they were deleted."""
+    for roll in await _unaccepted(scene, roller):
+        await _accept_in_passing(scene, [roll])
+
+
+async def _unaccepted(scene: Scene, roller: Character) -> list[RollRecord]:
+    return [one for one in await rolls.waiting(scene.store, [roller.id]) if not (one.attack or one.held)]
+
+
+async def _awaits_accept(scene: Scene, roller: Character) -> bool:
+    may_wait = roller.system.has_second_chances and not roller.deleted
+    return may_wait and any(one.owes for one in await _unaccepted(scene, roller))
 
 
 async def begin(scene: Scene, made: Sequence[Made], *known: Character, keep: bool = False) -> RollView:
@@ -118,6 +145,7 @@ async def begin(scene: Scene, made: Sequence[Made], *known: Character, keep: boo
     await scene.begin()
     begun = [aftermath.with_record(one, result) if (result := results[one.place]) else one for one in begun]
     after, changes = await _proceed(scene, begun, results)
+    scene.trail.roll_card = scene.id if any(one.card == scene.id for one in begun) else None
     shown = await view(scene, after, changes)
     shown.results = results
     return shown
@@ -127,7 +155,7 @@ async def second_chance(scene: Scene, shown: RollView, place: int, key: str, tak
     """`taken` is how many the roll had when its card was drawn, so that a double tap pays once."""
     roll = next((one for one in shown.rolls if one.place == place), shown.rolls[0])
     scene.asker.require(Right.RUN, shown.roller(roll))
-    if not roll.open or roll.place != place or (roll.due or 0) < scene.now or await undone(scene, [roll]):
+    if not roll.open or roll.place != place or (roll.due or 0) < scene.now:
         raise Refusal(say("That roll is settled or undone, or is over a day old. Make a new one."))
     if taken != len(roll.chances):
         raise Refusal(say("That roll has just been changed. See its card, and press again if you mean to."))
@@ -141,8 +169,9 @@ async def second_chance(scene: Scene, shown: RollView, place: int, key: str, tak
         raise Refusal(say("The game no longer allows that after this roll, so it stands as it fell."))
     scene.asker.require(right_for(chance, roller), roller)
     run = actions.run(roller, chance, (), scene.dice, result)
-    price = await history.commit(scene, _AFTER_CHECK, [Plan(roller, run.effects)])
-    roll = aftermath.changed_by(replace(roll, acts=(*roll.acts, scene.id)), result, chance, run, scene.dice)
+    act = _AFTER_CHECK._replace(interaction=_interaction(scene, roll))
+    price = await history.commit(scene, act, [Plan(roller, run.effects)])
+    roll = aftermath.changed_by(_part_of(roll, act), result, chance, run, scene.dice)
     together = _merged(shown.rolls, [roll]) if roll.attack else [roll]
     after, changes = await _proceed(scene, together, {place: aftermath.result_of(roll, run.character)})
     return await view(scene, _merged(shown.rolls, after), [*price, *changes])
@@ -201,32 +230,54 @@ async def land_overdue(scene: Scene, card: int, now: int) -> None:
         await settle(scene, hits or overdue, hits, act)
 
 
+async def take_back(scene: Scene, made: Sequence[Event]) -> None:
+    """After an Undo of these events, the rolls that they came of no longer count.
+
+    A call's other answers still do, as does one whose result was never paid for and has run its course.
+    """
+    if not (subjects := {one.subject for one in made if one.action in _ON_THE_CARD}):
+        return
+    interaction = made[0].interaction
+    found = await rolls.of_card(scene.store, interaction) or await rolls.answers_in(scene.store, interaction)
+    if is_call := any(isinstance(one.purpose, Call) for one in found):
+        found = [one for one in found if one.participants[0].id in subjects and (one.chances or one.due)]
+    void = [_dated(scene, replace(_owing_nothing(one), open=False, undone=True)) for one in found]
+    await rolls.save(scene.store, *void)
+    if is_call and void:
+        scene.trail.outdated.append(await view(scene, await rolls.of_card(scene.store, void[0].card)))
+
+
 async def settle(
     scene: Scene, closing: Sequence[RollRecord], hits: Sequence[RollRecord] = (), act: Act | None = None
 ) -> tuple[list[RollRecord], list[Change]]:
     """Ends these rolls: the steps that they owe are run, and the damage of those in `hits` is dealt.
 
-    What a deleted character is owed waits until they are restored.
+    What would reach a deleted character waits until they are restored.
     """
-    act = act or (_ATTACK if hits else _AFTER_CHECK)
-    interaction, amounts = act.interaction or scene.id, defaultdict(list)
+    if not closing:
+        return [], []
+    act = act or (_ATTACK if hits else _after(closing[0]))
+    act = act._replace(interaction=act.interaction or _interaction(scene, closing[0]))
+    amounts = defaultdict(list)
     touched = {each.id for one in closing for each in one.participants if one.to_follow or hits}
     present = await characters.each_of(scene.store, list(touched))
     effects, settled = defaultdict[int, list[Effect]](list), []
-    void = await undone(scene, [one for one in closing if one.to_follow or hits])
     for roll in closing:
-        is_hit = roll in hits and roll.place not in void
-        roll = replace(_owing_nothing(roll) if roll.place in void else roll, open=False)
+        is_hit, roll = roll in hits, replace(roll, open=False)
         if roll.to_follow and roll.roller and (roller := present.get(roll.roller.id)):
             roll, more = _consequences(scene, roll, apply(roller, effects[roller.id]))
             effects[roller.id] += more
-        if hits and (attack := roll.attack):
-            if is_hit and attack.damage and roll.opponent and roll.opponent.id in present:
-                amounts[roll.opponent.id].append(attack.damage.total)
+        if hits and (attack := roll.attack) and not attack.applied:
             if attack.hit is None:  # The referee has judged it, by applying it or not.
                 attack = replace(attack, hit=is_hit, damage=attack.damage if is_hit else None)
-            roll = replace(roll, purpose=replace(attack, applied=interaction))
-        settled.append(_dated(scene, replace(roll, acts=tuple(dict.fromkeys([*roll.acts, interaction])))))
+            applied = act.interaction
+            if is_hit and attack.damage and roll.opponent:
+                if roll.opponent.id in present:
+                    amounts[roll.opponent.id].append(attack.damage.total)
+                else:
+                    applied = None
+            roll = replace(roll, purpose=replace(attack, applied=applied, lands=False))
+        settled.append(_dated(scene, _part_of(roll, act)))
     for target, dealt in amounts.items():
         effects[target] += attacks.wounds(present[target], dealt, scene.dice)
     await rolls.save(scene.store, *settled)
@@ -240,13 +291,13 @@ async def _proceed(
 ) -> tuple[list[RollRecord], list[Change]]:
     """Takes rolls as far as they can go for now. An attack's go on only all together."""
     if all(_lands(one) and not one.open for one in together):
-        return await settle(scene, together, together, act and act._replace(action="attack", private=False))
+        return await settle(scene, together, together, act and act._replace(action="attack", discreet=False))
     waiting, ending, changes = list[RollRecord](), list[RollRecord](), list[Change]()
     for roll in together:
         if _waits(roll) and not roll.paid and (result := results.get(roll.place)):
             changes += await _pay_costs(scene, result)
             roll = replace(roll, paid=True)
-            roll = replace(roll, owes=bool(aftermath.owed(roll, result)))
+            roll = replace(roll, owes=aftermath.owes(roll, result))
         (waiting if _waits(roll) else ending).append(_dated(scene, roll))
     await rolls.save(scene.store, *waiting)
     settled, more = await settle(scene, ending, act=act)
@@ -284,10 +335,26 @@ def _owing_nothing(roll: RollRecord) -> RollRecord:
 
 async def _accept_in_passing(scene: Scene, together: Sequence[RollRecord]) -> None:
     """What comes of them is a part of the act that rolled them, and is told on a card of its own."""
-    act = _AFTER_CHECK._replace(incidental=True, interaction=together[0].acts[0])
+    first = together[0]
+    act = _after(first)._replace(incidental=True, interaction=first.acts[0] if first.acts else first.card)
     after, changes = await _proceed(scene, [replace(one, open=False) for one in together], {}, act)
     if changes:
         scene.trail.accepted.append(await view(scene, after, changes))
+    if first.is_public and any(one.owes or one.awaits_apply for one in together):  # Its card has Accept.
+        scene.trail.outdated.append(await view(scene, await rolls.of_card(scene.store, first.card), changes))
+
+
+def _after(roll: RollRecord) -> Act:
+    return _IN_THE_OPEN if roll.is_public else _AFTER_CHECK
+
+
+def _interaction(scene: Scene, roll: RollRecord) -> int:
+    """All that comes of a card's rolls is one act, for one Undo. Each change to a call has its own card."""
+    return scene.id if isinstance(roll.purpose, Call) else roll.card
+
+
+def _part_of(roll: RollRecord, act: Act) -> RollRecord:
+    return replace(roll, acts=tuple(dict.fromkeys([*roll.acts, act.interaction or roll.card])))
 
 
 def _lands(roll: RollRecord) -> bool:
@@ -302,16 +369,3 @@ def _dated(scene: Scene, roll: RollRecord) -> RollRecord:
 
 def _merged(earlier: Iterable[RollRecord], changed: Iterable[RollRecord]) -> list[RollRecord]:
     return list({one.place: one for one in (*earlier, *changed)}.values())
-
-
-async def undone(scene: Scene, among: Sequence[RollRecord]) -> set[int]:
-    """The places of those whose action, or a price that was paid for them, a referee has taken back."""
-    taken_back = {
-        (act, event.subject)
-        for act in {act for roll in among for act in roll.acts} - {scene.id}
-        for event in await events.of_interaction(scene.store, act)
-        if event.status is Status.UNDONE
-    }
-    return {
-        one.place for one in among if any((act, one.participants[0].id) in taken_back for act in one.acts)
-    }

@@ -1,7 +1,7 @@
 """Where a command is being run, by whom, and its way to the store."""
 
 import time
-from collections.abc import Awaitable, Callable, Container
+from collections.abc import Awaitable, Callable, Container, Sequence
 from contextlib import AsyncExitStack
 from typing import Protocol, TypeVar
 
@@ -17,8 +17,11 @@ from rules.dice import Dice
 from rules.errors import Refusal
 from rules.games.steps import Action
 from rules.sheets.character import Character
+from rules.sheets.effects import Effect
 
 T = TypeVar("T")
+# What must come first, before these effects reach a character. It may change them itself.
+BeforeChange = Callable[["Scene", Character, Sequence[Effect]], Awaitable[None]]
 
 _BEING_DELETED = {
     Deletion.PURGE: "I was away from this server for 30 days, so its old data is being deleted. "
@@ -58,6 +61,8 @@ class Trail(Struct):
     passed_over: list[Character] = []  # In a range of targets, but dead, or not dead.
     offered: list[tuple[Character, Action]] = []
     accepted: list[RollView] = []  # Earlier rolls that were settled on the way, and brought changes.
+    outdated: list[RollView] = []  # Rolls whose card, posted earlier, is no longer true.
+    roll_card: int | None = None  # The rolls whose card this reply is, which may have to be edited later.
     redrawn_roll: int | None = None  # The card of an earlier check or contest that is shown again.
     fights: set[int] = set()  # The channels of those that have been changed.
     acted: bool = False
@@ -72,8 +77,14 @@ class AlreadyDone(Exception):
 class Scene:
     store: Store
 
-    def __init__(self, services: Services, caller: Caller, right: Right | None) -> None:
-        self.services, self.caller = services, caller
+    def __init__(
+        self,
+        services: Services,
+        caller: Caller,
+        right: Right | None,
+        before_change: BeforeChange | None = None,
+    ) -> None:
+        self.services, self.caller, self.before_change = services, caller, before_change
         self.id, self.now = caller.interaction, int(time.time())
         self.server, self.channel, self.user, self.user_name = (
             caller.server,

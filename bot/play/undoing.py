@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from bot.play import approval, fight_history, history, holders, naming, seating
+from bot.play import approval, fight_history, history, holders, naming, rolls, seating
 from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.rights import Right
@@ -13,6 +13,7 @@ from bot.store.events import Event, LogLine, Overtaken, Status, Undo
 from rules import allowance
 from rules.allowance import OverLimit
 from rules.errors import Refusal
+from rules.messages import say
 from rules.names import listing
 from rules.sheets.change import Change
 from rules.sheets.character import Character
@@ -118,6 +119,8 @@ async def carry_out(scene: Scene, reversal: Reversal) -> list[Change[Subject]]:
         act = Act("undo", private=any(event.secret for event in taken_back), incidental=True)
         effects = await _back_in_place(scene, current, rewind) if isinstance(current, Character) else []
         changes += await history.commit(scene, act, [Plan(current, effects, result)])
+        if isinstance(current, Character) and current.deleted and not result.deleted:
+            await rolls.catch_up(scene, current)
     for event in reversal.other_events:
         await events.mark(scene.store, event, Status.UNDONE)
     await fight_history.restore(scene, reversal.fights)
@@ -168,8 +171,10 @@ def _require_right(scene: Scene, event: Event, character: Subject) -> None:
         raise Refusal(
             f"Only {character}'s referee can undo a change that rolled dice, or was a referee's. Ask them."
         )
+    elif event.to_table:
+        raise Refusal(say("Only a referee can undo that. Ask one."))
     else:
-        raise Refusal(f"Only {character}'s referee can undo that. Ask them.")
+        raise Refusal(say("Only {name}'s referee can undo that. Ask them.", name=character))
 
 
 async def _require_unplayed(scene: Scene, made: Sequence[Event], subjects: Sequence[Character]) -> None:

@@ -8,14 +8,14 @@ from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import macros
 from bot.store.events import Undo
-from rules.dice import has_dice, lookups, names
+from rules.dice import has_dice, lookups, names, plain_dice
 from rules.names import fold
 from rules.rolls import wounding
 from rules.rolls.wounding import Amount
 from rules.sheets import amounts, health, making
 from rules.sheets.change import Change
 from rules.sheets.character import Character
-from rules.sheets.effects import Heal
+from rules.sheets.effects import Heal, Reckoned
 
 
 async def deal(
@@ -30,6 +30,7 @@ async def deal(
             scene,
             one,
             Heal(aimed.key, each.points) if healing else making.damage(one, aimed, each.points, scene.dice),
+            *_hidden_working(one, each),
         )
         for one, aimed, each in zip(targets, pools, dealt, strict=True)
     ]
@@ -42,6 +43,12 @@ async def deal(
     return by_target, await history.commit(
         scene, Act(action, Undo.REFEREE if rolled else Undo.WOUNDER, reason), plans
     )
+
+
+def _hidden_working(target: Character, amount: Amount) -> list[Reckoned]:
+    if not (amount.roll and target.npc and target in amount.owners):
+        return []
+    return [Reckoned(str(amount.roll.expression), plain_dice(amount.roll), amount.roll.total)]
 
 
 async def _amounts(scene: Scene, targets: Sequence[Character], typed: str, *, healing: bool) -> list[Amount]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Container, Iterable
+from functools import partial
 from itertools import islice
 
 import msgspec
@@ -12,7 +13,7 @@ from bot.store.database import Queries, Row
 from bot.store.pacing import Pacer, Walk
 from bot.store.servers import NO_SERVER, Store, to_json
 from rules.names import bare, fold
-from rules.rolls.roll import RollRecord
+from rules.rolls.roll import RollRecord, SecretDice
 from rules.sheets import fight as order
 from rules.sheets.facts import Renamed, Told
 
@@ -20,7 +21,8 @@ ERASED = "…"
 _MOST_NAMES = 200  # Every reason on the server is searched for each.
 # The parts of a roll's record that can hold users' words.
 _WORDED = {"purpose", "summary", "inputs", "reason", "modifiers", "weapon"}
-_WORDED |= {"comment", "by", "drawn", "heading", "lines", "footer"}
+_WORDED |= {"comment", "by", "saved_as", "drawn", "heading", "lines", "footer"}
+_LABEL = re.compile(r"\[[^\]]*\]")
 _LETTER = "0-9A-Za-zÀ-ɏ"  # Other scripts may have no space between a name and the next word.
 
 
@@ -51,9 +53,22 @@ class _Traces:
         plain = self._from_json(msgspec.json.decode(record), is_theirs or roll.card in reasons_of)
         clean = msgspec.convert(plain, RollRecord)
         clean = replace(clean, maker=None) if is_theirs else clean
+        if isinstance(clean.purpose, SecretDice):
+            clean = replace(clean, purpose=self._from_dice(clean.purpose))
         if clean.opponent and clean.opponent.id in self.characters:
             clean = replace(clean, opponent=None)
         return None if clean == roll else [clean.maker, to_json(clean)]
+
+    def _from_dice(self, dice: SecretDice) -> SecretDice:
+        """Only labels are searched, since the rest of the notation must still be read."""
+        clean = partial(_LABEL.sub, lambda label: self.left_out(label[0]))
+        return replace(
+            dice,
+            rolls=tuple((clean(notation), times) for notation, times in dice.rolls),
+            meanings={
+                name: clean(one) if isinstance(one, str) else one for name, one in dice.meanings.items()
+            },
+        )
 
     def _from_json(self, value: object, without_reasons: bool) -> object:
         if isinstance(value, list):

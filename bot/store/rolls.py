@@ -73,6 +73,12 @@ async def of_card(store: Store, card: int) -> list[RollRecord]:
     return await _select(store, "card = $2 ORDER BY place", card)
 
 
+async def answers_in(store: Store, interaction: int) -> list[RollRecord]:
+    """The answers to a call that this interaction rolled, changed or settled."""
+    found = await _select(store, "card < $2 AND record LIKE $3", interaction, f"%{interaction}%")
+    return [one for one in found if interaction in one.acts]
+
+
 async def waiting(store: Store, characters: Collection[int]) -> list[RollRecord]:
     """Their rolls that have yet to be accepted, oldest first."""
     found = await _select(store, f"subject IN ({marks(characters)}) AND due IS NOT NULL", *characters)

@@ -8,6 +8,7 @@ from rules.errors import Refusal
 from rules.games.named import by_spelling
 from rules.games.steps import Action
 from rules.games.system import System
+from rules.messages import say
 from rules.names import pick
 from rules.rolls import records
 from rules.rolls.request import Reading, reading_of
@@ -61,7 +62,15 @@ def require_possible(character: Character, action: Action, result: Result | None
     if action.who == "offer" and not offer_of(character, action):
         raise Refusal(f"{character} cannot take {action} now. It is offered when its time comes.")
     if action.needs and not (values := _values(character, result)).of(action.needs):
-        raise Refusal(f"{character} cannot take {action} now. It needs {unmet(action.needs, values)}.")
+        needs = unmet(action.needs, values, result.numbers if result else ())
+        raise Refusal(
+            say(
+                "{name} cannot take {action} now. It needs {needs}.",
+                name=character,
+                action=action,
+                needs=needs,
+            )
+        )
 
 
 def _values(character: Character, result: Result | None) -> Values:

@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from rules.dice import Dice, lookups, names
+from rules.dice import Dice, evaluate, lookups, names
+from rules.errors import Refusal
 from rules.games.checks import DICE_NAMES, SHOWING, CheckKind
 from rules.games.steps import Action, Step
 from rules.games.system import LOAD, WORN, System
@@ -33,8 +34,8 @@ def with_what_follows(roll: RollRecord, result: Result, *, may_change: bool) -> 
     may_change = may_change and character.system.has_second_chances
     offered = may_change and len(roll.chances) < MOST_SECOND_CHANCES and second_chances(character, result)
     to_follow = bool(kind.steps or records.by_outcome(kind, taken_with(roll, result)))
-    owes = to_follow and bool(owed(roll, result))
-    return replace(roll, state=RollState.ROLLED, open=bool(offered), to_follow=to_follow, owes=owes)
+    roll = replace(roll, state=RollState.ROLLED, open=bool(offered), to_follow=to_follow)
+    return replace(roll, owes=to_follow and owes(roll, result))
 
 
 def with_record(roll: RollRecord, result: Result) -> RollRecord:
@@ -71,8 +72,19 @@ def changed_by(roll: RollRecord, result: Result, chance: Action, run: Run, dice:
     return with_result(roll, paid_for, may_change=chance.repeat)
 
 
-def owed(roll: RollRecord, result: Result) -> list[Step]:
-    return _steps(result, taken_with(roll, result), "rest" if roll.paid else "all")
+def owes(roll: RollRecord, result: Result) -> bool:
+    steps = _steps(result, taken_with(roll, result), "rest" if roll.paid else "all")
+    return not all(_ruled_out(step, result) for step in steps)
+
+
+def _ruled_out(step: Step, result: Result) -> bool:
+    """By the dice alone, whatever becomes of the sheet."""
+    if step.when is None or set(names(step.when)) - result.numbers.keys():
+        return False
+    try:
+        return not evaluate(step.when, result.scope)
+    except Refusal:  # Running the step will tell of it.
+        return False
 
 
 def taken_with(roll: RollRecord, result: Result) -> list[Action]:

@@ -169,13 +169,14 @@ class RollRecord(Struct, frozen=True, omit_defaults=True):
     inputs: CheckInputs | None = None
     action: str = ""  # The one whose check it is.
     chances: tuple[str, ...] = ()  # The second chances that were taken.
-    acts: tuple[int, ...] = ()  # The interaction that rolled it, and those that changed or settled it.
+    acts: tuple[int, ...] = ()  # The interactions whose events came of it. Only a call's answer has several.
     open: bool = False  # To a second chance.
     paid: bool = False  # What it costs, whatever its result.
     to_follow: bool = False  # Its steps have yet to be run. Undo needs that noted even if it has none.
     owes: bool = False  # And its result has some.
     held: bool = False  # Whoever plays the roller has not seen it, so what it owes waits for a referee.
     discarded: bool = False
+    undone: bool = False
     due: int | None = None  # When it is accepted if nobody has done so.
     said: tuple[str, ...] = ()  # By the game, of a roll that the log must not tell.
 
@@ -189,7 +190,8 @@ class RollRecord(Struct, frozen=True, omit_defaults=True):
 
     @property
     def awaits_apply(self) -> bool:
-        return bool(self.attack and self.attack.applied is None and (self.attack.damage or self.owes))
+        attack = None if self.undone else self.attack
+        return bool(attack and attack.applied is None and (attack.damage or self.owes))
 
     @property
     def participants(self) -> list[Participant]:

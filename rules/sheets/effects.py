@@ -242,6 +242,17 @@ class Rolled(Effect, frozen=True):
         return character
 
 
+class Reckoned(Effect, frozen=True):
+    """How an amount that used an NPC's scores was worked out. It is only for their referee."""
+
+    formula: str
+    faces: str
+    total: int
+
+    def applied_to(self, character: Character) -> Character:
+        return character
+
+
 class Kill(Effect, frozen=True):
     def applied_to(self, character: Character) -> Character:
         return health.kill(character)

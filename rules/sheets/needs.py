@@ -1,18 +1,24 @@
 """Why a condition in a game's file does not hold, in a player's words."""
 
+from collections.abc import Container
+
+from rules.dice import names
 from rules.dice.tree import Comparison, Expression, Function, Name
 from rules.games.system import GameCondition
+from rules.messages import say
 from rules.names import fold
 from rules.sheets.character import Values
 
 _BOUNDS = {">=": "of {} or more", ">": "above {}", "<=": "of {} or less", "<": "below {}", "=": "of {}"}
 
 
-def unmet(when: Expression, values: Values) -> str:
-    """To follow “It needs”."""
+def unmet(when: Expression, values: Values, rolled: Container[str]) -> str:
+    """To follow “It needs”. Players do not know the names that the file gives to what was `rolled`."""
     if isinstance(when, Function):
-        failing = [unmet(part, values) for part in when.arguments if not values.of(part)]
+        failing = [unmet(part, values, rolled) for part in when.arguments if not values.of(part)]
         return ", or ".join(dict.fromkeys(failing)) if when.name == "max" else failing[0]
+    if any(name in rolled for name in names(when)):
+        return say("a different roll")
     if not (isinstance(when, Comparison) and isinstance(when.left, Name)):
         return str(when).replace("_", " ")
     key, bound = when.left.name, values.of(when.right)

@@ -4,6 +4,7 @@ import pytest
 
 from rules.errors import Refusal
 from rules.files.game_file import load_game
+from tests.cogs.test_roll_life import stale_buttons
 from tests.cogs.test_steps import GAME, seated, wren  # noqa: F401
 
 
@@ -15,7 +16,8 @@ async def missed(table, person, ability="grit", **options):
 async def test_a_second_check_settles_the_one_that_was_left_waiting(table, wren):  # noqa: F811
     first = await missed(table, wren)
     table.dice.add(d20=[20])
-    second = await wren("check", ability="wits")
+    with stale_buttons(table, first):
+        second = await wren("check", ability="wits")
     assert "earlier Grit check stands" in second and "Xp 0 → 1" in second
     (await wren.press(first, "Push")).refuses("settled")
 
@@ -31,10 +33,9 @@ async def test_a_roll_whose_action_was_undone_has_no_second_chance(table, wren):
 
 
 async def test_nothing_follows_for_someone_who_has_since_died(table, wren):  # noqa: F811
-    card = await missed(table, wren)
+    card = await missed(table, table.referee, character="Wren", secret=True)
     await table.referee("kill", target="Wren")
-    (await wren.press(card, "Push")).refuses("dead")
-    await wren.press(card, "Accept")
+    assert "They had died" in await table.referee.press(card, "Reveal")
     assert "Xp 0" in await table.referee("sheet", character="Wren")
 
 

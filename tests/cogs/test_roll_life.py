@@ -1,6 +1,7 @@
 """Second chances on every kind of roll, results that are kept back, and what lands after a day."""
 
 import time
+from contextlib import contextmanager
 
 import pytest
 
@@ -49,6 +50,15 @@ async def a_day_passes(table, days=1):
     now = int(time.time()) + days * DAY + 60
     await HourlyUpkeep(table.env.bot).land_overdue_rolls(now)
     await retention.prune(table.database, now)
+
+
+@contextmanager
+def stale_buttons(table, card):
+    """Afterwards the card has its old buttons, as in an app that missed an edit."""
+    message = table.env.backend.get_message(table.channel.id, card.messages[0].id)
+    buttons = message.components
+    yield
+    message.components = buttons
 
 
 async def blind_miss(table, player, ability="str", **dice):
@@ -117,6 +127,7 @@ async def test_an_attack_that_would_land_at_once_waits_while_it_can_be_changed(t
         await a_day_passes(table)
     else:
         done = await table.referee.press(table.turn_card if how == "Next" else card, how)
+        assert "It lands" not in card and "Accept" not in card.buttons
         assert "Shifts to absorb" in done and "Mark box 1" in done.buttons and "Undo" in done.buttons
     dealt = await value_of(fate, "hit")
     assert dealt > 0
@@ -129,7 +140,9 @@ async def test_a_players_attack_still_waits_for_apply_once_the_turn_is_over(tabl
     await table.referee("initiative start", target="Ash, Thug", order="sides")
     table.dice.add(d3=[3] * 4)
     card = await fate("attack", target="Thug")
-    await fate.press(table.turn_card, "Next")
+    with stale_buttons(table, card):
+        await fate.press(table.turn_card, "Next")
+        assert card.buttons == ["Apply", "Numbers"]
     (await fate.press(card, "Invoke: +2")).refuses("settled")
     assert "Shifts to absorb" not in await table.referee("sheet", character="Thug")
     await table.referee.press(card, "Apply")
@@ -182,9 +195,8 @@ async def test_a_second_chance_that_was_refunded_ends_the_roll(table, fate):
     card = await fate("check", ability="careful 7")
     await fate.press(card, "Invoke: +2")
     (await fate("undo")).refuses("referee")
-    buttons = card.messages[0].components
-    await table.referee.press(card, "Undo")
-    table.env.backend.get_message(table.channel.id, card.messages[0].id).components = buttons
+    with stale_buttons(table, card):
+        await table.referee.press(card, "Undo")
     (await fate.press(card, "Invoke: +2")).refuses("undone")
 
 
@@ -245,7 +257,9 @@ async def test_what_is_discarded_never_lands(table, bo, kind):
 
 async def test_a_blind_call_can_be_revealed_from_the_referees_card(table, bo):
     call = await blind_miss(table, bo)
-    revealed = await table.referee.press(await table.referee.press(call, "Results"), "Reveal")
+    with stale_buttons(table, call):
+        revealed = await table.referee.press(await table.referee.press(call, "Results"), "Reveal")
+        assert "Bo · Miss" in call and "blind" not in call and not call.buttons
     assert "Bo · Miss" in revealed.public_text and not revealed.pinged
     await table.referee.press(call, "Reveal")
     assert await value_of(bo, "xp") == 1

@@ -165,10 +165,11 @@ async def test_a_roll_that_waited_is_judged_on_the_sheet_that_it_was_rolled_with
     wren = await seated(table)
     if winded_first:
         winded = await table.referee("condition add", target="Wren", name="winded")
-    roll = await check(table, wren, "grit", d20=[9 if winded_first else 8])
+    table.dice.add(d20=[9 if winded_first else 8])
+    roll = await table.referee("check", ability="grit", character="Wren", secret=True)
     if not winded_first:
         winded = await table.referee("character edit", character="Wren", ability="grit", score=9)
-    await wren.press(roll, "Accept")
+    await table.referee.press(roll, "Reveal")
     assert (await undo(table, winded)).refused == winded_first
     assert await value(wren, "xp") == 1
 
