@@ -58,7 +58,7 @@ class Gear(commands.Cog):
         """Hand things to someone, or to the party's stash"""
         giver = await holders.own_holder(scene, character)
         receiver = await holders.receiver(scene, giver, to)
-        taken, gained = handle.give(giver, receiver, item, scene.dice)
+        taken, gained = handle.give(giver, item, scene.dice)
         if not (changes := await holders.give(scene, giver, taken, receiver, gained)):
             return private(nothing_rolled(taken))
         draw = partial(gift_card, giver=giver, to=receiver, taken=taken, undo=scene.id)

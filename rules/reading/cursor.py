@@ -144,8 +144,10 @@ class Cursor:
 
     def _is_joined(self, ahead: int, *marks: str) -> bool:
         """Whether one of these marks is there, with digits straight before and after it."""
-        before, mark, after = (self.peek(ahead + step) for step in (-1, 0, 1))
-        return mark.key in marks and mark.joined and after.joined and before.kind == after.kind == "number"
+        if (mark := self.peek(ahead)).key not in marks:
+            return False
+        before, after = self.peek(ahead - 1), self.peek(ahead + 1)
+        return mark.joined and after.joined and before.kind == after.kind == "number"
 
     def _is_point(self, ahead: int) -> bool:
         return self._is_joined(ahead, ".", ":")

@@ -16,8 +16,8 @@ Span = tuple[int, int]
 """The place of a first token, and the place after the last."""
 
 
-def _is_plural(cursor: Cursor) -> bool:
-    return cursor.step().key.endswith(tuple(vocabulary().spellings["common.plural_ending"]))
+def _plural(cursor: Cursor) -> bool | None:
+    return cursor.step().key.endswith(tuple(vocabulary().spellings["common.plural_ending"])) or None
 
 
 def _rest(cursor: Cursor) -> Span | None:
@@ -35,7 +35,7 @@ GAPS: dict[str, Take] = {
     "mark": lambda cursor: cursor.kind("mark"),
     "token": lambda cursor: None if cursor.done else cursor.step(),
     "capitalised": lambda cursor: cursor.kind("word") if cursor.text[cursor.peek().start].isupper() else None,
-    "plural": lambda cursor: _is_plural(cursor) or None,
+    "plural": _plural,
     "joined": lambda cursor: cursor.peek().joined or None,
     "brackets": Cursor.bracketed,
     "quoted": Cursor.quoted,
@@ -120,6 +120,7 @@ class Text(Matcher):
         return place
 
     def trimmed(self, opening: str, closing: str) -> "Text":
+        """Without what has the one meaning at its start, and the other at its end."""
         return self.part(self.forward(0, opening), self.back(len(self), closing))
 
     def require_paired_brackets(self) -> None:

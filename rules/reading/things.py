@@ -9,6 +9,7 @@ from rules.names import one_line, quoted
 from rules.reading.cursor import Cursor
 from rules.reading.details import Details, GameWords, read_details
 from rules.reading.text import GAPS, Text
+from rules.reading.vocabulary import vocabulary
 
 _LONGEST = 500  # In characters, with its details.
 _GAPS = GAPS | {"n": lambda cursor: cursor.number(spaced=True)}
@@ -64,6 +65,8 @@ def readings_of(text: Text, game: GameWords) -> list[TypedThing]:
 
 
 def _counted(thing: Text) -> dict[str, Any]:
+    if found := thing.whole("plainly_counted"):
+        return found
     found = thing.whole("negative", "fraction", "nameless", "enchanted", "count_first", "count_last")
     if "negative" in found:
         text = quoted(str(thing))
@@ -87,6 +90,13 @@ def split_count(typed: str) -> tuple[str, str]:
     count, space, rest = typed.partition(" ")
     is_count = count.isdecimal() or (space and _text(count).at(0, "begun_count"))
     return (count, rest.lstrip()) if is_count else ("", typed)
+
+
+def is_plural(name: str) -> bool:
+    plural, singular = (
+        tuple(vocabulary().spellings[f"common.{one}_ending"]) for one in ("plural", "singular")
+    )
+    return name.lower().endswith(plural) and not name.lower().endswith(singular)
 
 
 def _text(typed: str | Cursor) -> Text:

@@ -11,6 +11,7 @@ from rules.names import clean_label, fold, nearly, number_blind, quoted
 from rules.sheets import entries
 from rules.sheets.character import Character
 from rules.sheets.sheet import Counter
+from rules.sheets.subject import Subject
 
 LARGEST = 10**9
 TO_FULL = 2 * LARGEST  # The move that fills any counter.
@@ -102,9 +103,27 @@ def _new(character: Character, typed: str) -> CounterValue:
     if value := fixed.get(fold(name)):
         way = next((way for kind, way in _INSTEAD.items() if isinstance(value, kind)), "another name")
         raise Refusal(f"{value} is part of {system}, and not a counter. Use {way}.")
-    if any(number_blind(one.name) == number_blind(name) for one in character.sheet.gear):
-        raise Refusal(f"{name} is in {character}'s gear. Use /item add or /item drop.")
+    require_not_carried(character, name)
     return CounterValue(name, name, 0)
+
+
+def require_not_carried(character: Character, name: str) -> None:
+    """A character has one amount of each thing. Some already have two, and can still move both."""
+    if _carries(character, name) and not called(character, name):
+        raise Refusal(
+            say("{name} is in {who}'s gear. Use /item add or /item drop.", name=name, who=character)
+        )
+
+
+def require_not_counted(who: Subject, thing: str) -> None:
+    if isinstance(who, Character) and (counter := called(who, thing)) and not _carries(who, thing):
+        raise Refusal(
+            say("{name} is a counter on {who}'s sheet. Move it with /track.", name=counter.name, who=who)
+        )
+
+
+def _carries(character: Character, name: str) -> bool:
+    return any(number_blind(one.name) == number_blind(name) for one in character.sheet.gear)
 
 
 def moved(character: Character, key: str, amount: int) -> Character:

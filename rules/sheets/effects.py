@@ -125,6 +125,7 @@ class Count(Effect, frozen=True):
     amount: int
 
     def applied_to(self, character: Character) -> Character:
+        counters.require_not_carried(character, self.counter)
         return counters.moved(character, self.counter, self.amount)
 
 
@@ -134,6 +135,7 @@ class SetCount(Effect, frozen=True):
     maximum: int | None
 
     def applied_to(self, character: Character) -> Character:
+        counters.require_not_carried(character, self.counter)
         return counters.set_to(character, self.counter, self.value, self.maximum)
 
 
@@ -147,6 +149,7 @@ class Gain(Effect, frozen=True):
             alike = [one.key for one in character.sheet.gear if number_blind(one.name) == name]
             if self.item.key not in (alike or [Item(self.item.name).key]):
                 raise Refusal(say("{thing} would mean another thing now. Add it again.", thing=self.item))
+        counters.require_not_counted(character, self.item.name)
         return stacks.gain(character, self.item)
 
 

@@ -1,6 +1,5 @@
 """From the things that someone typed to the effects that add, drop or move them."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -12,8 +11,8 @@ from rules.doubts import ask
 from rules.errors import Refusal
 from rules.messages import say
 from rules.names import fold, listing, number_blind, pick, quoted, suggestion, which
+from rules.reading.things import is_plural
 from rules.sheets import counters, stacks
-from rules.sheets.character import Character
 from rules.sheets.effects import Effect, Gain, Lose, Use, Wear, apply
 from rules.sheets.sheet import MOST_OF_A_THING, Item
 from rules.sheets.subject import Subject
@@ -36,13 +35,10 @@ def drop(character: Subject, typed: str, dice: Dice) -> Handling:
     return _each(character, typed, dice, _dropped)
 
 
-def give(giver: Subject, receiver: Subject, typed: str, dice: Dice) -> tuple[Handling, list[Effect]]:
+def give(giver: Subject, typed: str, dice: Dice) -> tuple[Handling, list[Effect]]:
     """What the giver loses, and the very same for the other to gain."""
     taken = _each(giver, typed, dice, _given)
-    items = [effect.item for effect in taken.effects if isinstance(effect, Lose)]
-    for item in items:
-        _require_no_counter(receiver, item)
-    return taken, [Gain(item) for item in items]
+    return taken, [Gain(effect.item) for effect in taken.effects if isinstance(effect, Lose)]
 
 
 def wear(character: Subject, typed: str, dice: Dice, *, worn: bool) -> Handling:
@@ -82,18 +78,11 @@ def _each(
         if not isinstance(count, int | None):
             handling.rolls.append((thing.item.name, result := roll(count, dice, NO_NAMES)))
             count = min(max(0, result.total), MOST_OF_A_THING)
-        _require_no_counter(character, thing.item)
+        counters.require_not_counted(character, thing.item.name)
         if count != 0:
             handling.effects.append(effect := effect_for(character, thing, count))
             character = apply(character, [effect])
     return handling
-
-
-def _require_no_counter(character: Subject, item: Item) -> None:
-    if not isinstance(character, Character) or _named(character.sheet.gear, item.name):
-        return
-    if counter := counters.called(character, item.name):
-        raise Refusal(f"{counter.name} is a counter on {character}'s sheet. Move it with /track.")
 
 
 def _gained(character: Subject, thing: Thing, count: int | None) -> Effect:
@@ -126,8 +115,7 @@ def _given(character: Subject, thing: Thing, count: int | None) -> Effect:
 def _lost(character: Subject, stack: Item, thing: Thing, count: int | None) -> Effect:
     if thing.of_uses:
         raise Refusal(f"Only whole ones of {stack} can go. Leave out “uses of”.")
-    is_plural = re.search(r"(?<![su])s$", fold(thing.item.name))
-    if count is None and not thing.everything and stack.count > 1 and is_plural:
+    if count is None and not thing.everything and stack.count > 1 and is_plural(thing.item.name):
         meanings = {say("One"): 1, say("All {count:,}", count=stack.count): stack.count}
         count = ask(say("How many {things}?", things=stack), meanings)
     count = stack.count if thing.everything else count or 1

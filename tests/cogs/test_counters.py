@@ -84,3 +84,16 @@ async def test_a_games_counter_has_bounds_and_works_in_its_formulas(table):
     assert "1d6 (6) − 4 = 2" in await player("check", ability="nerve")
     (await player("track", name="stress", change="3/20")).refuses("sets the bounds")
     assert "Stress 9/9 → 1/9" in await player("track", name="stress", change="clear")
+
+
+async def test_undo_makes_no_second_amount_of_one_thing(table, vlobb):
+    await vlobb("item add", item="20 ammo")
+    dropped = await vlobb("item drop", item="all ammo")
+    await vlobb("track", name="Ammo", change="12/12")
+    (await vlobb.press(dropped, "Undo")).refuses("could not have happened")
+
+    cleared = await vlobb("track", name="Ammo", change="clear")
+    await vlobb("item add", item="5 ammo")
+    (await vlobb.press(cleared, "Undo")).refuses("could not have happened")
+    sheet = await vlobb("sheet")
+    assert "ammo ×5" in sheet and "12/12" not in sheet

@@ -78,6 +78,9 @@ def counts(character):
         ("sword (d6/d8)", [Item("sword", damage="1d6", note="/d8")]),
         ("leech (d4 STR damage)", [Item("leech", damage="1d4", note="STR damage")]),
         ("smoke (1d4 rounds)", [Item("smoke", note="1d4 rounds")]),
+        ("maul (d8+(str/2))", [Item("maul", damage="1d8+str/2")]),
+        ("purse (2d6x10), rope (x2)", [Item("purse", note="2d6x10"), Item("rope", 2)]),
+        ("hydra (d6+d6+d6+d6+d6+d6+d6)", [Item("hydra", damage="+".join(["1d6"] * 7))]),
         ("bow (d6, d8)", [Item("bow", damage="1d6", note="d8")]),
     ],
 )
@@ -177,6 +180,11 @@ def test_a_drop_that_could_mean_two_asks():
     }
 
 
+@pytest.mark.parametrize("every", ["all", "all of", "all the", "all of my"])
+def test_all_of_a_thing_can_be_dropped(every):
+    assert not after(having("9 arrows"), handling.drop, f"{every} arrows").sheet.gear
+
+
 def test_uses_go_before_the_thing_does():
     laden = having("2 medkits (3 uses)")
     for typed, left in (("medkit", (2, 5)), ("3 uses of medkit", (1, 3)), ("medkit (3 uses)", (1, 3))):
@@ -195,7 +203,7 @@ def test_gifts_of_part_used_things_keep_their_number_and_their_uses():
         before = sum(map(Counter, map(counts, pair)), Counter())
         for held in pair[giver].sheet.gear:
             typed = f"{chance.randint(1, held.count)} kits"
-            taken, gained = handling.give(pair[giver], pair[1 - giver], typed, None)
+            taken, gained = handling.give(pair[giver], typed, None)
             pair[giver], pair[1 - giver] = apply(pair[giver], taken.effects), apply(pair[1 - giver], gained)
         stacks = [item for one in pair for item in one.sheet.gear]
         assert sum(map(Counter, map(counts, pair)), Counter()) == before
