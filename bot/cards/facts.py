@@ -152,7 +152,7 @@ def _short_scores(scores: dict[str, int], system: System | None) -> Iterator[str
 
 def _held(how: str, entry: Entry, was: Entry, system: System | None) -> str:
     if isinstance(entry, Item) and isinstance(was, Item):
-        return _stack(how, entry, was)
+        return _stack(how, entry, was, system)
     if isinstance(entry, SavedList):
         said = {"gained": say("list saved"), "changed": say("list replaced"), "lost": say("list deleted")}
         return said[how]
@@ -171,9 +171,9 @@ def _held(how: str, entry: Entry, was: Entry, system: System | None) -> str:
     return say("gains {thing}", thing=text) if how == "gained" else text
 
 
-def _stack(how: str, now: Item, was: Item) -> str:
+def _stack(how: str, now: Item, was: Item, system: System | None) -> str:
     if how == "gained":
-        return say("gains {thing}", thing=item_text(now))
+        return say("gains {thing}", thing=item_text(now, system))
     if how == "lost":
         return say("no longer has {thing}", thing=counted(now))
     if now.stowed != was.stowed:

@@ -99,7 +99,7 @@ def section_card(character: Character, key: str, page: int) -> Card:
 
 
 def stash_card(table: Subject, page: int) -> Card:
-    lines = [item_text(item, wearable=False) for item in table.sheet.gear]
+    lines = [item_text(item, table.system, wearable=False) for item in table.sheet.gear]
     shown = paged(lines or ["Nothing."], page, "sheet-part", table.id, "gear")
     return Card(table.name, shown.lines, footer=shown.footer, controls=shown.buttons, private=True)
 
@@ -249,6 +249,6 @@ def skill_lines(character: Character, *, untrained: bool = True) -> list[str]:
 _SECTIONS = {
     "skills": _Section("Skills", skill_lines),
     "counters": _Section("Counters", lambda one: list(map(counter_text, counters.worth_showing(one)))),
-    "gear": _Section("Gear", lambda one: list(map(item_text, one.sheet.gear))),
+    "gear": _Section("Gear", lambda one: [item_text(item, one.system) for item in one.sheet.gear]),
     "notes": _Section("Notes", lambda one: list(map(escape, one.sheet.description.splitlines()))),
 }

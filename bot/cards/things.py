@@ -1,10 +1,10 @@
 """Gear and counters, in the words that the sheet, the cards and the log share."""
 
-import re
-
 from bot.cards.text import escape, plural
 from rules.games.system import LOAD, LOAD_MAX, System
 from rules.messages import say
+from rules.names import number_blind
+from rules.reading.things import is_plural
 from rules.rolls.weapons import TO_HIT
 from rules.sheets.character import Character
 from rules.sheets.counters import CounterValue
@@ -12,9 +12,13 @@ from rules.sheets.sheet import Item, Offer
 from rules.sheets.subject import Subject
 
 
-def item_text(item: Item, *, wearable: bool = True) -> str:
+def item_text(item: Item, system: System | None, *, wearable: bool = True) -> str:
     """Shows how each detail was understood, and sets apart what is only a note."""
     bonus, note = TO_HIT.search(item.note), TO_HIT.sub("", item.note, count=1).removeprefix(", ")
+    carrying, pieces = system and system.carrying, [one.strip() for one in note.split(",")]
+    words = {*carrying.sizes, *carrying.bundles} if carrying else set()
+    if sizes := [one for one in pieces if number_blind(one) in words]:
+        note = ", ".join(one for one in pieces if one not in sizes)
     worn = (", not worn" if item.stowed else ", worn") if wearable else ""
     details = [
         item.damage and f"{escape(item.damage)} damage",
@@ -22,6 +26,7 @@ def item_text(item: Item, *, wearable: bool = True) -> str:
         bonus and say("{bonus} to hit", bonus=bonus[1]),
         item.armour and f"armour {item.armour}{worn}",
         item.slots is not None and plural(item.slots, "slot"),
+        *map(escape, sizes),
         item.uses and uses_text(item),
         note and say("note: “{note}”", note=escape(note)),
     ]
@@ -30,9 +35,7 @@ def item_text(item: Item, *, wearable: bool = True) -> str:
 
 
 def counted(item: Item) -> str:
-    return escape(item.name) + (
-        f" ×{item.count:,}" if item.count > 1 or re.search("[^su]s$", item.name) else ""
-    )
+    return escape(item.name) + (f" ×{item.count:,}" if item.count > 1 or is_plural(item.name) else "")
 
 
 def uses_text(item: Item) -> str:

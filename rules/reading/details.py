@@ -1,6 +1,6 @@
 """What a thing's brackets hold. A piece is a rule only if all of it reads as one, or if it starts with dice.
 
-To add a detail, list its forms under [details] in the vocabulary, and give `Item` a field of that name.
+To add a detail, put its patterns and its name under [details] in the vocabulary, and give `Item` that field.
 It is then read, held to the field's bounds and written back. Add it to `Item.key` and to the card as well.
 """
 
