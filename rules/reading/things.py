@@ -12,7 +12,10 @@ from rules.reading.text import GAPS, Text
 from rules.reading.vocabulary import vocabulary
 
 _LONGEST = 500  # In characters, with its details.
-_GAPS = GAPS | {"n": lambda cursor: cursor.number(spaced=True)}
+_GAPS = GAPS | {
+    "n": lambda cursor: cursor.number(spaced=True),
+    "code": lambda cursor: (key := cursor.step().key) == "df" or key.startswith("w") or None,
+}
 
 
 class TypedThing(NamedTuple):
