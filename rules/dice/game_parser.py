@@ -5,8 +5,8 @@ from typing import Any
 
 from rules.dice.analysis import has_dice
 from rules.dice.die import Die, Faces, Selection
-from rules.dice.limits import MAX_DICE, MAX_SIDES, TOO_MANY_DICE, TOO_MANY_SIDES
-from rules.dice.modifiers import MODIFIER, ONLY_ONE, RULES, read_modifier
+from rules.dice.limits import MAX_SIDES
+from rules.dice.modifiers import MISS_NEEDS_HIT, MODIFIER, ONLY_ONE, RULES, read_modifier
 from rules.dice.parser import Parser
 from rules.dice.reader import COMPARISON, comparison_operator
 from rules.dice.tree import BLANKS, Comparison, Expression, Handful, Number, OpenHandful, Truth
@@ -25,8 +25,7 @@ _COMES_TO_OPEN = re.compile(
 def parse_game_formula(text: str, *, d_is_table: bool = False) -> Expression:
     parser = _GameParser(text)
     parser.d_is_table = d_is_table
-    parser.require_no_repeat()
-    return parser.only(parser.test())
+    return parser.formula()
 
 
 class _GameParser(Parser):
@@ -49,39 +48,29 @@ class _GameParser(Parser):
 
     def _sized(self, count: Expression, start: int) -> Expression:
         sides = self._blank()
-        if isinstance(sides, Number) and not self.sees(_COMES_TO_OPEN):
-            typed = re.fullmatch(r"(?P<sides>.*)", str(sides.value))
-            assert typed
-            if 0 < sides.value <= MAX_SIDES:
-                return super().handful(count, typed, start)
-        return self._open(count, Die(BLANKS["sides"]), {"sides": sides}, start)
+        self.require_count(count, start)
+        if isinstance(sides, Number) and 0 < sides.value <= MAX_SIDES and not self.sees(_COMES_TO_OPEN):
+            return super().with_modifiers(count, Die(sides.value), start)
+        return self._open(count, Die(BLANKS["sides"]), {"sides": sides})
 
-    def handful(self, count: Expression, match: re.Match[str], start: int) -> Expression:
-        if not self.sees(_COMES_TO_OPEN):
-            return super().handful(count, match, start)
-        typed = match["sides"]
-        sides = 3 if typed is None else 100 if typed == "%" else int(typed.strip("()"))
-        if sides > MAX_SIDES:
-            raise self.error(TOO_MANY_SIDES, start)
-        return self._open(count, Die(sides, typed is None), {}, start)
+    def with_modifiers(self, count: Expression, plain: Die, sides_start: int) -> Expression:
+        if self.sees(_COMES_TO_OPEN):
+            return self._open(count, plain, {})
+        return super().with_modifiers(count, plain, sides_start)
 
-    def _open(self, count: Expression, die: Die, blanks: dict[str, Expression], start: int) -> Expression:
-        if has_dice(count):
-            raise self.error("The number of dice cannot be rolled. To add dice, put + between them.", start)
-        if isinstance(count, Number) and count.value > MAX_DICE:
-            raise self.error(TOO_MANY_DICE, start)
+    def _open(self, count: Expression, die: Die, blanks: dict[str, Expression]) -> Expression:
         fields: dict[str, Any] = {}
         while match := self.take(_OPEN) or self.take(_PLAIN):
             if match.re is _OPEN:
                 field, value = _open_modifier(match)
                 blanks[field] = self._blank()
             else:
-                field, value = read_modifier(self, match, 1 if die.fate else die.sides)
+                field, value = read_modifier(self, match, die)
             if field in fields:
                 raise self.error(ONLY_ONE[field], match.start())
             fields |= {field: value} | ({"rerolls_once": True} if match["rule"] == "ro" else {})
         if "miss" in fields and "hit" not in fields:
-            raise self.error("f takes away from a count of dice, so it needs a target too, as in 5d10t7f1.")
+            raise self.error(MISS_NEEDS_HIT)
         in_order = tuple((field, blanks[field]) for field in BLANKS if field in blanks)
         return OpenHandful(count, die._replace(**fields), in_order)
 

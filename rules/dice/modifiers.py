@@ -38,24 +38,25 @@ ONLY_ONE = {
     "hit": "Dice take one target, as in 5d10t7.",
     "miss": "Dice take one f, as in 5d10t7f1.",
 }
+MISS_NEEDS_HIT = "f takes away from a count of dice, so it needs a target too, as in 5d10t7f1."
 _ENDLESS = f"so it would pass the limit of {MAX_DICE:,} dice."
 
 
-def read_die(reader: Reader, sides: int, fate: bool, count: int | None) -> Die:
+def read_die(reader: Reader, plain: Die, count: int | None) -> Die:
     """`count` is the number of dice, when that is known without a scope."""
     if not MODIFIER.match(reader.text, reader.position):
-        return Die(sides, fate)
+        return plain
     fields: dict[str, Any] = {}
     places: dict[str, int] = {}
     while match := reader.take(MODIFIER):
         place = match.end() - len(match[0].lstrip())
-        field, value = read_modifier(reader, match, highest_face=1 if fate else sides)
+        field, value = read_modifier(reader, match, plain)
         if field in fields:
             raise reader.error(ONLY_ONE[field], place)
         fields[field], places[field] = value, place
         if match["rule"] == "ro":
             fields["rerolls_once"] = True
-    die = Die(sides, fate, **fields)
+    die = plain._replace(**fields)
     for field, place in places.items():
         if field in _FAULTS and (fault := _FAULTS[field](die, count)):
             raise reader.error(fault, place)
@@ -68,7 +69,7 @@ def first_fault(die: Die, count: int | None) -> str | None:
     return next(filter(None, faults), None)
 
 
-def read_modifier(reader: Reader, match: re.Match[str], highest_face: int) -> tuple[str, Faces | Selection]:
+def read_modifier(reader: Reader, match: re.Match[str], die: Die) -> tuple[str, Faces | Selection]:
     if word := match["select"] or match["select_one"]:
         count = reader.number(match, "count") if match["count"] else 1
         return "selection", Selection(keeps=word[0] == "k", highest=word[-1] in "kh", count=count)
@@ -83,7 +84,7 @@ def read_modifier(reader: Reader, match: re.Match[str], highest_face: int) -> tu
             match.start("bang"),
             [reader.typed[: match.start()] + bang + reader.typed[match.end() :] for bang in ("! ", " ")],
         )
-    return "explode", Faces("=", highest_face)
+    return "explode", Faces("=", 1 if die.fate else die.sides)
 
 
 def _reroll_fault(die: Die, count: int | None) -> str | None:
@@ -119,7 +120,7 @@ def _selection_fault(die: Die, count: int | None) -> str | None:
 
 def _miss_fault(die: Die, count: int | None) -> str | None:
     if die.hit is None:
-        return "f takes away from a count of dice, so it needs a target too, as in 5d10t7f1."
+        return MISS_NEEDS_HIT
     hits, misses = die.matching(die.hit), die.matching(die.miss)
     if max(hits.start, misses.start) < min(hits.stop, misses.stop):
         return "A face cannot both count and take one away. Keep t and f apart, as in 5d10t7f1."

@@ -41,7 +41,7 @@ _NUMBER_OR_DICE = re.compile(
 )
 _MODIFIER_WORD = re.compile(r"(?:[kdp][hl]?|r[or]?|[etf])(?![^\W\d])")
 _PER_DIE = re.compile(r"\s*(\+\+|--)")
-REPEAT = re.compile(r"\s*([0-9]+)(?:\s*#|\s+(?=[0-9]+\s*[dw]\s*[0-9%f]))")
+_REPEAT = re.compile(r"\s*([0-9]+)(?:\s*#|\s+(?=[0-9]+\s*[dw]\s*[0-9%f]))")
 _ADVANTAGE = re.compile(r"(adv|dis)(?![\w'’]|-[^\W\d]{2}|(?<=dis) adva)")
 _COMPARISON = re.compile(rf"(?!<<|>>|<>){COMPARISON}")
 _LABEL = re.compile(r"\[([^\[\]]*)\]")
@@ -57,9 +57,7 @@ ONE_ROLL = "Only one roll fits here, with no repeat. Write something like 2d6+3.
 def parse_formula(text: str) -> Expression:
     """Exactly one expression, in notation alone."""
     spend(STEPS, 40 + 8 * len(text))
-    parser = Parser(text)
-    parser.require_no_repeat()
-    return parser.only(parser.test())
+    return Parser(text).formula()
 
 
 def is_name(text: str) -> bool:
@@ -82,12 +80,11 @@ class Parser(Reader):
         self.position += found
         return found
 
-    def require_no_repeat(self) -> None:
-        if self.sees(REPEAT):
+    def formula(self) -> Expression:
+        """One expression, with no repeat before it and nothing after it."""
+        if self.sees(_REPEAT):
             raise self.error(ONE_ROLL)
-
-    def only(self, expression: Expression) -> Expression:
-        """The expression, provided that nothing follows it."""
+        expression = self.test()
         if self.peek() == ";":
             raise self.error("Only one roll fits here. Take out the second, or join them with +.")
         if self.peek():
@@ -202,21 +199,28 @@ class Parser(Reader):
         # Unlike `\w`, identifiers include the combining marks that many scripts need.
         return position < len(self.text) and f"a{self.text[position]}".isidentifier()
 
-    def handful(self, count: Expression, match: re.Match[str], start: int) -> Expression:
-        fixed_count = count.value if isinstance(count, Number) else None
-        if fixed_count is None and has_dice(count):  # The first test spares a plain count the walk.
+    def require_count(self, count: Expression, start: int) -> None:
+        if isinstance(count, Number):
+            if count.value > MAX_DICE:
+                raise self.error(TOO_MANY_DICE, start)
+        elif has_dice(count):
             raise self.error("The number of dice cannot be rolled. To add dice, put + between them.", start)
-        if fixed_count and fixed_count > MAX_DICE:
-            raise self.error(TOO_MANY_DICE, start)
+
+    def handful(self, count: Expression, match: re.Match[str], start: int) -> Expression:
+        self.require_count(count, start)
         typed = match["sides"]
         if typed in self.digit_dice:
             return self.digits(count, typed, start)
         sides = 3 if typed is None else 100 if typed == "%" else int(typed.strip("()"))
         if sides > MAX_SIDES:
             raise self.error(TOO_MANY_SIDES, match.start("sides"))
-        if sides == 0:
-            raise self.error("A die needs at least one side, as in 1d6 or 1d100.", match.start("sides"))
-        die = read_die(self, sides, typed is None, fixed_count)
+        return self.with_modifiers(count, Die(sides, typed is None), match.start("sides"))
+
+    def with_modifiers(self, count: Expression, plain: Die, sides_start: int) -> Expression:
+        if plain.sides == 0:
+            raise self.error("A die needs at least one side, as in 1d6 or 1d100.", sides_start)
+        fixed_count = count.value if isinstance(count, Number) else None
+        die = read_die(self, plain, fixed_count)
         if doubled := self.sees(_PER_DIE):
             sentence = "{signs} changes each die in some bots. Here, change the total with one sign: 4d6+8."
             sign = doubled[1][0]

@@ -320,7 +320,7 @@ def _notation(draft: Draft, said: Instruction) -> Outcomes:
         die = handful.die
         so_far = die.notation().removeprefix(Die(die.sides, die.fate).notation())
         reader = Reader(so_far + said.get("modifiers"))
-        return Handful(handful.count, read_die(reader, die.sides, die.fate, _count(handful)))
+        return Handful(handful.count, read_die(reader, Die(die.sides, die.fate), _count(handful)))
 
     return [*_changed(draft, change), *[None] * (not isinstance(draft.total, Handful))]
 
