@@ -53,6 +53,10 @@ class Die(NamedTuple):
         return range(-1, 2) if self.fate else range(1, self.sides + 1)
 
     @property
+    def highest_face(self) -> int:
+        return 1 if self.fate else self.sides
+
+    @property
     def final_faces(self) -> list[range]:
         """The runs of faces that can still be showing after rerolls."""
         faces, gone = self.faces, self.matching(self.reroll)
@@ -92,7 +96,7 @@ class Die(NamedTuple):
         text = "dF" if self.fate else f"d({sides})" if sides in DIGIT_DICE else f"d{sides}"
         if self.reroll:
             text += ("ro" if self.rerolls_once else "rr") + self.reroll.notation("=")
-        if self.explode and self.explode == Faces("=", self.faces[-1]):
+        if self.explode and self.explode == Faces("=", self.highest_face):
             text += "!"
         elif self.explode:
             text += ("e" if self.explode.operator == "=" else "!") + self.explode.notation("=")

@@ -84,7 +84,7 @@ def read_modifier(reader: Reader, match: re.Match[str], die: Die) -> tuple[str, 
             match.start("bang"),
             [reader.typed[: match.start()] + bang + reader.typed[match.end() :] for bang in ("! ", " ")],
         )
-    return "explode", Faces("=", 1 if die.fate else die.sides)
+    return "explode", Faces("=", die.highest_face)
 
 
 def _reroll_fault(die: Die, count: int | None) -> str | None:

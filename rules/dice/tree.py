@@ -227,19 +227,10 @@ class OpenHandful(Handful):
 
     def write(self, style: Style) -> str:
         count = self.count.write(style)
-        dice = self.die._replace(explode=None) if self._explodes_on_top else self.die
-        text = dice.notation()
-        if self._explodes_on_top:
-            head = dice._replace(selection=None, hit=None, miss=None).notation()
-            text = f"{head}!{text[len(head) :]}"
         pieces = {str(BLANKS[field]): f"({formula.write(style)})" for field, formula in self.blanks}
-        first, *rest = text.split("-")
+        first, *rest = self.die.notation().split("-")
         text = first + "".join(pieces[f"-{piece[0]}"] + piece[1:] for piece in rest)
         return (count if isinstance(self.count, Number) else f"({count})") + text
-
-    @property
-    def _explodes_on_top(self) -> bool:
-        return self.die.explode == Faces("=", BLANKS["sides"])
 
     def filled(self, numbers: Sequence[int]) -> Die | None:
         """With a number for each blank. None when there is no die, or none is kept."""
@@ -247,7 +238,8 @@ class OpenHandful(Handful):
         sides = given.get("sides", die.sides)
         if sides > MAX_SIDES:
             raise Refusal(TOO_MANY_SIDES)
-        die = die._replace(sides=sides, explode=Faces("=", sides) if self._explodes_on_top else die.explode)
+        explodes_on_highest = die.explode == Faces("=", BLANKS["sides"])
+        die = die._replace(sides=sides, explode=Faces("=", sides) if explodes_on_highest else die.explode)
         if die.selection and "selection" in given:
             die = die._replace(selection=replace(die.selection, count=max(given["selection"], 0)))
         if die.hit and "hit" in given:

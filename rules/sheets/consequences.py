@@ -203,7 +203,7 @@ class Run:
             return self.values.of(formula)
         result = roll(formula, self._dice, self.values)
         for each in result.handfuls:
-            total = sum(map(each.handful.die.score, (throw.face for throw in each.throws if throw.kept)))
+            total = each.handful.die.total(throw.face for throw in each.throws if throw.kept)
             self.emit(Rolled(str(each.handful), plain_dice(result._replace(handfuls=(each,))), total))
         return result.total
 

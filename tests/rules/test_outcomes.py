@@ -102,7 +102,10 @@ def test_a_large_handful_has_odds_only_within_the_budget():
 
 @pytest.mark.parametrize(
     "text",
-    ["1d(score)", "2d(6 + 2 * rank)!kh(a)", "(a)d6t(5 - b)f(c)", "4d6ro1t<=(a)", "(a)d(b)dl1", "a * (b > 0)"],
+    [
+        *["1d(score)", "2d(6 + 2 * rank)!kh(a)", "(a)d6t(5 - b)f(c)", "4d6ro1t<=(a)", "(a)d(b)dl1"],
+        *["a * (b > 0)", "1d(score)e6", "2d(score)!>5"],
+    ],
 )
 def test_a_games_formula_is_shown_as_written_and_is_not_for_players(text):
     assert str(parse_game_formula(text)) == text
