@@ -221,7 +221,7 @@ def _one_sided_lines(result: Result, other: Character, trait: str, reader: Asker
         line = _contestant_line(result, reader, f" {need(check)}".rstrip())
         return [line, f"{opponent}: difficulty {check.asked.difficulty}"]
     # Where the difficulty is part of the roll, the working would give the opponent's number away.
-    worked = filter(None, (*kind.throws.values(), *kind.rolls.values(), kind.add, kind.total))
+    worked = filter(None, (*kind.main_rolls.values(), *kind.rolls.values(), kind.add, kind.total))
     if any({"difficulty", "target"} & set(names(formula)) for formula in worked):
         return [f"{escape(check.character.name)}, {escape(_subject(check))}", opponent]
     return [_contestant_line(result, reader, ""), opponent]

@@ -266,7 +266,7 @@ def _check(kind: CheckKind) -> str:
         [f"{escape(name)} is {_text(one)}" for name, one in kind.rolls.items()],
     )
     notes += [
-        f"with {key.replace('_', ' ')}, {_text(one)}" for key, one in kind.throws.items() if key != "roll"
+        f"with {key.replace('_', ' ')}, {_text(one)}" for key, one in kind.main_rolls.items() if key != "roll"
     ]
     if "difficulty" in kind.inputs:
         usual = f", {allowed.default} unless given" if allowed.default is not None else ""

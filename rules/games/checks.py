@@ -65,7 +65,7 @@ class CheckKeys(Named, frozen=True, kw_only=True):
     steps: Steps = msgspec.field(default=(), name="do")
 
     @property
-    def throws(self) -> Mapping[str, Expression]:
+    def main_rolls(self) -> Mapping[str, Expression]:
         """`roll`, and what may take its place."""
         keys = ("roll", "no_dice", "advantage", "disadvantage")
         return {key: formula for key in keys if (formula := getattr(self, key))}
@@ -100,7 +100,7 @@ class CheckKind(CheckKeys, frozen=True, kw_only=True, dict=True):
     @cached_property
     def plain(self) -> bool:
         """The total of `roll` is all that there is to know."""
-        return not (self.judged_by or self.rolls or len(self.throws) > 1)
+        return not (self.judged_by or self.rolls or len(self.main_rolls) > 1)
 
     @cached_property
     def adds_rank_to_score(self) -> bool:
@@ -118,7 +118,7 @@ class CheckKind(CheckKeys, frozen=True, kw_only=True, dict=True):
 
     @cached_property
     def inputs(self) -> frozenset[str]:
-        formulas = (*self.throws.values(), *self.rolls.values(), self.add, self.target, *self.judged_by)
+        formulas = (*self.main_rolls.values(), *self.rolls.values(), self.add, self.target, *self.judged_by)
         return frozenset(name for formula in formulas if formula is not None for name in names(formula))
 
     @cached_property
@@ -129,6 +129,6 @@ class CheckKind(CheckKeys, frozen=True, kw_only=True, dict=True):
             [(str(step.when), step.verb, step.subject, str(step.amount)) for step in each]
             for each in (self.steps, *(one.steps for one in self.outcomes))
         ]
-        formulas = [*self.throws.values(), *self.rolls.values(), self.add, self.target, self.total]
+        formulas = [*self.main_rolls.values(), *self.rolls.values(), self.add, self.target, self.total]
         rules = list(map(str, formulas)), self.under, self.always_pass, self.always_fail, outcomes, steps
         return zlib.crc32(repr(rules).encode())

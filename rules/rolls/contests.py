@@ -123,5 +123,5 @@ def _without_ranks(check: Check) -> str:
 
 def _difficulty_counts(check: Check) -> bool:
     kind = check.kind
-    formulas = filter(None, (*kind.throws.values(), kind.add, kind.total))
+    formulas = filter(None, (*kind.main_rolls.values(), kind.add, kind.total))
     return kind.under or _needs_verdict(check) or any("difficulty" in names(one) for one in formulas)

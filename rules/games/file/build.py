@@ -285,7 +285,7 @@ def _check_kind(section: schema.Check, shared: Difficulties) -> CheckKind:
     return built_from(
         section,
         CheckKind,
-        **{key: rolled_under(dice) for key, dice in section.throws.items() if section.at_most},
+        **{key: rolled_under(dice) for key, dice in section.main_rolls.items() if section.at_most},
         target=target,
         under=bool(section.at_most),
         difficulties=_difficulties(section.difficulty, f"{place}.difficulty")

@@ -111,7 +111,7 @@ def check_spans(spans: Spans, kind: CheckKind) -> dict[str, Span]:
     seen = _dice(spans, kind, inputs)
     added = spans.plain(kind.add, f"{place}.add", inputs)
     target = spans.plain(kind.target, f"{place}.{'at_most' if kind.under else 'at_least'}", inputs)
-    early = (*kind.throws.values(), *kind.rolls.values(), kind.add, kind.total)
+    early = (*kind.main_rolls.values(), *kind.rolls.values(), kind.add, kind.total)
     if kind.difficulties.default is None and any("difficulty" in names(one) for one in early if one):
         raise Refusal(f"{place}: its roll needs a difficulty every time. Give difficulty a default.")
     help_ = (0, 0) if "modifier" in kind.inputs else inputs["modifier"]
@@ -181,14 +181,14 @@ def _dice(spans: Spans, kind: CheckKind, inputs: Inputs) -> dict[str, Span]:
                 raise Refusal('A check needs dice, as in "d20".')
             return span
 
-    natural = _union(*(rolled(key, formula) for key, formula in kind.throws.items()))
+    natural = _union(*(rolled(key, formula) for key, formula in kind.main_rolls.items()))
     with at(f"checks.{kind.key}.roll"):
         if (kind.always_pass or kind.always_fail) and _adds_names(kind.roll):
             raise Refusal("Natural results are read from roll, so keep only the dice here and use add.")
         for number in kind.always_pass + kind.always_fail:
             if not natural[0] <= number <= natural[1]:
                 raise Refusal(f"{kind.roll} never gives {number}. Correct always_pass or always_fail.")
-    each = [list(_handfuls(spans, formula, inputs)) for formula in kind.throws.values()]
+    each = [list(_handfuls(spans, formula, inputs)) for formula in kind.main_rolls.values()]
     faces = _union(*(span for dice in each for span, _ in dice))
     count = (0, max(min(sum(most for _, most in dice), MAX_DICE) for dice in each))
     named = {name: rolled(f"rolls.{name}", formula) for name, formula in kind.rolls.items()}
