@@ -48,15 +48,13 @@ class Arranging(commands.Cog):
     @handles(button="arrange-done")
     async def done(self, scene: Scene, identity: str) -> Answer:
         """The table has seen only the sheet as it was rolled."""
-        found = await finding.by_id(scene, identity)
-        scene.asker.require(Right.ALTER, found)
+        found = await finding.by_id(scene, identity, Right.ALTER)
         closed = in_place(note(f"{found} is ready.", private=True))
         return [closed, sheet_card(found, scene.asker, new=True)]
 
 
 async def _fresh(scene: Scene, identity: str) -> Character:
-    found = await finding.by_id(scene, identity)
-    scene.asker.require(Right.ALTER, found)
+    found = await finding.by_id(scene, identity, Right.ALTER)
     if not found.fresh:
         raise Refusal(f"{found} has been played, so their sheet stands. A referee can use /character edit.")
     return found

@@ -1,5 +1,7 @@
-"""A player's characters: entering, showing, naming, changing and deleting them."""
+"""A player's characters: entering, showing, naming, training, changing and deleting them."""
 
+from collections import Counter
+from collections.abc import Mapping
 from functools import partial
 
 import discord
@@ -13,7 +15,7 @@ from bot.cards.changes import change_card, told
 from bot.cards.sheet import sheet_card
 from bot.cards.system_messages import note
 from bot.cards.text import file_name
-from bot.cards.training import trained_cards
+from bot.cards.training import picks_in, trained_cards, training_card
 from bot.interactions import suggestions, uploads
 from bot.interactions.options import (
     ANY_CHARACTER,
@@ -28,7 +30,7 @@ from bot.interactions.options import (
     options,
 )
 from bot.interactions.runner import handles
-from bot.play import arrivals, finding, history, naming, search, seating, training
+from bot.play import arrivals, finding, history, naming, search, seating
 from bot.play.history import Act, Plan
 from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
@@ -39,12 +41,12 @@ from rules.errors import Refusal
 from rules.files import character_file
 from rules.files.stat_line import read_scores
 from rules.games.named import Named
-from rules.games.system import System
+from rules.games.system import Skill, System
 from rules.messages import say
 from rules.names import PARTY, clean_name, fold, listing
 from rules.sheets import advancement, creation, dealing, making
 from rules.sheets.character import Character
-from rules.sheets.effects import Rename
+from rules.sheets.effects import Rename, Train
 
 Number = app_commands.Range[int, -9999, 9999]
 
@@ -96,45 +98,22 @@ class Characters(commands.Cog):
 
     @handles(button="ask-name")
     async def ask_name(self, scene: Scene, identity: str) -> Form:
-        found = await finding.by_id(scene, identity)
-        scene.asker.require(Right.ALTER, found)
-        return cards.rename_form(found)
+        return cards.rename_form(await finding.by_id(scene, identity, Right.ALTER))
 
     @handles(writes=True, button="rename")
     async def take_name(self, scene: Scene, identity: str, *, name: str) -> Card:
-        return in_place(
-            sheet_card(
-                await _rename(scene, await finding.by_id(scene, identity), name), scene.asker, new=True
-            )
-        )
+        renamed = await _rename(scene, await finding.by_id(scene, identity), name)
+        return in_place(sheet_card(renamed, scene.asker, new=True))
 
     @character.command()
     @options(character=CHARACTER)
-    @handles(private=True)
+    @handles(writes=True, private=True)
     async def delete(self, scene: Scene, character: Text) -> Card:
         """Delete a character, after asking"""
         found = await _to_delete(scene, character)
-        if len(found) == 1:
-            scene.asker.require(Right.ALTER, found[0])
-            await seating.require_free_to_leave(scene, found[0])
-            return cards.confirm_deletion(found[0])
-        await scene.begin()
-        found = await _to_delete(scene, character)
-        names = listing(found, most=len(found))
-        ask(
-            say("Delete {count} NPCs: {names}? Undo can bring them back.", count=len(found), names=names),
-            {say("Delete"): True},
-        )
+        ask(cards.deletion_question(found), {say("Delete"): True})
         await arrivals.delete(scene, found, private=True)
-        return cards.deleted_npcs(found, scene.id)
-
-    @handles(writes=True, button="delete")
-    async def confirm_delete(self, scene: Scene, identity: str) -> Card:
-        found = await finding.by_id(scene, identity)
-        scene.asker.require(Right.ALTER, found)
-        await seating.require_free_to_leave(scene, found)
-        await arrivals.delete(scene, [found], private=True)
-        return cards.deleted_card(found)
+        return cards.deleted_card(found, scene.id)
 
     @character.command()
     @options(character=Option("A deleted character", suggestions.deleted_characters))
@@ -149,8 +128,7 @@ class Characters(commands.Cog):
 
     @handles(Right.REFEREE, writes=True, button="approve")
     async def approve(self, scene: Scene, identity: str) -> Answer:
-        before = await finding.by_id(scene, identity)
-        scene.asker.require(Right.REFEREE, before)
+        before = await finding.by_id(scene, identity, Right.REFEREE)
         if not before.pending:
             raise Refusal(f"{before} is already approved. See /party.")
         after = await history.commit_one(scene, Act("approve"), before, await seating.approved(scene, before))
@@ -186,7 +164,29 @@ class Characters(commands.Cog):
         before = await finding.character(scene, character)
         scene.asker.require(Right.ALTER, before)
         found = advancement.find_skill(before.system, skill)
-        return trained_cards(await training.spend(scene, before, {found: ranks}), scene.asker)
+        return await _train(scene, before, {found: ranks})
+
+    @handles(button="train")
+    async def ask_training(self, scene: Scene, identity: str) -> Card:
+        return training_card(await finding.by_id(scene, identity, Right.ALTER), [])
+
+    @handles(button="train-add")
+    async def add_rank(
+        self, scene: Scene, identity: str, stamp: str, draft: str, _menu: str, pick: str
+    ) -> Card:
+        found = await finding.by_id(scene, identity, Right.ALTER)
+        return in_place(training_card(found, picks_in(found, stamp, draft + pick)))
+
+    @handles(button="train-back")
+    async def take_rank_back(self, scene: Scene, identity: str, stamp: str, draft: str, pick: str) -> Card:
+        found = await finding.by_id(scene, identity, Right.ALTER)
+        return in_place(training_card(found, picks_in(found, stamp, draft.replace(pick, "", 1))))
+
+    @handles(writes=True, button="train-confirm")
+    async def confirm_training(self, scene: Scene, identity: str, stamp: str, draft: str) -> Answer:
+        found = await finding.by_id(scene, identity, Right.ALTER)
+        done = in_place(note(say("{name} is trained.", name=found), private=True))
+        return [done, *await _train(scene, found, Counter(picks_in(found, stamp, draft)))]
 
     @character.command()
     @options(character=CHARACTER)
@@ -199,8 +199,7 @@ class Characters(commands.Cog):
 
     @handles(writes=True, private=True, button="notes")
     async def take_notes(self, scene: Scene, identity: str, *, notes: str = "", portrait: str = "") -> Answer:
-        before = await finding.by_id(scene, identity)
-        scene.asker.require(Right.ALTER, before)
+        before = await finding.by_id(scene, identity, Right.ALTER)
         effects, problem = making.describe(before, notes, portrait)
         act = Act("notes", Undo.OWNER, private=True, before_play=True)
         after = await history.commit_one(scene, act, before, effects)
@@ -221,33 +220,32 @@ class Characters(commands.Cog):
     @handles(Right.MEMBER, heavy=True)
     async def import_(self, scene: Scene, file: discord.Attachment, name: Text | None = None) -> Answer:
         """Bring a character in from a file"""
-        return await _import(scene, await uploads.text_of(scene, file), name=name)
+        contents = character_file.read_character_file(await uploads.text_of(scene, file))
+        await scene.begin()
+        game, referee = await systems.get(scene.store, contents.system), scene.asker.may(Right.REFEREE)
+        imported = character_file.imported(contents, game, name, npc=referee)
+        if imported.values.exceptional:
+            (free,) = await naming.for_batch(scene, imported.name, None)
+            npcs = await arrivals.admit_npcs(scene, [replace(imported, name=free)])
+            why = "Its numbers are beyond a player's character, so it is an NPC."
+            return cards.new_npcs(npcs, scene.asker, scene.id, [why])
+        return sheet_card(await arrivals.admit(scene, imported), scene.asker, new=True)
 
 
 async def _to_delete(scene: Scene, typed: str) -> list[Character]:
     """One character, or for a referee several NPCs."""
     referee = scene.asker.may(Right.REFEREE)
-    if not referee or fold(typed) == PARTY:
-        return [await finding.character(scene, typed, own=not referee)]
-    found = await finding.targets(scene, typed)
-    if len(found) > 1:
-        if played := [one for one in found if not one.npc]:
-            raise Refusal(f"Players' characters are deleted one at a time. Leave out {listing(played)}.")
-        scene.asker.require(Right.REFEREE, *found)
+    if referee and fold(typed) != PARTY:
+        found = await finding.targets(scene, typed)
+    else:
+        found = [await finding.character(scene, typed, own=not referee)]
+    if len(found) > 1 and (played := [one for one in found if not one.npc]):
+        raise Refusal(
+            say("Players' characters are deleted one at a time. Leave out {names}.", names=listing(played))
+        )
+    scene.asker.require(Right.ALTER if len(found) == 1 else Right.REFEREE, *found)
+    await seating.require_free_to_leave(scene, found[0])
     return found
-
-
-async def _import(scene: Scene, text: str, *, name: str | None) -> Card:
-    contents = character_file.read_character_file(text)
-    await scene.begin()
-    game, referee = await systems.get(scene.store, contents.system), scene.asker.may(Right.REFEREE)
-    imported = character_file.imported(contents, game, name, npc=referee)
-    if imported.values.exceptional:
-        (free,) = await naming.for_batch(scene, imported.name, None)
-        npcs = await arrivals.admit_npcs(scene, [replace(imported, name=free)])
-        why = "Its numbers are beyond a player's character, so it is an NPC."
-        return cards.new_npcs(npcs, scene.asker, scene.id, [why])
-    return sheet_card(await arrivals.admit(scene, imported), scene.asker, new=True)
 
 
 async def _rename(scene: Scene, before: Character, name: str) -> Character:
@@ -255,6 +253,14 @@ async def _rename(scene: Scene, before: Character, name: str) -> Character:
     await naming.claim(scene, before, name := clean_name(name))
     effects = [Rename(name), *await naming.after_renaming(scene, before)]
     return await history.commit_one(scene, Act("rename", Undo.OWNER, private=True), before, effects)
+
+
+async def _train(scene: Scene, character: Character, ranks: Mapping[Skill, int]) -> list[Card]:
+    """Only a referee undoes it, or a player could move their ranks before each check."""
+    plan = Plan(character, [Train(skill.key, number) for skill, number in ranks.items()])
+    # Where there are choices, training is part of making a character.
+    act = Act("train", Undo.REFEREE, private=True, before_play=bool(character.system.creation.choices))
+    return trained_cards(await history.commit(scene, act, [plan]), scene.asker)
 
 
 async def _restore(scene: Scene, identity: int) -> Answer:

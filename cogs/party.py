@@ -33,8 +33,7 @@ class Party(commands.Cog):
     @handles(writes=True, button="away")
     async def mark(self, scene: Scene, page: str, choice: str) -> Card:
         identity, wish = choice.split()
-        found = await finding.by_id(scene, identity)
-        scene.asker.require(Right.RUN, found)
+        found = await finding.by_id(scene, identity, Right.RUN)
         if wish == "away":
             await seating.require_free_to_leave(scene, found)
         if found.away != (wish == "away"):

@@ -15,7 +15,6 @@ from cogs.secret_rolls import keep_secret
 from rules.doubts import ask
 from rules.errors import Refusal
 from rules.lists.drawing import references
-from rules.lists.random_list import RandomList
 from rules.lists.reading import read_list
 from rules.messages import say
 from rules.names import clean_label, fold
@@ -38,14 +37,14 @@ class RandomLists(commands.Cog):
         """Referee: save a random table"""
         if entries is None:
             return cards.list_form(_name(name), await random_lists.own(scene, name))
-        return await _save(scene, await _read(scene, name, entries))
+        return await _save(scene, name, entries)
 
     @handles(Right.REFEREE, private=True, heavy=True, button="list-save")
     async def take_form(
         self, scene: Scene, *, name: str, entries: str, entries_2: str = "", entries_3: str = ""
     ) -> Card:
         pasted = "\n".join(filter(None, [entries, entries_2, entries_3]))
-        return await _save(scene, await _read(scene, name, pasted))
+        return await _save(scene, name, pasted)
 
     @lists.command()
     @options(name=Option("Referee: a list to read whole", suggestions.lists))
@@ -92,11 +91,8 @@ def _name(typed: str) -> str:
     return name
 
 
-async def _read(scene: Scene, name: str, entries: str) -> RandomList:
-    return await scene.services.off_loop(lambda: read_list(_name(name), entries))
-
-
-async def _save(scene: Scene, one: RandomList) -> Card:
+async def _save(scene: Scene, name: str, entries: str) -> Card:
+    one = await scene.services.off_loop(lambda: read_list(_name(name), entries))
     await scene.begin()
     replaced, known = await random_lists.save(scene, one), await random_lists.names(scene)
     unknown = [name for name in references(one) if fold(name) not in known]

@@ -54,8 +54,7 @@ class Rolls(commands.Cog):
 
     @handles(writes=True, button="reroll")
     async def reroll(self, scene: Scene, identity: str, rerolls: str) -> Card:
-        found = await finding.by_id(scene, identity)
-        scene.asker.require(Right.ALTER, found)
+        found = await finding.by_id(scene, identity, Right.ALTER)
         if found.origin.rerolls == int(rerolls):  # Otherwise it is a double tap, or an old card.
             found = await arrivals.reroll(scene, found)
         return in_place(sheet_card(found, scene.asker, new=True))

@@ -39,7 +39,18 @@ class Rosters(commands.Cog):
     @handles(Right.REFEREE, private=True, heavy=True)
     async def import_(self, scene: Scene, file: discord.Attachment, system: Text | None = None) -> Answer:
         """Referee: add characters from a CSV file; rows without a player become NPCs"""
-        return await _import(scene, await uploads.text_of(scene, file), system=system)
+        text = await uploads.text_of(scene, file)
+        versions = scene.store.settings.systems
+        listed, default = await systems.listed(scene.store), await finding.system(scene, system)
+        named = await scene.services.off_loop(lambda: games_named(text, listed))
+        keys = dict.fromkeys([*await systems.played_keys(scene.store), *(one.key for one in named)])
+        games = [await systems.get(scene.store, key) for key in keys]
+        roster = await scene.services.off_loop(lambda: read_roster(text, games, default, scene.dice, listed))
+        await scene.begin()
+        if scene.store.settings.systems != versions:
+            raise Refusal("This server's games changed while I read the file. Send it again.")
+        scene.asker.require(Right.REFEREE)
+        return imported_roster(roster, await rosters.admit(scene, roster), scene.id)
 
 
 async def _export(scene: Scene, after: int) -> Card:
@@ -53,20 +64,6 @@ async def _export(scene: Scene, after: int) -> Card:
     return exported_roster(
         data, count, later=bool(after), more_after=found[count - 1].id if count < len(found) else None
     )
-
-
-async def _import(scene: Scene, text: str, *, system: str | None) -> Card:
-    versions = scene.store.settings.systems
-    shelf, default = await systems.listed(scene.store), await finding.system(scene, system)
-    named = await scene.services.off_loop(lambda: games_named(text, shelf))
-    keys = dict.fromkeys([*await systems.played_keys(scene.store), *(one.key for one in named)])
-    games = [await systems.get(scene.store, key) for key in keys]
-    roster = await scene.services.off_loop(lambda: read_roster(text, games, default, scene.dice, shelf))
-    await scene.begin()
-    if scene.store.settings.systems != versions:
-        raise Refusal("This server's games changed while I read the file. Send it again.")
-    scene.asker.require(Right.REFEREE)
-    return imported_roster(roster, await rosters.admit(scene, roster), scene.id)
 
 
 async def setup(bot: commands.Bot) -> None:

@@ -6,7 +6,7 @@ from discord.ext import commands
 
 from bot.cards import log
 from bot.cards.card import Card, in_place, private
-from bot.cards.sheet import section_card, sheet_card, stash_card
+from bot.cards.sheet import section_card, sheet_card
 from bot.interactions.options import ANY_CHARACTER, Text, options
 from bot.interactions.runner import handles
 from bot.play import finding, holders
@@ -25,18 +25,15 @@ class Sheets(commands.Cog):
         """Show a character's sheet"""
         found = await holders.holder(scene, character)
         scene.asker.require(Right.READ, found)
-        return sheet_card(found, scene.asker) if isinstance(found, Character) else stash_card(found, 0)
+        return (
+            sheet_card(found, scene.asker) if isinstance(found, Character) else section_card(found, "gear", 0)
+        )
 
     @handles(button="sheet-part")
     async def unfold(self, scene: Scene, identity: str, section: str, page: str) -> Card:
         found = await holders.by_id(scene, identity)
         scene.asker.require(Right.READ, found)
-        number = 0 if page == "open" else int(page)
-        card = (
-            section_card(found, section, number)
-            if isinstance(found, Character)
-            else stash_card(found, number)
-        )
+        card = section_card(found, section, 0 if page == "open" else int(page))
         return card if page == "open" else in_place(card)
 
     @handles(private=True)

@@ -9,7 +9,7 @@ from discord.ext import commands
 from bot.cards.card import Card
 from bot.cards.characters import seated
 from bot.cards.server import table_card
-from bot.cards.system_messages import confirmation, note
+from bot.cards.system_messages import note
 from bot.interactions import suggestions
 from bot.interactions.options import OWN_CHARACTER, SYSTEM, Option, Text, options
 from bot.interactions.runner import handles
@@ -20,7 +20,9 @@ from bot.play.scene import Scene, Services
 from bot.rights import Right
 from bot.store import characters, fights, people
 from bot.store.servers import TableSettings
+from rules.doubts import ask
 from rules.errors import Refusal
+from rules.messages import say
 from rules.sheets.character import Character
 from rules.sheets.making import placing
 
@@ -84,11 +86,15 @@ class Tables(commands.Cog):
     @handles(Right.REFEREE, writes=True)
     async def close(self, scene: Scene, table: Text | None = None) -> Card:
         """Referee: close this channel's table; its characters are kept"""
-        return await _close(scene, _table(scene) if table is None else _named_table(scene, table), sure=False)
-
-    @handles(Right.REFEREE, writes=True, button="close")
-    async def confirm_closing(self, scene: Scene, table: str) -> Card:
-        return await _close(scene, _named_table(scene, table), sure=True)
+        closing = _table(scene) if table is None else _named_table(scene, table)
+        scene.asker.require_refereeing(closing)
+        if fighting := await tables.fights_at(scene, closing):
+            ask(say("A fight is on at this table. Close the table, and end the fight?"), {say("Close"): True})
+        await tables.clear(scene, closing)
+        await history.note(scene, Act("close"))
+        news = say("The table is closed, and its fight is over.") if fighting else say("The table is closed.")
+        kept = say("Players keep their characters, and the server's referees its NPCs.")
+        return note(f"{news} {kept}")
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
@@ -114,19 +120,6 @@ def _named_table(scene: Scene, typed: str) -> int:
     return int(digits[0])
 
 
-async def _close(scene: Scene, table: int, *, sure: bool) -> Card:
-    scene.asker.require_refereeing(table)
-    fighting = any(table in (place, one.table) for place, one in (await fights.every(scene.store)).items())
-    if fighting and not sure:
-        return confirmation(
-            "A fight is on at this table. Close the table, and end the fight?", "Close", "close", table
-        )
-    await tables.clear(scene, table)
-    await history.note(scene, Act("close"))
-    news = "The table is closed, and its fight is over." if fighting else "The table is closed."
-    return note(f"{news} Players keep their characters, and the server's referees its NPCs.")
-
-
 async def _join(scene: Scene, typed: str | None) -> Card:
     _table(scene)
     if typed is not None:
@@ -134,17 +127,13 @@ async def _join(scene: Scene, typed: str | None) -> Card:
     else:
         chosen = await scene.own_character() or await characters.playing(scene.store, scene.user, None)
     if chosen is None:
-        living = [
-            one
-            for one in await characters.of_player(scene.store, scene.user)
-            if not (one.dead or one.pending)
-        ]
+        own = await characters.of_player(scene.store, scene.user)
+        living = [one for one in own if not (one.dead or one.pending)]
         if len(living) != 1:
             raise Refusal("You have no active character. Name one, or make one here with /roll character.")
         (chosen,) = living
-    return seated(
-        f"{chosen} joins the table.", chosen, await seating.move(scene, "join", chosen, activate=False)
-    )
+    moved = await seating.move(scene, "join", chosen, activate=False)
+    return seated(say("{name} joins the table.", name=chosen), chosen, moved)
 
 
 async def setup(bot: SharedClient) -> None:

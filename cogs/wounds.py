@@ -47,9 +47,8 @@ class Wounds(commands.Cog):
         reason: Text | None = None,
     ) -> Answer:
         """Referee: give points back to characters"""
-        return await _wound(
-            scene, "heal", await finding.targets(scene, target, dead=False), amount, pool, reason
-        )
+        living = await finding.targets(scene, target, dead=False)
+        return await _wound(scene, "heal", living, amount, pool, reason)
 
     @handles(private=True)
     async def damage_member(self, scene: Scene, member: discord.User) -> Form:
@@ -59,9 +58,7 @@ class Wounds(commands.Cog):
 
     @handles(button="ask-wound")
     async def ask_wound(self, scene: Scene, action: str, identity: str) -> Form:
-        found = await finding.by_id(scene, identity)
-        scene.asker.require(Right.WOUND, found)
-        return wound_form(action, [found])
+        return wound_form(action, [await finding.by_id(scene, identity, Right.WOUND)])
 
     @handles(writes=True, button="wound")
     async def take_form(

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from bot.cards.text import clip, dotted, escape
 from bot.rights import EVERYONE, Asker, Guarded, Right
 from bot.store.listing import PAGE
+from rules.messages import say
 
 LONGEST_BODY = 4000
 MOST_CHOICES = 25  # In a menu.
@@ -94,6 +95,10 @@ class Form(Struct, frozen=True):
 Answer = Card | Sequence[Card] | Form
 
 
+def undo_button(interaction: int) -> Button:
+    return Button(say("Undo"), "undo", (interaction,))
+
+
 def news(cards: Sequence[Card]) -> Card:
     """The card that holds an answer's result. A redrawn card is not it, if anything follows."""
     return next((card for card in cards if not card.replaces), cards[0])
@@ -174,3 +179,9 @@ def paged(
     return Page(
         number, groups[number], slice(starts[number], starts[number] + len(groups[number])), footer, buttons
     )
+
+
+def list_card(heading: str, lines: Sequence[str], page: int, action: str, *arguments: int | str) -> Card:
+    """One page of a private list."""
+    shown = paged(lines, page, action, *arguments)
+    return Card(heading, shown.lines, footer=shown.footer, controls=shown.buttons, private=True)

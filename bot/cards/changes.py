@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from bot.cards.card import Button, Card, Field, Form, Tone, private, with_aside
+from bot.cards.card import Card, Field, Form, Tone, private, undo_button, with_aside
 from bot.cards.facts import each_in_words
 from bot.cards.roll_text import working
 from bot.cards.status import bar
@@ -65,7 +65,7 @@ def change_card(
         say(heading, who=who([names[change.after.id] for change in changes]), **values),
         [*lines, *notes],
         tone,
-        controls=[Button(say("Undo"), "undo", (undo,))] if undo else (),
+        controls=[undo_button(undo)] if undo else (),
     )
 
 
@@ -113,10 +113,8 @@ def amount_text(amount: Amount) -> str:
 
 
 def quiet_round(undo: int) -> Card:
-    controls = [Button(say("Undo"), "undo", (undo,))]
-    return Card(
-        "", [say("A round passes, and no condition has any effect.")], controls=controls, private=True
-    )
+    lines = [say("A round passes, and no condition has any effect.")]
+    return Card("", lines, controls=[undo_button(undo)], private=True)
 
 
 def wound_form(action: str, candidates: Sequence[Character]) -> Form:

@@ -10,18 +10,20 @@ from bot.cards.card import (
     Form,
     Menu,
     batches,
+    list_card,
     page_controls,
-    paged,
     private,
+    undo_button,
 )
 from bot.cards.sheet import sheet_card
 from bot.cards.status import status_line
-from bot.cards.system_messages import confirmation, note, refusal
-from bot.cards.text import bold, clip, dotted, escape, plural
+from bot.cards.system_messages import note, refusal
+from bot.cards.text import bold, clip, dotted, escape
 from bot.cards.things import counted
 from bot.rights import EVERYONE, Asker
 from bot.store.listing import MOST_LISTED, PAGE, Listing
 from rules.errors import Refusal
+from rules.messages import say, say_counted
 from rules.names import listing
 from rules.sheets.character import Character
 from rules.sheets.sheet import LONGEST_ADDRESS, LONGEST_NOTES
@@ -32,21 +34,17 @@ _LONGEST_LINE = (LONGEST_BODY - _STASH_LINE) // PAGE - 2
 
 
 def notes_form(character: Character) -> Form:
-    sheet, readers = character.sheet, "for referees only" if character.npc else "which everyone can read"
+    sheet, address = character.sheet, say("A portrait's address")
+    label = (
+        say("Description, for referees only")
+        if character.npc
+        else say("Description, which everyone can read")
+    )
     fields = [
-        Field(
-            "notes", f"Description, {readers}", required=False, longest=LONGEST_NOTES, value=sheet.description
-        ),
-        Field(
-            "portrait",
-            "A portrait's address",
-            "https://",
-            False,
-            longest=LONGEST_ADDRESS,
-            value=sheet.portrait,
-        ),
+        Field("notes", label, required=False, longest=LONGEST_NOTES, value=sheet.description),
+        Field("portrait", address, "https://", required=False, longest=LONGEST_ADDRESS, value=sheet.portrait),
     ]
-    return Form(f"Notes on {character}", "notes", (character.id,), fields)
+    return Form(say("Notes on {name}", name=character), "notes", (character.id,), fields)
 
 
 def notes_saved(character: Character, reader: Asker, problem: Refusal | None) -> list[Card]:
@@ -74,19 +72,18 @@ def restored_cards(before: Character, after: Character, reader: Asker) -> list[C
     return [sheet_card(after, reader), *([note(news, private=True)] if after.name != before.name else [])]
 
 
-def confirm_deletion(character: Character) -> Card:
-    question = f"Delete {character}? /character restore can bring them back."
-    return confirmation(question, "Delete", "delete", character.id)
+def deletion_question(leaving: Sequence[Character]) -> str:
+    return say_counted(
+        "Delete {names}? /character restore can bring them back.",
+        "Delete {count} NPCs: {names}? Undo can bring them back.",
+        len(leaving),
+        names=listing(leaving, most=len(leaving)),
+    )
 
 
-def deleted_npcs(npcs: Sequence[Character], undo: int) -> Card:
-    lines, controls = [f"Deleted {escape(listing(npcs))}."], [Button("Undo", "undo", (undo,))]
-    return Card("", lines, controls=controls, private=True, replaces=True)
-
-
-def deleted_card(character: Character) -> Card:
-    controls = [Button("Restore", "restore", (character.id,))]
-    return Card("", [f"Deleted {bold(character.name)}."], controls=controls, private=True, replaces=True)
+def deleted_card(gone: Sequence[Character], undo: int) -> Card:
+    back = Button(say("Restore"), "restore", (gone[0].id,)) if len(gone) == 1 else undo_button(undo)
+    return Card("", [say("Deleted {names}.", names=bold(listing(gone)))], controls=[back], private=True)
 
 
 def seated(news: str, before: Character, after: Character) -> Card:
@@ -106,8 +103,8 @@ def own_list(characters: Sequence[Character], page: int) -> Card:
         )
         for one in characters
     ]
-    shown = paged(lines or ["None yet. Make one with /roll character."], page, "characters")
-    return Card("Your characters", shown.lines, footer=shown.footer, controls=shown.buttons, private=True)
+    lines = lines or [say("None yet. Make one with /roll character.")]
+    return list_card(say("Your characters"), lines, page, "characters")
 
 
 def npc_list(npcs: Listing, reader: Asker) -> Card:
@@ -120,20 +117,14 @@ def npc_list(npcs: Listing, reader: Asker) -> Card:
         for npc in npcs.characters
     ]
     footer, buttons = _turning(npcs, "npcs")
-    return Card(
-        "NPCs",
-        lines or ["None yet. Make some with /npc create."],
-        footer=footer,
-        controls=buttons,
-        private=True,
-    )
+    lines = lines or [say("None yet. Make some with /npc create.")]
+    return Card(say("NPCs"), lines, footer=footer, controls=buttons, private=True)
 
 
 def _turning(shown: Listing, action: str) -> tuple[str, list[Button]]:
     footer, buttons = page_controls(shown.page, shown.pages, action)
-    return dotted(
-        footer, f"Only {MOST_LISTED:,} are listed; a table lists its own" if shown.cut else ""
-    ), buttons
+    cut = say("Only {most:,} are listed; a table lists its own", most=MOST_LISTED) if shown.cut else ""
+    return dotted(footer, cut), buttons
 
 
 def new_npcs(npcs: Sequence[Character], reader: Asker, undo: int, notes: Sequence[str] = ()) -> Card:
@@ -143,8 +134,8 @@ def new_npcs(npcs: Sequence[Character], reader: Asker, undo: int, notes: Sequenc
         shown.append(f"*and {len(lines) - len(shown)} more*")
     lines = [*shown, *notes]
     footer = "Players learn of an NPC when you first use it in public."
-    controls = [Button("Undo", "undo", (undo,))]
-    return Card(f"Made {plural(len(npcs), 'NPC')}", lines, footer=footer, controls=controls, private=True)
+    heading = say_counted("Made {count} NPC", "Made {count} NPCs", len(npcs))
+    return Card(heading, lines, footer=footer, controls=[undo_button(undo)], private=True)
 
 
 def party_card(party: Listing, stash: Table, token: int) -> Card:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.cards.card import Button, Card, File
+from bot.cards.card import Button, Card, File, undo_button
 from bot.cards.text import escape, plural
 from rules.files.roster import Roster
 from rules.names import listing, quoted
@@ -37,4 +37,4 @@ def imported_roster(roster: Roster, admitted: dict[int, Character], undo: int) -
     }
     lines = [f"{counts}: {escape(listing(admitted.values()))}."]
     lines += [sentence.format(escape(listing(things))) for sentence, things in remarks.items() if things]
-    return Card("Imported the roster", lines, controls=[Button("Undo", "undo", (undo,))], private=True)
+    return Card("Imported the roster", lines, controls=[undo_button(undo)], private=True)

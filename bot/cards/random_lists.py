@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.cards.card import Button, Card, Field, File, Form, batches, paged
+from bot.cards.card import Card, Field, File, Form, batches, list_card, undo_button
 from bot.cards.text import bold, clip, dotted, escape, file_name
 from rules.lists.drawing import DEEPEST, Draw
 from rules.lists.random_list import LONGEST_ENTRY, MOST_ENTRIES, RandomList, written
@@ -46,18 +46,14 @@ def saved_card(one: RandomList, unknown: Sequence[str], *, replaced: bool, undo:
         say("Replaced {list}", list=one) if replaced else say("Saved {list}", list=one),
         lines,
         footer=say("Anyone here can roll on it with /draw {list}", list=one),
-        controls=[Button("Undo", "undo", (undo,))],
+        controls=[undo_button(undo)],
         private=True,
     )
 
 
 def deleted_card(name: str, undo: int) -> Card:
-    return Card(
-        "",
-        [say("Deleted the list {name}.", name=bold(name))],
-        controls=[Button("Undo", "undo", (undo,))],
-        private=True,
-    )
+    lines = [say("Deleted the list {name}.", name=bold(name))]
+    return Card("", lines, controls=[undo_button(undo)], private=True)
 
 
 def whole_card(one: RandomList) -> Card:
@@ -75,10 +71,8 @@ def whole_card(one: RandomList) -> Card:
 
 
 def names_card(names: Sequence[str], page: int) -> Card:
-    shown = paged(
-        list(map(escape, names)) or [say("None yet. A referee makes one with /list save.")], page, "lists"
-    )
-    return Card("Lists", shown.lines, footer=shown.footer, controls=shown.buttons, private=True)
+    lines = list(map(escape, names)) or [say("None yet. A referee makes one with /list save.")]
+    return list_card(say("Lists"), lines, page, "lists")
 
 
 def draw_card(drawer: str, one: RandomList, drawn: Draw) -> Card:

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from msgspec.structs import replace
 
 from bot.cards.attacks import attack_card
-from bot.cards.card import Button, Card, Tone, in_place, paged, with_aside
+from bot.cards.card import Button, Card, Tone, in_place, list_card, with_aside
 from bot.cards.checks import call_card, contest_card, own_check_card
 from bot.cards.message import LONGEST_ID, control_id
 from bot.cards.random_lists import draw_card
@@ -131,7 +131,5 @@ def _one_of(count: int, roller: str) -> str:
 
 def macro_list(macros: Mapping[str, str], page: int) -> Card:
     lines = [dotted(bold(name), escape(expression)) for name, expression in macros.items()]
-    shown = paged(
-        lines or ["None yet. Try /macro save with name pistol and expression 2d6+1."], page, "macros"
-    )
-    return Card("Your saved rolls", shown.lines, footer=shown.footer, controls=shown.buttons, private=True)
+    lines = lines or [say("None yet. Try /macro save with name pistol and expression 2d6+1.")]
+    return list_card(say("Your saved rolls"), lines, page, "macros")

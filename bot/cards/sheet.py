@@ -4,7 +4,9 @@ import itertools
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from bot.cards.card import MOST_CHOICES, Button, Card, Menu, paged
+from msgspec.structs import replace
+
+from bot.cards.card import MOST_CHOICES, Button, Card, Menu, list_card
 from bot.cards.status import bar, condition_text, fits_their_state, points
 from bot.cards.text import bold, clip, dotted, escape, faces, mention, plural, signed
 from bot.cards.things import counter_text, item_text, load_text
@@ -90,18 +92,16 @@ def _unearned_text(one: Unearned, character: Character) -> str:
     return say("{name}: {number} in place of {reached}", name=name, number=one.number, reached=one.reached)
 
 
-def section_card(character: Character, key: str, page: int) -> Card:
-    section = _SECTIONS.get(key) or _Section("Dice", _all_dice)
-    shown = paged(section.lines(character) or ["Nothing."], page, "sheet-part", character.id, key)
-    heading = f"{character} · {section.title}"
-    footer = dotted(load_text(character) if key == "gear" else "", shown.footer)
-    return Card(heading, shown.lines, footer=footer, controls=shown.buttons, private=True)
-
-
-def stash_card(table: Subject, page: int) -> Card:
-    lines = [item_text(item, table.system, wearable=False) for item in table.sheet.gear]
-    shown = paged(lines or ["Nothing."], page, "sheet-part", table.id, "gear")
-    return Card(table.name, shown.lines, footer=shown.footer, controls=shown.buttons, private=True)
+def section_card(subject: Subject, key: str, page: int) -> Card:
+    """A table's only section is its stash."""
+    if isinstance(subject, Character):
+        section = _SECTIONS.get(key) or _Section("Dice", _all_dice)
+        heading, lines = dotted(subject.name, section.title), section.lines(subject)
+    else:
+        heading = subject.name
+        lines = [item_text(item, subject.system, wearable=False) for item in subject.sheet.gear]
+    card = list_card(heading, lines or [say("Nothing.")], page, "sheet-part", subject.id, key)
+    return replace(card, footer=dotted(load_text(subject) if key == "gear" else "", card.footer))
 
 
 def _heading(character: Character, key: str) -> str:

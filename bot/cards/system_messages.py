@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.cards.card import Button, Card, File, Tone
+from bot.cards.card import Card, File, Tone
 from bot.cards.roll_text import pointer
 from bot.cards.text import escape
 from rules.allowance import OverLimit
@@ -19,11 +19,6 @@ _MOST_LINES = 12
 
 def note(text: str, *, private: bool = False, file: File | None = None) -> Card:
     return Card("", [escape(text)], private=private, file=file)
-
-
-def confirmation(question: str, verb: str, action: str, *arguments: int | str) -> Card:
-    controls = [Button(verb, action, arguments, danger=True), Button("Keep", "dismiss")]
-    return Card("", [escape(question)], Tone.NOTICE, controls=controls, private=True)
 
 
 def problem(*lines: str, file: File | None = None) -> Card:

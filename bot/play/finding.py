@@ -85,10 +85,13 @@ async def all_named(scene: Scene, words: Sequence[str]) -> list[Character]:
     return list(found.values())[:MOST_TARGETS]
 
 
-async def by_id(scene: Scene, identity: int | str) -> Character:
+async def by_id(scene: Scene, identity: int | str, right: Right | None = None) -> Character:
+    """The one that a button names. Refuses unless the asker has the `right` over them."""
     found = await characters.get(scene.store, int(identity))
     if found is None or found.deleted or not scene.asker.knows_of(found):
         raise Refusal("That character has been deleted, or is not here. See /party, or /character restore.")
+    if right:
+        scene.asker.require(right, found)
     return found
 
 

@@ -8,13 +8,19 @@ from bot.store import characters, fights
 from rules.sheets.making import placing
 
 
+async def fights_at(scene: Scene, channel: int) -> list[int]:
+    """The channels of the fights that are in this one, or at its table."""
+    return [
+        place for place, one in (await fights.every(scene.store)).items() if channel in (place, one.table)
+    ]
+
+
 async def clear(scene: Scene, channel: int) -> None:
     """Ends the fights in the channel or at its table, and closes the table. Every character is kept."""
     store = scene.store
-    for place, fight in (await fights.every(store)).items():
-        if channel in (place, fight.table):
-            await fights.end(store, place)
-            scene.trail.fights.add(place)
+    for place in await fights_at(scene, channel):
+        await fights.end(store, place)
+        scene.trail.fights.add(place)
     if channel in store.settings.tables:
         # Its NPCs pass to the server's referees, whose players have not met them.
         plans = [

@@ -123,7 +123,7 @@ async def test_switching_and_renaming(table, vlobb):
 async def test_deleting_asks_first_and_can_be_taken_back(table, vlobb):
     await table.referee("damage", target="Vlobb", amount="3")
     (await table.players[1]("character delete", character="Vlobb")).refuses("Only Vlobb's")
-    await vlobb.press(await vlobb("character delete", character="Vlobb"), "Keep")
+    await vlobb.press(await vlobb("character delete", character="Vlobb"), "Cancel")
     assert "13/16" in await vlobb("sheet")
     deleted = await vlobb.press(await vlobb("character delete", character="Vlobb"), "Delete")
     (await vlobb("sheet")).refuses("no character yet")

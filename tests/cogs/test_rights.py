@@ -94,7 +94,9 @@ async def test_a_former_referees_private_cards_stop_working(table, pair):
     await table.referee("referee add", who=former.member)
     await former("npc create", name="Raider", scores=VLOBB, count=50)
     await pair[1].create("Cedar")
-    unused = await former("character delete", character="Raider 1")
+    await former("npc create", name="Zed the Raider", scores=VLOBB)
+    unused = await former("character delete", character="Zed")  # A refusal may repeat what they typed.
+    assert "Delete Zed the Raider?" in unused
     npcs, asked = await former("npc list"), await former("character delete", character="Birch")
     deleted = await former.press(await former("character delete", character="Cedar"), "Delete")
     await table.referee("referee remove", who=former.member)
