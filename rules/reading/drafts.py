@@ -1,6 +1,7 @@
 """A roll while its words are being read, and what each instruction makes of it."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from rules.dice.analysis import NEEDS_A_D20, has_dice, mapped, names, walk, with_advantage
@@ -32,9 +33,12 @@ class Draft(NamedTuple):
         return cls(expression, times)
 
     @property
+    def expression(self) -> Expression:
+        return Comparison(self.total, self.operator, self.target) if self.target else self.total
+
+    @property
     def rolls(self) -> tuple[Repeat, ...]:
-        test = self.target and Comparison(self.total, self.operator, self.target)
-        return (*self.earlier, Repeat(test or self.total, self.times))
+        return (*self.earlier, Repeat(self.expression, self.times))
 
     @property
     def handfuls(self) -> list[Handful]:
@@ -51,10 +55,6 @@ class Draft(NamedTuple):
     def low_may_be_good(self) -> bool:
         return self.operator.startswith("<") or (self.has_die(100) and not self.operator)
 
-    @property
-    def has_several_dice(self) -> bool:
-        return any(_count(handful) != 1 for handful in self.handfuls)
-
     def has_die(self, *sides: int) -> bool:
         return any(handful.die.sides in sides for handful in self.handfuls)
 
@@ -66,14 +66,11 @@ class Draft(NamedTuple):
 
 
 Outcomes = Sequence[Draft | None]
-
-
-def follow(draft: Draft, said: Instruction) -> Outcomes:
-    return MEANINGS[said.meaning](draft, said)
+Change = Callable[[Handful], Handful]
 
 
 def _operand(said: Instruction) -> Expression:
-    given = (said.get(gap) for gap in ("value", "factor", "sum", "name", "known", "ability"))
+    given = (said.get(gap) for gap in ("product", "one_factor", "whole_sum", "ability"))
     return next(filter(None, given), Number(said.get("n", said.get("signed", said.get("digits")))))
 
 
@@ -83,8 +80,6 @@ def _operand(said: Instruction) -> Expression:
 def _add(draft: Draft, said: Instruction) -> Outcomes:
     symbol, operand = "-" if said.has("minus", "penalty") else "+", _operand(said)
     added = draft.joined(symbol, operand)
-    if said.has("loose_dash") and said.has("known"):  # As in `d20+5 - perception`.
-        return [added, None]
     if said.has("bonus"):
         return [added]
     if draft.target:
@@ -137,7 +132,7 @@ def _repeat_or_multiply(draft: Draft, said: Instruction) -> Outcomes:
     repeated, multiplied = draft._replace(times=number), draft.joined("*", number)
     if said.has("count_first"):
         return [repeated] if draft.has_die(20) else [repeated, multiplied]
-    may_explode = any(one.die.sides == number for one in draft.handfuls) and draft.has_several_dice
+    may_explode = any(one.die.sides == number and _count(one) != 1 for one in draft.handfuls)
     is_round = number % 5 == 0 and not (may_explode or draft.target or draft.has_die(20))
     return [multiplied] if is_round or isinstance(draft.total, Number) else [repeated, multiplied]
 
@@ -148,21 +143,18 @@ def _repeat(draft: Draft, said: Instruction) -> Outcomes:
     return [repeated, None] if may_be_counted else [repeated]
 
 
-def _halve(draft: Draft, said: Instruction) -> Outcomes:
-    is_halved = isinstance(draft.total, Chain) and draft.total.rest[-1] == ("/", Number(2))
-    return [draft if is_halved else draft.joined("/", 2)]
-
-
-def _double(draft: Draft, said: Instruction) -> Outcomes:
-    factor = 3 if said.has("triple") else 2
-    if isinstance(draft.total, Chain) and draft.total.rest[-1] == ("*", Number(factor)):
+def _scale(draft: Draft, said: Instruction) -> Outcomes:
+    symbol, factor = "/" if said.has("half", "halved") else "*", 3 if said.has("triple") else 2
+    if isinstance(draft.total, Chain) and draft.total.rest[-1] == (symbol, Number(factor)):
         return [draft]
     if said.has("critical") and draft.has_die(*_OWN_ROLL):
         return []
-    more = draft
-    for handful in [] if said.has("whole") or draft.advantages else draft.handfuls:
-        more = more.with_handful(handful, Handful(Number(_count(handful) * factor), handful.die))
-    return [draft.joined("*", factor), *[more] * (more != draft and all(map(_count, draft.handfuls)))]
+    if symbol == "/" or said.has("whole") or draft.advantages or not draft.handfuls:
+        return [draft.joined(symbol, factor)]
+    more_dice = _changed(
+        draft, lambda one: Handful(Number(_count(one) * factor), one.die) if _count(one) else one
+    )
+    return [draft.joined("*", factor), more_dice[0]]
 
 
 def _round(draft: Draft, said: Instruction) -> Outcomes:
@@ -230,84 +222,64 @@ def _with_extra_dice(draft: Draft, highest: bool, extra: int) -> Outcomes:
 def _select(draft: Draft, said: Instruction) -> Outcomes:
     keeps, number, pool = not said.has("drop"), said.get("n", 1), said.get("pool")
     highest = said.has("highest", "high", "high_letter") or (keeps and not said.has("lowest", "low"))
-    chosen = Selection(keeps, highest, number)
-    if not (draft.has_several_dice or chooses_among_dice(said)):
+    chosen, counts = Selection(keeps, highest, number), [_count(handful) for handful in draft.handfuls]
+    is_outright = said.has("keep", "drop") and said.has(
+        "highest", "lowest", "higher", "lower", "best", "worst"
+    )
+    if set(counts) <= {1} and not (said.last and (is_outright or pool)):  # As in `d20 best shot`.
         return []
     if len(said.all("n")) > 1:
         return _unclear(draft, said)
     if number == 1 and [node.word == "adv" for node in draft.advantages] == [chosen.favours_high]:
         return [draft]
-    counts = [_count(handful) for handful in draft.handfuls]
     if len(counts) == 1 and (counts != [pool] if pool else counts == [1]):
         # `d20 twice, keep highest` and `d20 best of 3` speak of dice that were not written.
         larger = Handful(Number(pool or max(draft.times, number + 1)), draft.handfuls[0].die)
-        return [*_selected(draft.with_handful(draft.handfuls[0], larger)._replace(times=1), chosen), None]
-    if keeps and number == 1 and len(counts) > 1 and set(counts) == {1}:
-        one = Function("max" if chosen.highest else "min", tuple(draft.handfuls))
-        return [draft._replace(total=one), None]
-    outcomes = [*_selected(draft, chosen)]
-    if said.has("sneaking") and keeps and not (said.has("n") or draft.has_die(20)):  # As one does on watch.
-        outcomes.append(None)
+        return [
+            draft.with_handful(draft.handfuls[0], _with(larger, "selection", chosen))._replace(times=1),
+            None,
+        ]
+    if keeps and number == 1 and set(counts) == {1}:
+        return [draft._replace(total=Function("max" if highest else "min", tuple(draft.handfuls))), None]
+    choices = [chosen]
     if said.has("best", "worst") and draft.low_may_be_good:
-        outcomes += _selected(draft, Selection(keeps, not chosen.highest, number))
+        choices.append(Selection(keeps, not highest, number))
     if not said.has("keep", "drop") and not said.sure:
-        outcomes += _selected(draft, Selection(False, chosen.highest, number))
-    return outcomes
-
-
-def chooses_among_dice(said: Instruction) -> bool:
-    """Even where there is only one, unlike `best shot` or `take the highest path`."""
-    has_verb_and_end = said.has("keep", "drop") and said.has(
-        "highest", "lowest", "higher", "lower", "best", "worst"
-    )
-    return said.last and (has_verb_and_end or said.has("pool"))
-
-
-def _selected(draft: Draft, chosen: Selection) -> Outcomes:
-    def change(handful: Handful) -> Handful:
-        had, count = handful.die.selection, _count(handful)
-        if had and count and (had.favours_high, had.kept(count)) == (chosen.favours_high, chosen.kept(count)):
-            return handful
-        return _with(handful, "selection", chosen)
-
-    return _changed(draft, change)
+        choices.append(Selection(False, highest, number))
+    may_be_sneaking = said.has("sneaking") and keeps and not (said.has("n") or draft.has_die(20))
+    changes = (partial(_with, field="selection", rule=one) for one in choices)
+    return [*_changed(draft, *changes), *[None] * may_be_sneaking]
 
 
 # Rerolls, explosions and counts.
 
 
 def _reroll(draft: Draft, said: Instruction) -> Outcomes:
-    def rerolled(once: bool, bound: str = "") -> Outcomes:
-        return _changed(
-            draft, lambda one: _with(one, "reroll", _faces(said, one.die, bound), rerolls_once=once)
-        )
+    def change(once: bool, bound: str = "") -> Change:
+        return lambda one: _with(one, "reroll", _faces(said, one.die, bound), rerolls_once=once)
 
     if said.has("and_lower"):
-        return rerolled(False, "<=")
+        return _changed(draft, change(False, "<="))
     if _is_one_face(said) and said.get("n") != 1 and not said.has("on"):
-        return [*rerolled(True), *rerolled(False), *rerolled(True, "<=")]
+        return _changed(draft, change(True), change(False), change(True, "<="))
     if said.has("letter") and not said.has("once"):
-        return [*rerolled(True), *rerolled(False)]
-    is_done = not said.has("once") and any(
-        one.die.reroll and not one.die.rerolls_once for one in draft.handfuls
-    )
-    return rerolled(not (said.has("always", "keeping_on") or is_done))
+        return _changed(draft, change(True), change(False))
+    return _changed(draft, change(not said.has("always", "keeping_on")))
 
 
 def _explode(draft: Draft, said: Instruction) -> Outcomes:
-    if said.has("sign"):  # In `2d6 exploding >= 5` it may pick the faces or test the total.
-        exploded = _on_faces(draft, "explode", said._replace(found=()))
-        tested = [one._replace(operator=said.comparison, target=_operand(said)) for one in exploded if one]
-        is_face = any(one.die.sides >= said.get("n") for one in draft.handfuls)
-        return [*(_on_faces(draft, "explode", said) if is_face else ()), *tested]
-    if not said.has("n") and draft.handfuls and all(one.die.explode for one in draft.handfuls):
-        return [draft]
-    return _on_faces(draft, "explode", said)
+    if not said.has("sign"):
+        return _on_faces(draft, said, "explode")
+    # In `2d6 exploding >= 5` it may pick the faces or test the total.
+    exploded = _on_faces(draft, said._replace(found=()), "explode")
+    tested = [one._replace(operator=said.comparison, target=_operand(said)) for one in exploded if one]
+    is_face = any(one.die.sides >= said.get("n") for one in draft.handfuls)
+    return [*(_on_faces(draft, said, "explode") if is_face else ()), *tested]
 
 
 def _count_faces(draft: Draft, said: Instruction) -> Outcomes:
     if said.has("n"):
-        return _on_faces(draft, "hit", said)
+        return _on_faces(draft, said, "hit")
     if not any(one.die.hit for one in draft.handfuls):
         raise Refusal(say("Say which faces count: 5d10t7 counts dice at 7 or more."))
     return [draft]
@@ -319,26 +291,20 @@ def _notation(draft: Draft, said: Instruction) -> Outcomes:
     def change(handful: Handful) -> Handful:
         die = handful.die
         so_far = die.notation().removeprefix(Die(die.sides, die.fate).notation())
-        reader = Reader(so_far + said.get("modifiers"))
+        reader = Reader(so_far + said.get("modifiers")[0])
         return Handful(handful.count, read_die(reader, Die(die.sides, die.fate), _count(handful)))
 
     return [*_changed(draft, change), *[None] * (not isinstance(draft.total, Handful))]
 
 
-def _on_faces(draft: Draft, field: str, said: Instruction) -> Outcomes:
-    """A lone number may be that face, or that face and higher."""
-    bounds = (
-        [">="]
-        if said.has("again", "explode_upwards", "hitting")
-        else ["", ">="]
-        if _is_one_face(said)
-        else [""]
-    )
+def _on_faces(draft: Draft, said: Instruction, field: str) -> Outcomes:
+    def change(bound: str) -> Change:
+        return lambda one: _with(one, field, _faces(said, one.die, bound))
 
-    def changed(bound: str) -> Outcomes:
-        return _changed(draft, lambda one: _with(one, field, _faces(said, one.die, bound)))
-
-    return [each for bound in bounds for each in changed(bound)]
+    if said.has("again", "explode_upwards", "hitting"):
+        return _changed(draft, change(">="))
+    # A lone number may be that face, or that face and higher.
+    return _changed(draft, change(""), *[change(">=")] * _is_one_face(said))
 
 
 def _is_one_face(said: Instruction) -> bool:
@@ -359,32 +325,34 @@ def _faces(said: Instruction, die: Die, bound: str) -> Faces:
     return Faces("<=", high) if low == ends[0] else Faces(">=", low)
 
 
-def _changed(draft: Draft, change: Callable[[Handful], Handful]) -> Outcomes:
-    """With several handfuls, all may be meant or just the last."""
-    changes, faults = [], []
-    for old in draft.handfuls:
-        try:
-            changes += [(old, new)] if (new := change(old)) != old else []
-        except Refusal as fault:
-            faults.append(fault)
+def _changed(draft: Draft, *changes: Change) -> Outcomes:
+    """By each change in turn. With several handfuls, all may be meant or just the last."""
     if not draft.handfuls:
         raise Refusal(say("That needs its dice written out before it, as in 4d6dl1, 3d6! or 5d10t7."))
-    if faults and not changes:
-        raise faults[-1]
-    every = draft
-    for old, new in changes:
-        every = every.with_handful(old, new)
-    if not all(names(node) or with_advantage(node.operand, node.word) for node in every.advantages):
-        raise Refusal(say("That does not go with adv or dis. Write both dice out, as in 2d20!kh1."))
-    return [every, *(draft.with_handful(*last) for last in changes[-1:]), *[None] * bool(faults)]
+    outcomes: list[Draft | None] = []
+    for change in changes:
+        every, last, faults = draft, draft, []
+        for old in draft.handfuls:
+            try:
+                if (new := change(old)) != old:
+                    every, last = every.with_handful(old, new), draft.with_handful(old, new)
+            except Refusal as fault:
+                faults.append(fault)
+        if faults and every is draft:
+            raise faults[-1]
+        if not all(names(node) or with_advantage(node.operand, node.word) for node in every.advantages):
+            raise Refusal(say("That does not go with adv or dis. Write both dice out, as in 2d20!kh1."))
+        outcomes += [every, last, *[None] * bool(faults)]
+    return outcomes
 
 
 def _with(handful: Handful, field: str, rule: Faces | Selection, **more: Any) -> Handful:
-    die, had = handful.die, getattr(handful.die, field)
-    is_same = isinstance(had, Faces) and isinstance(rule, Faces) and die.matching(had) == die.matching(rule)
-    more[field] = had if is_same else rule
-    die = die._replace(**more)
-    if fault := (ONLY_ONE[field] if had and die != handful.die else first_fault(die, _count(handful))):
+    had, count = getattr(handful.die, field), _count(handful)
+    if had and count and isinstance(rule, Selection) and had.favours_high == rule.favours_high:
+        rule = had if had.kept(count) == rule.kept(count) else rule  # As in `4d6k3 drop lowest`.
+    more[field] = rule
+    die = handful.die._replace(**more)
+    if fault := (ONLY_ONE[field] if had and die != handful.die else first_fault(die, count)):
         raise Refusal(fault)
     return Handful(handful.count, die)
 
@@ -402,34 +370,27 @@ def _test(draft: Draft, said: Instruction) -> Outcomes:
     else:
         is_3d6 = draft.total == Handful(Number(3), Die(6)) and not said.has("difficulty")
         operators = ["<=", ">="] if draft.has_die(100) or is_3d6 else [">="]
-    if draft.target == target and (draft.operator in operators or not said.comparison):
-        return [draft]
     tests = [draft._replace(operator=operator, target=target) for operator in operators]
     dice = draft.total
-    is_count = any(one.die.hit for one in draft.handfuls)
     if isinstance(dice, Handful) and isinstance(target, Number) and _may_be_a_pool(dice, target.value):
         counted = draft._replace(total=_with(dice, "hit", Faces(operators[0], target.value)))
         return [counted] if said.has("hitting") else [counted, *tests]
-    if said.has("hitting") and is_count:
-        return _on_faces(draft, "hit", said)
     # In `8d6 fireball DC 15` the difficulty is for whoever is hit.
     may_be_damage = said.has("difficulty") and draft.handfuls and not draft.has_die(20)
     may_be_floor = said.has("at_least") and target in (Number(0), Number(1)) and isinstance(dice, Chain)
     if isinstance(dice, Advantage) and draft.has_die(20) and operators[0][0] == "<":
         either = (with_advantage(dice.operand, word) for word in ("dis", "adv"))
         return [*(tests[0]._replace(total=one or dice) for one in either), None]
-    is_doubtful = draft.target or may_be_floor or (may_be_damage and not (said.first and said.last))
+    may_be_faces = said.has("hitting") and any(one.die.hit for one in draft.handfuls)
+    is_doubtful = (
+        draft.target or may_be_floor or may_be_faces or (may_be_damage and not (said.first and said.last))
+    )
     return [*tests, *[None] * bool(is_doubtful)]
 
 
 def _may_be_a_pool(dice: Handful, target: int) -> bool:
     is_plain = not (dice.die.hit or dice.die.selection or dice.die.fate)
     return is_plain and target in dice.die.faces and (_count(dice) or 3) > (1 if dice.die.sides == 20 else 2)
-
-
-def _count_or_critical(draft: Draft, said: Instruction) -> Outcomes:
-    """`cs>7` counts dice in Foundry, and only colours a critical in Roll20."""
-    return [*(_on_faces(draft, "hit", said) if draft.has_several_dice else ()), None]
 
 
 def _unclear(draft: Draft, said: Instruction) -> Outcomes:
@@ -471,14 +432,12 @@ MEANINGS: dict[str, Follow[Draft]] = {
     "explode": _explode,
     "test": _test,
     "count": _count_faces,
-    "count_or_critical": _count_or_critical,
     "repeat": _repeat,
     "repeat_or_multiply": _repeat_or_multiply,
     "add": _add,
     "more_dice": _more_dice,
     "multiply": _multiply,
-    "halve": _halve,
-    "double": _double,
+    "scale": _scale,
     "round": _round,
     "limit": _limit,
     "notation": _notation,

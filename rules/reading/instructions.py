@@ -7,7 +7,7 @@ one, so they never become comment unasked. What an instruction does is for the r
 import itertools
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from rules.dice.limits import MAX_INSTRUCTIONS
 from rules.doubts import ask
@@ -15,12 +15,12 @@ from rules.errors import Refusal
 from rules.messages import say
 from rules.names import listing, near, quoted
 from rules.reading.cursor import Cursor
-from rules.reading.patterns import Found, Gap, Matcher
-from rules.reading.tokens import Token, tokenize
+from rules.reading.patterns import Found
+from rules.reading.text import GAPS, Span, Take, Text
+from rules.reading.tokens import Token
 from rules.reading.vocabulary import vocabulary
 
-D = TypeVar("D")
-T = TypeVar("T")
+D = TypeVar("D", bound="_Draft")
 
 _DO, _ASK, _COMMENT = range(3)
 # By the vocabulary's section: a phrase with no comment beside it, with one after it, before it, and both.
@@ -43,6 +43,20 @@ _SEPARATORS = {*",;:.!?…#|-()[]\n\t"}
 _MOST_READINGS = 7
 _LONGEST_LABEL = 80
 _LIKE_A_LONG_WORD = 0.82
+_GAPS: dict[str, Take] = {
+    **{name: GAPS[name] for name in ("n", "digits", "dice", "joined", "token")},
+    "pool": Cursor.number,
+    "signed": Cursor.signed,
+    "bare_dice": lambda cursor: cursor.kind("dice") if cursor.peek().key[:1].isalpha() else None,
+    "word": lambda cursor: cursor.kind("word") if cursor.peek().key != OPAQUE else None,
+}
+
+
+class _Draft(Protocol):
+    """A roll or a check, while its line is being read."""
+
+    @property
+    def secret(self) -> bool: ...
 
 
 class Instruction(NamedTuple):
@@ -75,152 +89,136 @@ Follow = Callable[[D, Instruction], Sequence[D | None]]
 nothing at all it is plainly one. A refusal is advice for the question."""
 
 
-class Option(NamedTuple, Generic[D]):
-    """One reading of a line."""
-
-    draft: D
-    taken: tuple[Instruction, ...] = ()
-
-
-class Line:
+class Line(Text):
     """Tokens in the spelling that the vocabulary's patterns use."""
 
-    def __init__(self, text: str, present: Collection[str] = ()) -> None:
+    def __init__(self, text: str, gaps: Mapping[str, Take] = {}, present: Collection[str] = ()) -> None:
         """`present` are the words in it that name someone whom the user knows, in their bare form."""
         self.text, self._present = text, present
         self._guessed: set[int] = set()  # Where a word was respelt that may have been meant as it was.
         self.tokens = list(self._respelt())
         self.doubted: list[str] = []  # The words of each instruction that is in doubt.
         self.advice = ""
-
-    def typed(self, start: int, end: int) -> str:
-        return Cursor(self.text, self.tokens).typed(start, end)
-
-    def matcher(self, end: int | None = None, gaps: Mapping[str, Gap] | None = None) -> Matcher:
-        """For the tokens before `end`."""
-        cursor = Cursor(self.text, self.tokens[:end])
-
-        def gap(take: Callable[[], object]) -> Gap:
-            def fill(at: int) -> list[tuple[object, int]]:
-                cursor.at = at
-                return [] if (value := take()) is None else [(value, cursor.at)]
-
-            return fill
-
-        def token(fits: Callable[[Token], bool]) -> Gap:
-            return gap(lambda: cursor.step().key if not cursor.done and fits(cursor.peek()) else None)
-
-        own = {
-            **dict.fromkeys(["n", "pool"], gap(cursor.number)),
-            "digits": gap(cursor.digits),
-            "signed": gap(cursor.signed),
-            "dice": token(lambda one: one.kind == "dice"),
-            "bare_dice": token(lambda one: one.kind == "dice" and one.key[0].isalpha()),
-            "word": token(lambda one: one.kind == "word" and one.key != OPAQUE),
-            "proper_name": token(self._is_proper_name),
-            "joined": gap(lambda: cursor.peek().joined or None),
-        }
-        return Matcher(cursor.tokens, own | dict(gaps or {}))
+        own = {**_GAPS, "proper_name": self._proper_name, **gaps}
+        super().__init__(Cursor(text, self.tokens), "rolls", own)
 
     def instructions(
-        self, start: int, end: int, meanings: Collection[str], gaps: Mapping[str, Gap]
+        self, span: Span, meanings: Collection[str], *, leading: bool = False
     ) -> list[Instruction]:
-        """Those among these tokens that have one of these meanings, or the meaning `stray` or `unclear`."""
-        matcher = self.matcher(end, {**gaps, "opening": lambda at: [(True, at)] * (at == start)})
-        phrases = list(self._phrases(matcher, start, end, _trusted(meanings)))
+        """Those there that have one of these meanings, or the meaning `stray` or `unclear`."""
+        places: dict[str, Take] = {
+            "opening": lambda cursor: cursor.at == span[0] or None,
+            "leading": lambda cursor: leading or None,
+        }
+        words = Text(self.cursor.part(0, span[1]), "rolls", {**self._takes, **places})
+        phrases = list(self._phrases(words, span[0], trusted(meanings)))
         # Twice, since a phrase that proves to be comment parts the next one from the roll.
-        phrases = self._judged(self._judged(phrases, matcher, start, end), matcher, start, end)
+        phrases = self._judged(self._judged(phrases, words, span), words, span)
         if len(phrases) > MAX_INSTRUCTIONS:
             sentence = "A roll takes at most {most} instructions in words. Put any comment in quotes."
             raise Refusal(say(sentence, most=MAX_INSTRUCTIONS))
         kept = [one._replace(meaning=one.meaning.partition(".")[2]) for one in phrases]
-        return sorted([*kept, *self._only_about_dice(matcher, start, end, kept)], key=lambda one: one.start)
+        return sorted([*kept, *self._only_about_dice(span, kept)], key=lambda one: one.start)
 
-    def _judged(
-        self, phrases: list[Instruction], matcher: Matcher, start: int, end: int
-    ) -> list[Instruction]:
-        """Those that are not comment. From the right, since being last depends on the next one."""
-        kept: list[Instruction] = []
-        for place, one in reversed(list(enumerate(phrases))):
-            comment_start = phrases[place - 1].end if place else start
-            before = self.tokens[comment_start : one.start]
-            after = self.tokens[one.end : kept[0].start if kept else end]
-            last = not after or after[0].kind != "word" or bool(matcher.longest(one.end, "ends_phrase"))
-            first = all(token.key in _SEPARATORS for token in before) or (last and before[-1].key in ",([")
-            one = one._replace(first=first, last=last or after[0].key == OPAQUE)
-            if (verdict := self._verdict(one, matcher, start, comment_start)) != _COMMENT:
-                kept.insert(0, one._replace(sure=verdict == _DO))
-        return kept
+    def readings(
+        self, draft: D, spans: Sequence[Span], found: Sequence[Instruction], meanings: Mapping[str, Follow[D]]
+    ) -> list[tuple[D, str]]:
+        """Each with its comment. The last is the line as written, with all that is in doubt as comment."""
+        self.doubted, self.advice = [], ""
+        ways: list[tuple[D, list[Instruction]]] = [(draft, [])]
+        for one in found:
+            grown = [
+                (before, taken) if after is None else (after, [*taken, one])
+                for before, taken in ways
+                for after in self._outcomes(before, one, meanings[one.meaning])
+            ]
+            ways = grown[:-1][:_MOST_READINGS] + grown[-1:]
+        return [(draft, self._comment(spans, taken)) for draft, taken in ways]
 
-    def _is_proper_name(self, token: Token) -> bool:
-        """Raider is one, but not Schwierigkeit, which may be an instruction."""
-        is_capitalised = self.text[token.start : token.end].istitle() and token.kind == "word"
-        return (is_capitalised or token.key in self._present) and token.start not in self._guessed
-
-    def phrase_end(self, matcher: Matcher, at: int, meanings: Collection[str]) -> int | None:
-        """The place after a phrase for one of these meanings, whether or not it is an instruction there."""
-        return matcher.longest(at, *_trusted(meanings))
-
-    def options(self, draft: D, instructions: Sequence[Instruction], follow: Follow[D]) -> list[Option[D]]:
-        """Every reading. The last is the line as written, with all that is in doubt as its comment."""
-        options = [Option(draft)]
-        for one in instructions:
-            grown = [each for option in options for each in self._followed(option, one, follow)]
-            options = grown[:-1][:_MOST_READINGS] + grown[-1:]
-        return options
-
-    def comment(self, start: int, end: int, taken: Sequence[Instruction]) -> list[str]:
-        """The stretches between these instructions, as typed but for quotes and loose punctuation."""
-        stretches = (self._stretch(*span) for span in _between(start, end, taken))
-        return [text for text in stretches if text]
-
-    def doubt_comment(self, comment: str) -> None:
-        """Where a comment would not be shown, one that is not in quotes may have been meant to count."""
-        is_quoted = any(
-            token.key == OPAQUE and comment in self.text[token.start : token.end] for token in self.tokens
-        )
-        if comment and not is_quoted and not self.doubted:
+    def choose(
+        self, readings: Sequence[tuple[D, str]], write: Callable[[D], str], *, shows_comment: bool
+    ) -> tuple[D, str]:
+        """The only reading, or the one that the user means."""
+        comment = readings[-1][1]
+        quotes = (self.text[token.start : token.end] for token in self.tokens if token.key == OPAQUE)
+        if comment and not (shows_comment or self.doubted or any(comment in text for text in quotes)):
             self.doubted, self.advice = [comment], say("Odds take no account of a comment.")
-
-    def choose(self, readings: Sequence[tuple[str, T]]) -> T:
-        """Of labelled readings, the only one or the one that the user means. The last is as written."""
         if not self.doubted:
-            return readings[-1][1]
+            return readings[-1]
+        labelled = {}
+        for one in readings:
+            text = write(one[0])
+            if one[0].secret:
+                text = say("{roll}, in secret", roll=text)
+            elif comment and one is readings[-1]:
+                text = say("{roll}, with that as a comment", roll=text)
+            labelled[label(text)] = one
         words = listing(map(quoted, dict.fromkeys(self.doubted)))
-        labelled = {label(text): meaning for text, meaning in readings}
         question = say("What do you mean by {words}? {advice}", words=words, advice=self.advice)
-        return ask(question.strip(), labelled, as_written=label(readings[-1][0]))
+        return ask(question.strip(), labelled, as_written=label(text))
 
-    def _followed(self, option: Option[D], one: Instruction, follow: Follow[D]) -> list[Option[D]]:
+    def _outcomes(self, draft: D, one: Instruction, follow: Follow[D]) -> list[D | None]:
         try:
-            outcomes = list(dict.fromkeys(follow(option.draft, one)))
+            outcomes = list(dict.fromkeys(follow(draft, one)))
         except Refusal as fault:
             outcomes, self.advice = [None], self.advice or str(fault)
         if one.sure and len(outcomes) == 1 and outcomes[0] is not None:
-            return [Option(outcomes[0], (*option.taken, one))]
-        if outcomes in ([], [option.draft]) and not self._has_number(one):
-            return [option]
-        self.doubted.append(self.typed(one.start, one.end))
-        return [*(Option(each, (*option.taken, one)) for each in outcomes if each is not None), option]
+            return outcomes
+        if outcomes in ([], [draft]) and not self._has_number(one):
+            return [None]
+        self.doubted.append(self.typed((one.start, one.end)))
+        return [*filter(None, outcomes), None]
 
-    def _phrases(self, matcher: Matcher, at: int, end: int, names: Sequence[str]) -> Iterator[Instruction]:
-        while at < end:
+    def _phrases(self, words: Text, at: int, names: Sequence[str]) -> Iterator[Instruction]:
+        while at < len(words):
             matches = [
                 Instruction(name, at, stop, found)
-                for begin in dict.fromkeys([at, matcher.longest(at, "lead_in") or at])
+                for begin in dict.fromkeys([at, words.forward(at, "lead_in")])
                 for name in names
-                for stop, found in matcher.matches(name, begin).items()
+                for stop, found in words.matches(name, begin).items()
                 if stop > begin and not self._splits_word(stop)
             ]
             best = max(matches, key=lambda one: one.end, default=None)
-            idiom = matcher.longest(at, "idiom") or 0
+            idiom = words.longest(at, "idiom") or 0
             if best and best.end > idiom and not (self._splits_word(at - 1) or self._splits_word(at)):
                 yield best
                 at = best.end
                 continue
             if not idiom and self.tokens[at].kind in ("number", "dice"):
-                yield Instruction("guess.stray", at, at + 1, matcher.matches("digits", at).get(at + 1, ()))
+                yield Instruction("guess.stray", at, at + 1, words.matches("digits", at).get(at + 1, ()))
             at = max(idiom, at + 1)
+
+    def _judged(self, phrases: list[Instruction], words: Text, span: Span) -> list[Instruction]:
+        """Those that are not comment. From the right, since being last depends on the next one."""
+        kept: list[Instruction] = []
+        for place, one in reversed(list(enumerate(phrases))):
+            before = self.tokens[phrases[place - 1].end if place else span[0] : one.start]
+            after = self.tokens[one.end : kept[0].start if kept else span[1]]
+            last = not after or after[0].kind != "word" or bool(words.at(one.end, "ends_phrase"))
+            first = all(token.key in _SEPARATORS for token in before) or (last and before[-1].key in ",([")
+            one = one._replace(first=first, last=last or after[0].key == OPAQUE)
+            if (verdict := self._verdict(one, words, span[0])) != _COMMENT:
+                kept.insert(0, one._replace(sure=verdict == _DO))
+        return kept
+
+    def _verdict(self, one: Instruction, words: Text, start: int) -> int:
+        section, _, meaning = one.meaning.partition(".")
+        verdict = _VERDICTS[section][2 * (not one.first) + (not one.last)]
+        is_guessed = any(token.start in self._guessed for token in self.tokens[one.start : one.end])
+        if verdict == _COMMENT:
+            # Beside a word of another language, what seems a comment may be the rest of the instruction.
+            is_foreign = is_guessed and (section != "only_alone" or meaning == "secret")
+            return _ASK if is_foreign or self._has_number(one) else _COMMENT
+        # Words that turn an instruction into talk of one: `if I have advantage`, `give Bob +2`.
+        is_hedged = words.at(one.end, "condition") or (not one.first and words.at(one.start, "after_hedge"))
+        is_aside = any(token.key == "#" for token in self.tokens[start : one.start])
+        return _ASK if is_guessed or is_aside or (is_hedged and not one.has("difficulty", "vs")) else verdict
+
+    def _proper_name(self, cursor: Cursor) -> Token | None:
+        """Raider is one, but not Schwierigkeit, which may be an instruction."""
+        token = cursor.peek()
+        is_name = self.text[token.start : token.end].istitle() or token.key in self._present
+        return cursor.kind("word") if is_name and token.start not in self._guessed else None
 
     def _splits_word(self, at: int) -> bool:
         """Whether the hyphen or underscore of a word such as half-orc is here."""
@@ -231,31 +229,20 @@ class Line:
     def _has_number(self, one: Instruction) -> bool:
         return any(token.kind in ("number", "dice") for token in self.tokens[one.start : one.end])
 
-    def _verdict(self, one: Instruction, matcher: Matcher, start: int, comment_start: int) -> int:
-        section, _, meaning = one.meaning.partition(".")
-        verdict = _VERDICTS[section][2 * (not one.first) + (not one.last)]
-        is_guessed = any(token.start in self._guessed for token in self.tokens[one.start : one.end])
-        if verdict == _COMMENT:
-            # Beside a word of another language, what seems a comment may be the rest of the instruction.
-            is_foreign = is_guessed and (section != "only_alone" or meaning == "secret")
-            return _ASK if is_foreign or self._has_number(one) else _COMMENT
-        # Words that turn an instruction into talk of one: `if I have advantage`, `give Bob +2`.
-        hedges = (matcher.matches("hedge", at) for at in range(max(comment_start, one.start - 5), one.start))
-        is_hedged = matcher.longest(one.end, "condition") or any(one.start in ends for ends in hedges)
-        is_aside = any(token.key == "#" for token in self.tokens[start : one.start])
-        return _ASK if is_guessed or is_aside or (is_hedged and not one.has("difficulty", "vs")) else verdict
-
-    def _only_about_dice(
-        self, matcher: Matcher, start: int, end: int, instructions: Sequence[Instruction]
-    ) -> Iterator[Instruction]:
+    def _only_about_dice(self, span: Span, instructions: Sequence[Instruction]) -> Iterator[Instruction]:
         """A comment that speaks only of dice is an instruction that the vocabulary lacks."""
-        for first, stop in _between(start, end, instructions):
-            words = [at for at in range(first, stop) if self.tokens[at].kind == "word"]
-            is_all = all(matcher.longest(at, "telling", "linking", "n") for at in words)
-            if is_all and any(matcher.longest(at, "telling") for at in words):
+        for start, end in _between(span, instructions):
+            words = [at for at in range(start, end) if self.tokens[at].kind == "word"]
+            is_all = all(self.longest(at, "telling", "linking", "n") for at in words)
+            if is_all and any(self.longest(at, "telling") for at in words):
                 yield Instruction("unclear", words[0], words[-1] + 1)
 
+    def _comment(self, spans: Sequence[Span], taken: Sequence[Instruction]) -> str:
+        stretches = (self._stretch(*each) for span in spans for each in _between(span, taken))
+        return ", ".join(filter(None, stretches))
+
     def _stretch(self, start: int, end: int) -> str:
+        """As typed, but for quotes and loose punctuation."""
         tokens = self.tokens[start:end]
         keys = [token.key for token in tokens]
         unpaired = keys.count("(") + keys.count("[") != keys.count(")") + keys.count("]")
@@ -274,7 +261,7 @@ class Line:
         # One letter for each character, so that every token keeps its place.
         opaque = {found.start(): found.end() for found in _OPAQUE.finditer(self.text)}
         hidden = _OPAQUE.sub(lambda found: OPAQUE.ljust(len(found[0])), self.text)
-        cursor, words = Cursor(hidden, tokenize(hidden)), vocabulary()
+        cursor, words = Cursor(hidden), vocabulary()
         while not cursor.done:
             token = cursor.peek()
             if token.start in opaque:
@@ -293,13 +280,14 @@ def label(text: str) -> str:
     return text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…"
 
 
-def _trusted(meanings: Collection[str]) -> list[str]:
+def trusted(meanings: Collection[str]) -> list[str]:
     """The vocabulary's names for these meanings, the most trusted first."""
     names = (f"{section}.{meaning}" for section in _VERDICTS for meaning in meanings)
     return [name for name in names if name in vocabulary().spellings]
 
 
-def _between(start: int, end: int, instructions: Sequence[Instruction]) -> Iterator[tuple[int, int]]:
+def _between(span: Span, instructions: Sequence[Instruction]) -> Iterator[Span]:
+    start, end = span
     inside = sorted((one.start, one.end) for one in instructions if start <= one.start < end)
     edges = [start, *itertools.chain(*inside), end]
     return zip(edges[::2], edges[1::2], strict=True)

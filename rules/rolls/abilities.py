@@ -8,8 +8,7 @@ from rules.errors import Refusal
 from rules.games.system import Skill, Stat, System, gives_way
 from rules.messages import say
 from rules.names import bare, fold, nearly, one_line
-from rules.reading.instructions import Line
-from rules.reading.patterns import Matcher
+from rules.reading.instructions import Line, trusted
 from rules.rolls.macros import macro_key
 from rules.rolls.parts import MEANINGS, gaps_of
 
@@ -28,60 +27,56 @@ class Ability(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.line.typed(self.start, self.end)
+        return self.line.typed((self.start, self.end))
 
 
 def split_ability(system: System, text: str) -> tuple[str, str]:
     """The ability as far as it is typed, and all the rest: `15 agi+2` gives `agi` and `15 +2`."""
     line, opening, start, end, _ = found = find_ability(system, text)
-    rest = f"{line.typed(opening, start)} {line.typed(end, len(line.tokens)).lstrip(' ,:.')}"
+    rest = f"{line.typed((opening, start))} {line.typed((end, len(line.tokens))).lstrip(' ,:.')}"
     return (found.name, rest.strip()) if found.name else (one_line(text), "")
 
 
 def find_ability(system: System, text: str, present: Collection[str] = ()) -> Ability:
     if len(text) > _LONGEST_LINE:
         raise Refusal(say("A check can have {most} characters. Shorten the reason.", most=_LONGEST_LINE))
-    line = Line(_QUOTED_NAME.sub(r"\1 ", one_line(text)), present)
+    line = Line(_QUOTED_NAME.sub(r"\1 ", one_line(text)), gaps_of(system), present)
     traits = {bare(name): trait for name, trait in system.traits.items()}
-    matcher, count = line.matcher(gaps=gaps_of(system, line)), len(line.tokens)
-    parts = MEANINGS.keys() - {"ability", "filler", "unknown_level", "modifier_of_score"}
+    count = len(line)
+    parts = trusted(MEANINGS.keys() - {"ability", "filler", "unknown_level"})
 
     def whole_name(at: int) -> int | None:
         return max((end for key, end in _keys_from(line, at, traits) if key in traits), default=None)
 
     at = opening = 0
     while at < count and not whole_name(at):
-        if after := matcher.longest(at, "before_ability"):
+        if after := line.longest(at, "before_ability"):
             opening, at = after if opening == at else opening, after
-        elif after := line.phrase_end(matcher, at, parts):
+        elif after := line.longest(at, *parts):
             at = after
         else:
             break
-    end = _name_end(line, matcher, at, traits)
-    if (
-        not end
-        and (first := _name_end(line, matcher, 0, traits))
-        and (at == count or len(line.typed(0, first)) > 2)
-    ):
+    end = _name_end(line, at, traits)
+    if not end and (first := _name_end(line, 0, traits)) and (at == count or len(line.typed((0, first))) > 2):
         return Ability(line, 0, 0, first, True)  # What seemed an opening begins a name, as in `a 15`.
-    if not end or (not whole_name(at) and all(map(gives_way, _begun(traits, bare(line.typed(at, end)))))):
+    if not end or (not whole_name(at) and all(map(gives_way, _begun(traits, bare(line.typed((at, end))))))):
         # As in `sneak past the guard agility 19` and `Vlobb makes a willpower check`.
         for later in range(at + 1, count):
             stop = whole_name(later)
-            if stop and (line.tokens[later - 1].key == "," or matcher.longest(stop, "after_ability")):
+            if stop and (line.tokens[later - 1].key == "," or line.longest(stop, "after_ability")):
                 return Ability(line, opening, later, stop, True)
-    return Ability(line, opening, at, end or at + bool(matcher.longest(at, "word")), bool(end))
+    return Ability(line, opening, at, end or at + bool(line.longest(at, "word")), bool(end))
 
 
 def _keys_from(line: Line, at: int, names: Collection[str]) -> Iterator[tuple[str, int]]:
     """The words from here on, bare and with their end, for as long as they begin a name."""
     for end in range(at + 1, len(line.tokens) + 1):
-        if not (key := bare(line.typed(at, end))) or not any(name.startswith(key) for name in names):
+        if not (key := bare(line.typed((at, end)))) or not any(name.startswith(key) for name in names):
             return
         yield key, end
 
 
-def _name_end(line: Line, matcher: Matcher, at: int, traits: Mapping[str, Stat | Skill]) -> int | None:
+def _name_end(line: Line, at: int, traits: Mapping[str, Stat | Skill]) -> int | None:
     """The longest name that fits, except that a partial one takes no word that has another use."""
     fitting = [(key, end) for key, end in _keys_from(line, at, traits) if _begun(traits, key)]
     while fitting:
@@ -90,7 +85,7 @@ def _name_end(line: Line, matcher: Matcher, at: int, traits: Mapping[str, Stat |
             return end
         shorter, shorter_end = fitting[-1]
         narrows = shorter not in traits and _begun(traits, shorter) != _begun(traits, key)
-        if narrows or not (matcher.longest(end, "word") or line.phrase_end(matcher, shorter_end, MEANINGS)):
+        if narrows or not (line.longest(end, "word") or line.longest(shorter_end, *trusted(MEANINGS))):
             return end
     return None
 
@@ -131,4 +126,4 @@ def reads_as_check(system: System, text: str, macros: Container[str]) -> bool:
     if not found.fits and (_begun(system.values, key) or not nearly(key, system.traits)):
         return False
     # `agility+1d6` and `agility*2` work the score into a roll of their own. `agility>=easy` does not.
-    return not line.matcher(gaps=gaps_of(system, line)).longest(found.end, "arithmetic")
+    return not line.longest(found.end, "arithmetic")

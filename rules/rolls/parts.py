@@ -1,7 +1,7 @@
 """What instructions, in the same words as `/r` takes, make of a check."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,9 +15,8 @@ from rules.games.system import Skill, Stat, System
 from rules.messages import say
 from rules.names import fold, listing, near
 from rules.reading.cursor import Cursor
-from rules.reading.drafts import chooses_among_dice
-from rules.reading.instructions import Follow, Instruction, Line
-from rules.reading.patterns import Gap
+from rules.reading.instructions import Follow, Instruction
+from rules.reading.text import Take
 from rules.reading.vocabulary import Phrases
 from rules.rolls.advantage import Advantage
 
@@ -54,57 +53,43 @@ class Parts(NamedTuple):
 Outcomes = Sequence[Parts | None]
 
 
-def follow(parts: Parts, said: Instruction) -> Outcomes:
-    return MEANINGS[said.meaning](parts, said)
-
-
-def gaps_of(system: System, line: Line) -> dict[str, Gap]:
+@lru_cache(maxsize=64)
+def gaps_of(system: System) -> dict[str, Take]:
     """The game's words, for the vocabulary's patterns."""
-    levels, kinds, traits = _words_of(system)
-    cursor = Cursor(line.text, line.tokens)
+    named = [each for kind in system.checks.values() for each in kind.difficulties.named.items()]
+    # Books write a level with its number: Good (+3).
+    levels = [
+        (name + tail, name) for name, number in named for tail in ("", f" ({number:+})", f" ({number})")
+    ]
+    by_key = {fold(name): name for name, _ in named}
 
-    def phrase(phrases: Phrases[object]) -> Gap:
-        return lambda at: phrases.starting(line.tokens, at)
+    def near_level(cursor: Cursor) -> str | None:
+        word = cursor.step().key
+        like = [key for key in by_key if key.startswith(word)] or near(word, by_key, _LIKE_A_LEVEL)
+        return by_key[like[0]] if like and len(word) > 2 else None
 
-    def value(at: int) -> Iterator[tuple[object, int]]:
-        cursor.at = at
-        if (found := cursor.kind("dice") or cursor.number()) is not None:
-            yield found, cursor.at
-
-    def kind(at: int) -> Iterator[tuple[object, int]]:
-        cursor.at = at
+    def kind_dice(cursor: Cursor) -> CheckKind | None:
         count = cursor.step().key if cursor.peek().kind == "number" and cursor.peek(1).key[:1] == "d" else ""
-        if (dice := cursor.kind("dice")) and (found := kind_rolling(system, count + dice.key)):
-            yield found, cursor.at
-
-    def near_level(at: int) -> Iterator[tuple[object, int]]:
-        word, known = fold(line.typed(at, at + 1)), {fold(str(one)): one for one in levels.meanings.values()}
-        begun = [one for one in known if one.startswith(word)]
-        for one in (begun or near(word, known, _LIKE_A_LEVEL))[:1] if len(word) > 2 else ():
-            yield known[one], at + 1
+        return kind_rolling(system, count + dice.key) if (dice := cursor.kind("dice")) else None
 
     return {
-        "level": phrase(levels),
+        "level": _phrase(levels),
         "near_level": near_level,
-        "kind": phrase(kinds),
-        "kind_dice": kind,
-        **dict.fromkeys(["ability", "name"], phrase(traits)),
-        **dict.fromkeys(["value", "factor", "sum"], value),
-        "in_check": lambda at: [(True, at)],
+        "kind": _phrase(_spellings(system.checks.values())),
+        "kind_dice": kind_dice,
+        **dict.fromkeys(["ability", "name"], _phrase(_spellings(system.traits.values()))),
+        **dict.fromkeys(["product", "one_factor", "whole_sum"], lambda one: one.kind("dice") or one.number()),
+        "in_check": lambda cursor: True,
     }
 
 
-@lru_cache(maxsize=64)
-def _words_of(system: System) -> tuple[Phrases[object], ...]:
-    def by_name(things: Iterable[Named]) -> Phrases[object]:
-        spelt = ((name, one) for one in things for name in (one.key, one.name, *one.aliases))
-        return Phrases({name.replace("_", " "): one for name, one in spelt})
+def _spellings(things: Iterable[Named]) -> list[tuple[str, object]]:
+    return [(name, one) for one in things for name in (one.key, one.name, *one.aliases)]
 
-    named = (each for kind in system.checks.values() for each in kind.difficulties.named.items())
-    # Books write a level with its number: Good (+3).
-    spelt = {name + tail: name for name, number in named for tail in ("", f" ({number:+})", f" ({number})")}
-    by_level = Phrases[object]({text.replace("_", " "): name for text, name in spelt.items()})
-    return by_level, by_name(system.checks.values()), by_name(system.traits.values())
+
+def _phrase(meanings: Iterable[tuple[str, object]]) -> Take:
+    phrases = Phrases({text.replace("_", " "): meaning for text, meaning in meanings})
+    return lambda cursor: cursor.phrase(phrases)
 
 
 def kind_rolling(system: System, dice: str) -> CheckKind | None:
@@ -149,7 +134,9 @@ def _stray(parts: Parts, said: Instruction) -> Outcomes:
 
 def _test(parts: Parts, said: Instruction) -> Outcomes:
     """A comparison is taken only where it is just what the check does."""
-    given = next((said.get(gap) for gap in ("level", "n", "signed", "digits", "sum") if said.has(gap)), None)
+    given = next(
+        (said.get(gap) for gap in ("level", "n", "signed", "digits", "whole_sum") if said.has(gap)), None
+    )
     changed, kind = parts._replace(difficulty=given), parts.rolled
     if not isinstance(given, int | str):
         return _cannot(parts, said)
@@ -162,7 +149,7 @@ def _test(parts: Parts, said: Instruction) -> Outcomes:
 
 
 def _add(parts: Parts, said: Instruction) -> Outcomes:
-    number = said.get("value", said.get("n", said.get("digits")))
+    number = said.get("product", said.get("n", said.get("digits")))
     if not isinstance(number, int):
         return _ability(parts, said) if said.has("name") else _cannot(parts, said)
     signed = -number if said.has("minus", "penalty") else number
@@ -222,10 +209,6 @@ def _ability(parts: Parts, said: Instruction) -> Outcomes:
     return [parts._replace(trait=other), None]
 
 
-def _select(parts: Parts, said: Instruction) -> Outcomes:
-    return _cannot(parts, said) if chooses_among_dice(said) else []
-
-
 def _cannot(parts: Parts, said: Instruction) -> Outcomes:
     raise Refusal(
         say(
@@ -235,8 +218,8 @@ def _cannot(parts: Parts, said: Instruction) -> Outcomes:
     )
 
 
-def _if_alone(parts: Parts, said: Instruction) -> Outcomes:
-    return _cannot(parts, said) if said.first and said.last else []
+def _if_clear(parts: Parts, said: Instruction) -> Outcomes:
+    return _cannot(parts, said) if said.last and (said.first or said.sure) else []
 
 
 MEANINGS: dict[str, Follow[Parts]] = {
@@ -250,8 +233,7 @@ MEANINGS: dict[str, Follow[Parts]] = {
     "add": _add,
     "extra_dice": _extra_dice,
     "ability": _ability,
-    "select": _select,
     "stray": _stray,
-    **dict.fromkeys(["halve", "double", "explode", "count", "limit"], _if_alone),
+    **dict.fromkeys(["select", "scale", "explode", "count", "limit"], _if_clear),
     **dict.fromkeys(["reroll", "repeat", "repeat_or_multiply", "multiply", "more_dice", "unclear"], _cannot),
 }

@@ -20,7 +20,7 @@ from rules.reading.tokens import is_dice, tokenize
 from rules.rolls.abilities import Ability, find_ability, reads_as_check
 from rules.rolls.advantage import Advantage
 from rules.rolls.macros import macro_key
-from rules.rolls.parts import MEANINGS, Parts, choices, follow, gaps_of, kind_rolling
+from rules.rolls.parts import MEANINGS, Parts, choices, kind_rolling
 
 _MOST_TYPED_MODIFIER = 100
 _NAME_AND_NUMBER = re.compile(r"([A-Za-z]+) ([0-9]{1,3})")
@@ -128,20 +128,17 @@ def _read(system: System, request: Request, shows_reason: bool, present: Collect
     start_from = Parts(
         system, _trait(system, found), kind_option=_kind(system, request.dice) if request.dice else None
     )
-    spans, gaps = ((opening, start), (end, len(line.tokens))), gaps_of(system, line)
-    instructions = [one for span in spans for one in line.instructions(*span, MEANINGS, gaps)]
+    spans = (opening, start), (end, len(line))
+    instructions = [one for span in spans for one in line.instructions(span, MEANINGS)]
     readings, faults = [], []
-    for parts, taken in line.options(start_from, instructions, follow):
-        reason = ", ".join(part for span in spans for part in line.comment(*span, taken))
+    for parts, reason in line.readings(start_from, spans, instructions, MEANINGS):
         try:
-            readings.append(_settled(_with_options(parts, request), reason))
+            readings.append((_settled(_with_options(parts, request), reason), reason))
         except Refusal as fault:
             faults.append(fault)
     if not readings:
         raise faults[-1]
-    if not shows_reason:
-        line.doubt_comment(readings[-1].reason)
-    return line.choose([(_label(one, one is readings[-1]), one) for one in readings])
+    return line.choose(readings, lambda reading: reading.line, shows_comment=shows_reason)[0]
 
 
 def _trait(system: System, found: Ability) -> Stat | Skill:
@@ -153,14 +150,6 @@ def _trait(system: System, found: Ability) -> Stat | Skill:
         traits = {trait.name: trait for trait in system.traits.values()}
         return ask(say(sentence, game=system, name=quoted(found.name)), {name: traits[name] for name in like})
     return pick_named(found.name, system.traits, f"{system} ability")
-
-
-def _label(reading: Reading, is_as_written: bool) -> str:
-    if reading.secret:
-        return say("{check}, in secret", check=reading.line)
-    if is_as_written and reading.reason:
-        return say("{check}, with that as a reason", check=reading.line)
-    return reading.line
 
 
 def _with_options(parts: Parts, request: Request) -> Parts:

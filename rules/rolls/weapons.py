@@ -40,7 +40,7 @@ def split_advantage(typed: str | None) -> tuple[str, Advantage | None]:
     if not typed:
         return "", None
     line, words = Line(typed), set()
-    for one in reversed(line.instructions(0, len(line.tokens), ["advantage"], {})):
+    for one in reversed(line.instructions((0, len(line)), ["advantage"])):
         if one.sure and not one.has("digits", "doubly", "either_way"):
             words.add(Advantage.WORSE if one.has("disadvantage") else Advantage.BETTER)
             start, end = line.tokens[one.start].start, line.tokens[one.end - 1].end
