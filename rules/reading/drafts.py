@@ -122,7 +122,8 @@ def _multiply(draft: Draft, said: Instruction) -> Outcomes:
     whole = draft.joined("/" if said.has("divide") else "*", operand)
     if draft.has_die(20) and isinstance(operand, Number) and not said.has("divide"):
         return [draft._replace(times=operand.value), whole]
-    is_sum = draft.advantages or (isinstance(draft.total, Chain) and draft.total.rest[0][0] in "+-")
+    total = draft.total.operand if isinstance(draft.total, Advantage) else draft.total
+    is_sum = isinstance(total, Chain) and total.rest[0][0] in "+-"
     return [whole, None] if draft.target or is_sum else [whole]
 
 

@@ -252,16 +252,16 @@ class _Reader:
 
     def _spans(self) -> Iterator[Span]:
         """The tokens of each roll and its words."""
-        start = depth = 0
+        line, start, depth = self._line, 0, 0
         for at, token in enumerate(self._tokens):
             depth = max(0, depth + _DEPTH.get(token.key, 0))
             if at < start or depth:
                 continue
-            if dice := [one.key for one in self._tokens[start:at] if one.kind == "dice"]:
-                is_attack = any(die.endswith("d20") for die in dice)
-                end = self._line.longest(at, "next_roll", *["damage_roll"] * is_attack)
-            else:
-                end = at + 1 if token.key == ";" else None
+            dice = [one.key for one in self._tokens[start:at] if one.kind == "dice"]
+            is_roll = dice or (at > start and not line.longest(start, "unusable"))
+            is_attack = any(die.endswith("d20") for die in dice)
+            end = line.longest(at, "next_roll", *["damage_roll"] * is_attack) if is_roll else None
+            end = at + 1 if token.key == ";" and not dice else end
             if end:
                 yield from [(start, at)] * (start < at or not start)
                 start = end
@@ -297,7 +297,7 @@ class _Reader:
     def _first_of_roll(self, start: int, end: int) -> int:
         """Words may come first, unless they are a name or a number that is joined to the dice."""
         line, dice = self._line, self._dice_start(start, end)
-        is_apart = dice and (not line.at(dice, "joined_on") or dice in line.matches("count_first", start))
+        is_apart = dice and (not line.at(dice, "joined_on") or dice in line.matches("no_operand", start))
         if dice and is_apart and not line.at(start, "repeat_first"):
             return dice
         while start + 1 < end and _is_decoration(self._tokens[start]):

@@ -207,6 +207,9 @@ def test_an_instruction_in_another_language_asks_with_no_digit_in_it(words):
 @pytest.mark.parametrize(
     ("stored", "notation"),
     [
+        ("pistol, 1d8", "pistol; 1d8"),
+        ("d20+5 avec avantage", "d20+5 adv"),
+        ("d20 with advantage divided by 2", "(d20 adv)/2"),
         ("level 3 d6", "3d6"),
         ("d20 count sixes", "1d20t=6"),
         ("keep rerolling ones d6", "1d6rr1"),
@@ -222,6 +225,11 @@ def test_a_stored_roll_keeps_the_instructions_that_were_clear(stored, notation):
 def test_the_capital_that_opens_a_line_makes_no_name():
     assert parse_command("Fireball 8 d6") == parse_command("8d6 Fireball")
     assert "" not in offered(parse_command, "Damage 5 then 1d6")
+
+
+def test_words_before_a_comma_are_a_comment_unless_they_name_a_roll():
+    assert parse_command("sneak attack, 2d6", KNOWN) == parse_command("2d6 sneak attack")
+    assert parse_command("pistol, 2d6", KNOWN) == parse_command("pistol; 2d6")
 
 
 def test_too_many_instructions_or_repeats_are_refused():
