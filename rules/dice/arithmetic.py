@@ -59,23 +59,23 @@ def steps_for(expression: Expression) -> int:
     return _STEPS_TO_BEGIN + _STEPS_A_PART * sum(1 for _ in walk(expression))
 
 
-def _no_dice(_: Handful) -> int:
-    raise Refusal("Dice cannot be rolled here. Use a number or a formula, as in 2*3+1.")
-
-
 class Calculator:
-    """`dice` gives the value of each handful, from left to right. Macros must be resolved first."""
+    """Macros must be resolved first. A subclass gives a value to dice."""
 
-    def __init__(self, scope: Scope, dice: Callable[[Handful], int] = _no_dice) -> None:
-        self._scope, self._dice = scope, dice
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
         self.parts = 0
+
+    def handful(self, node: Handful) -> int:
+        """Called for each, from left to right."""
+        raise Refusal("Dice cannot be rolled here. Use a number or a formula, as in 2*3+1.")
 
     def value(self, node: Expression) -> int:
         self.parts += 1
         if isinstance(node, Number):
             return node.value
         if isinstance(node, Handful):
-            return self._dice(node)
+            return self.handful(node)
         if isinstance(node, Name):
             return cast(int, self._scope.value(node.name))
         if isinstance(node, Chain):

@@ -49,7 +49,7 @@ def every_fall(resolved: Expression, scope: Scope, budget: Budget) -> Iterator[t
     budget.spend(prod(map(len, each)) * (_CASE_COST + _NODE_COST * len(nodes) + 5 * _FACE_COST * longest))
     for case in product(*(one.items() for one in each)):
         kept = [_kept(one.die, faces) for one, (faces, _) in zip(handfuls, case, strict=True)]
-        total = _total(resolved, scope, iter(kept))
+        total = _Given(scope, kept).value(resolved)
         thrown = tuple(face for faces, _ in case for face in faces)
         yield Fall(total, sum(kept, ()), thrown), prod(ways for _, ways in case)
 
@@ -94,5 +94,10 @@ def _kept(die: Die, rising: tuple[int, ...]) -> tuple[int, ...]:
     return (rising[::-1] if die.selection.favours_high else rising)[: die.selection.kept(len(rising))]
 
 
-def _total(resolved: Expression, scope: Scope, kept: Iterator[tuple[int, ...]]) -> int:
-    return Calculator(scope, lambda handful: handful.die.total(next(kept))).value(resolved)
+class _Given(Calculator):
+    def __init__(self, scope: Scope, kept: list[tuple[int, ...]]) -> None:
+        super().__init__(scope)
+        self._kept = iter(kept)
+
+    def handful(self, node: Handful) -> int:
+        return node.die.total(next(self._kept))

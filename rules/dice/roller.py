@@ -73,24 +73,24 @@ def plain_dice(roll: Roll) -> str:
     return " ".join(shown)
 
 
-class _Roller:
+class _Roller(Calculator):
     def __init__(self, dice: Dice, scope: Scope) -> None:
-        self._scope = scope
+        self._scope, self.parts = scope, 0
         self._dice = dice
         self._dice_left = MAX_DICE
         self._handfuls: list[HandfulRoll] = []
 
     def roll(self, resolved: Expression) -> Roll:
-        self._handfuls, value = [], Calculator(self._scope, self._handful).value
+        self._handfuls = []
         if not isinstance(resolved, Comparison):
-            total = value(resolved)
+            total = self.value(resolved)
             return Roll(resolved, tuple(self._handfuls), total)
-        total, target = value(resolved.left), value(resolved.right)
+        total, target = self.value(resolved.left), self.value(resolved.right)
         margin = {">": total - target, "<": target - total, "=": -abs(total - target)}[resolved.operator[0]]
         success = COMPARISONS[resolved.operator](total, target)
         return Roll(resolved, tuple(self._handfuls), total, target, success, margin)
 
-    def _handful(self, node: Handful) -> int:
+    def handful(self, node: Handful) -> int:
         die = node.die
         if die.reroll or die.explode:
             throws = self._throw_with_extras(die, node.size)
