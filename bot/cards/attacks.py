@@ -48,7 +48,7 @@ def attack_card(view: RollView, reader: Asker) -> Card:
 def _what_waits(view: RollView) -> str:
     if not (waiting := [one for one in view.rolls if one.awaits_apply]):
         return ""
-    if any(one.open and one.attack and one.attack.lands and one.attack.hit is not None for one in view.rolls):
+    if any(one.open and one.lands for one in view.rolls):
         return say("It lands at Accept. In a fight, it also lands when the turn ends")
     if not (targets := [view.opponent(one) for one in waiting if one.attack and one.attack.damage]):
         return say("Waiting for a referee to apply what follows")

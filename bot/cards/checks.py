@@ -178,7 +178,7 @@ def _what_waits(view: RollView) -> str:
         )
     if gone := [view.roller(one) for one in rolls if one.owes and view.roller(one).deleted]:
         return say("What follows for {who} lands if they are restored", who=listing(gone))
-    if spared := [view.roller(one) for one in rolls if one.discarded]:
+    if spared := [view.roller(one) for one in rolls if one.state is RollState.DISCARDED]:
         return say("What would have followed for {who} was discarded", who=listing(spared))
     return say("Choose, to go on") if any(one.open and one.owes for one in rolls) else ""
 
@@ -256,7 +256,7 @@ def call_card(view: RollView, reader: Asker, page: int = 0, *, showing: RollReco
     modifier = say("Modifier {number}", number=signed(call.modifier)) if call.modifier else ""
     top += filter(None, [dotted(*with_advantage(call.advantage), modifier)])
     if all(one.state is not RollState.ASKED for one in view.rolls):
-        standing = (one.summary for one in view.rolls if not one.undone)
+        standing = (one.summary for one in view.rolls if one.state is not RollState.UNDONE)
         counts = Counter(one.outcome for one in standing if one and one.outcome)
         tally = dotted(*(f"{escape(outcome)}: {count}" for outcome, count in counts.items()))
         top.insert(0, f"**{tally if tally and not covered else say('Everyone has rolled.')}**")
@@ -301,7 +301,7 @@ def _brief_line(
         return say("➖ {name} · cannot roll", name=name)
     if covered or not summary:
         return say("🎲 {name} · has rolled", name=name)
-    if roll.undone:
+    if roll.state is RollState.UNDONE:
         return say("↩️ {name} · undone, and no longer counts", name=name)
     start, verdict = f"{_MARKS[summary.success]} {name}", escape(summary.outcome)
     taken = list(map(escape, second_chances.taken(view, roll)))

@@ -91,7 +91,7 @@ async def apply(scene: Scene, identity: str, chosen: Sequence[int] | None) -> Ro
     """`chosen` are the places of some of its rolls. However often it is asked for, it happens once."""
     shown = await load(scene, identity)
     scene.asker.require_refereeing(shown.rolls[0].table)
-    if shown.rolls[0].undone:
+    if shown.rolls[0].state is RollState.UNDONE:
         raise Refusal(say("That attack has been undone, so it no longer counts. Attack again."))
     if not (waiting := [one for one in shown.rolls if one.awaits_apply]):
         return shown

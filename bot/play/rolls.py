@@ -30,8 +30,6 @@ from rules.sheets.change import Change
 from rules.sheets.character import Character
 from rules.sheets.effects import Effect, Say, Unsettled, apply, only_records
 
-_AFTER_CHECK = Act("check", Undo.REFEREE, private=True)
-_IN_THE_OPEN = Act("check", Undo.REFEREE, discreet=True)
 _ATTACK = Act("attack", Undo.REFEREE)
 _OVERDUE = Act("overdue", private=True, incidental=True)  # The log must not say that it came of a roll.
 _ON_THE_CARD = ("do", "check", "attack")
@@ -86,31 +84,30 @@ async def appear(scene: Scene, shown: RollView) -> None:
     await history.appear(scene, filter(scene.asker.knows_of, unchanged))
 
 
-async def ready(scene: Scene, roller: Character) -> Character:
-    """Accepts the roll that they left open, before their next. Gives them as that leaves them."""
-    if not (roller.system.has_second_chances and await _unaccepted(scene, roller)):
+async def ready(scene: Scene, roller: Character, *, to_roll: bool = True) -> Character:
+    """Accepts the roll that they left open, and gives them as that leaves them.
+
+    Unless they are about `to_roll` again, a roll that owes nothing stays open.
+    """
+    waiting = await _unaccepted(scene, roller) if roller.system.has_second_chances else []
+    if not any(to_roll or one.owes for one in waiting):
         return roller
     await scene.begin()
     await catch_up(scene, roller)
     after = await characters.get(scene.store, roller.id) or roller
-    if after.dead and not roller.dead:  # To refuse their next roll for that would take it back unseen.
+    if after.dead and not roller.dead:  # To refuse their next act for that would take it back unseen.
         raise Refusal(
             say("{name} has an earlier roll to settle first. Press Accept on its card.", name=roller)
         )
     return replace(after, name=roller.name)
 
 
-async def ready_to_act(scene: Scene, doer: Character) -> Character:
-    """Only a roll that waits for Accept stands in the way of an act that is no roll."""
-    return await ready(scene, doer) if await _awaits_accept(scene, doer) else doer
-
-
 async def before_change(scene: Scene, character: Character, effects: Sequence[Effect]) -> None:
     """A roll's steps read the sheet, so nothing else may change it until they have run."""
-    if await _awaits_accept(scene, character):
+    if character.system.has_second_chances and not character.deleted:
         after = apply(character, effects)
         if after.deleted or after.sheet != character.sheet:
-            await ready(scene, character)
+            await ready(scene, character, to_roll=False)
 
 
 async def catch_up(scene: Scene, roller: Character) -> None:
@@ -121,11 +118,6 @@ async def catch_up(scene: Scene, roller: Character) -> None:
 
 async def _unaccepted(scene: Scene, roller: Character) -> list[RollRecord]:
     return [one for one in await rolls.waiting(scene.store, [roller.id]) if not (one.attack or one.held)]
-
-
-async def _awaits_accept(scene: Scene, roller: Character) -> bool:
-    may_wait = roller.system.has_second_chances and not roller.deleted
-    return may_wait and any(one.owes for one in await _unaccepted(scene, roller))
 
 
 async def begin(scene: Scene, made: Sequence[Made], *known: Character, keep: bool = False) -> RollView:
@@ -139,7 +131,7 @@ async def begin(scene: Scene, made: Sequence[Made], *known: Character, keep: boo
         if result:
             is_hidden = roll.held and not result.check.character.npc
             roll = aftermath.with_what_follows(roll, result, may_change=not is_hidden)
-        begun.append(_owing_nothing(roll) if imposed else roll)
+        begun.append(replace(roll, state=RollState.ROLLED) if imposed else roll)
     if not (keep or any(one.open or one.to_follow or not one.is_public for one in begun)):
         return RollView(begun, {one.id: one for one in known}, results=results)
     await scene.begin()
@@ -169,7 +161,7 @@ async def second_chance(scene: Scene, shown: RollView, place: int, key: str, tak
         raise Refusal(say("The game no longer allows that after this roll, so it stands as it fell."))
     scene.asker.require(right_for(chance, roller), roller)
     run = actions.run(roller, chance, (), scene.dice, result)
-    act = _AFTER_CHECK._replace(interaction=_interaction(scene, roll))
+    act = _act(scene, roll)
     price = await history.commit(scene, act, [Plan(roller, run.effects)])
     roll = aftermath.changed_by(_part_of(roll, act), result, chance, run, scene.dice)
     together = _merged(shown.rolls, [roll]) if roll.attack else [roll]
@@ -197,9 +189,7 @@ async def reveal(scene: Scene, shown: RollView) -> RollView:
         replace(one, audience=audience, held=False, open=one.open and not one.held) for one in shown.rolls
     ]
     await rolls.save(scene.store, *public)
-    after, changes = await settle(
-        scene, [one for one in public if one.state is RollState.ROLLED and not one.open]
-    )
+    after, changes = await settle(scene, [one for one in public if one.due and not one.open])
     return await view(scene, _merged(public, after), changes)
 
 
@@ -209,7 +199,7 @@ async def discard(scene: Scene, shown: RollView) -> RollView:
     scene.asker.require_refereeing(shown.rolls[0].table)
     if not any(one.owes for one in held):
         raise Refusal(say("Nothing is held back for that roll any more. /log shows what has landed."))
-    after, _ = await settle(scene, [replace(_owing_nothing(one), discarded=True) for one in held])
+    after, _ = await settle(scene, [replace(one, state=RollState.DISCARDED) for one in held])
     return await view(scene, _merged(shown.rolls, after))
 
 
@@ -217,17 +207,15 @@ async def accept_attacks(scene: Scene, attackers: Collection[int]) -> None:
     """Their turn is over, and with it any second chance at their attacks."""
     waiting = await rolls.waiting(scene.store, attackers) if attackers else []
     for card in dict.fromkeys(one.card for one in waiting if one.attack and one.open):
-        together = await rolls.of_card(scene.store, card)
-        await _accept_in_passing(scene, together)
+        await _accept_in_passing(scene, await rolls.of_card(scene.store, card))
 
 
 async def land_overdue(scene: Scene, card: int, now: int) -> None:
     """After a day a roll is accepted, and what it owes its roller lands, though its damage may wait."""
     together = await rolls.of_card(scene.store, card)
     if overdue := [one for one in together if one.due and one.due < now]:
-        hits = together if all(map(_lands, together)) else ()
-        act = (_ATTACK if hits else _OVERDUE)._replace(interaction=card)
-        await settle(scene, hits or overdue, hits, act)
+        hits = together if all(one.lands for one in together) else ()
+        await settle(scene, hits or overdue, hits, _OVERDUE._replace(interaction=card))
 
 
 async def take_back(scene: Scene, made: Sequence[Event]) -> None:
@@ -241,7 +229,7 @@ async def take_back(scene: Scene, made: Sequence[Event]) -> None:
     found = await rolls.of_card(scene.store, interaction) or await rolls.answers_in(scene.store, interaction)
     if is_call := any(isinstance(one.purpose, Call) for one in found):
         found = [one for one in found if one.participants[0].id in subjects and (one.chances or one.due)]
-    void = [_dated(scene, replace(_owing_nothing(one), open=False, undone=True)) for one in found]
+    void = [replace(one, open=False, state=RollState.UNDONE, due=None) for one in found]
     await rolls.save(scene.store, *void)
     if is_call and void:
         scene.trail.outdated.append(await view(scene, await rolls.of_card(scene.store, void[0].card)))
@@ -256,12 +244,11 @@ async def settle(
     """
     if not closing:
         return [], []
-    act = act or (_ATTACK if hits else _after(closing[0]))
-    act = act._replace(interaction=act.interaction or _interaction(scene, closing[0]))
-    amounts = defaultdict(list)
+    act = act or _act(scene, closing[0])
+    act = _ATTACK._replace(incidental=act.incidental, interaction=act.interaction) if hits else act
     touched = {each.id for one in closing for each in one.participants if one.to_follow or hits}
     present = await characters.each_of(scene.store, list(touched))
-    effects, settled = defaultdict[int, list[Effect]](list), []
+    effects, amounts, settled = defaultdict[int, list[Effect]](list), defaultdict(list), []
     for roll in closing:
         is_hit, roll = roll in hits, replace(roll, open=False)
         if roll.to_follow and roll.roller and (roller := present.get(roll.roller.id)):
@@ -270,73 +257,61 @@ async def settle(
         if hits and (attack := roll.attack) and not attack.applied:
             if attack.hit is None:  # The referee has judged it, by applying it or not.
                 attack = replace(attack, hit=is_hit, damage=attack.damage if is_hit else None)
-            applied = act.interaction
-            if is_hit and attack.damage and roll.opponent:
-                if roll.opponent.id in present:
-                    amounts[roll.opponent.id].append(attack.damage.total)
-                else:
-                    applied = None
+            applied = True
+            if is_hit and attack.damage and roll.opponent and (applied := roll.opponent.id in present):
+                amounts[roll.opponent.id].append(attack.damage.total)
             roll = replace(roll, purpose=replace(attack, applied=applied, lands=False))
         settled.append(_dated(scene, _part_of(roll, act)))
     for target, dealt in amounts.items():
         effects[target] += attacks.wounds(present[target], dealt, scene.dice)
     await rolls.save(scene.store, *settled)
-    return settled, await history.commit(
-        scene, act, [Plan(present[key], each) for key, each in effects.items()]
-    )
+    plans = [Plan(present[key], each) for key, each in effects.items()]
+    return settled, await history.commit(scene, act, plans)
 
 
 async def _proceed(
     scene: Scene, together: Sequence[RollRecord], results: Mapping[int, Result | None], act: Act | None = None
 ) -> tuple[list[RollRecord], list[Change]]:
     """Takes rolls as far as they can go for now. An attack's go on only all together."""
-    if all(_lands(one) and not one.open for one in together):
-        return await settle(scene, together, together, act and act._replace(action="attack", discreet=False))
+    if all(one.lands and not one.open for one in together):
+        return await settle(scene, together, together, act)
     waiting, ending, changes = list[RollRecord](), list[RollRecord](), list[Change]()
     for roll in together:
-        if _waits(roll) and not roll.paid and (result := results.get(roll.place)):
-            changes += await _pay_costs(scene, result)
+        if roll.waits and roll.to_follow and not roll.paid and (result := results.get(roll.place)):
+            changes += await _pay_costs(scene, roll, result)
             roll = replace(roll, paid=True)
-            roll = replace(roll, owes=aftermath.owes(roll, result))
-        (waiting if _waits(roll) else ending).append(_dated(scene, roll))
+            roll = replace(roll, state=aftermath.state_of(roll, result))
+        (waiting if roll.waits else ending).append(_dated(scene, roll))
     await rolls.save(scene.store, *waiting)
     settled, more = await settle(scene, ending, act=act)
     return _merged(together, [*waiting, *settled]), [*changes, *more]
 
 
-def _waits(roll: RollRecord) -> bool:
-    """One that is held waits even if it owes nothing, or the record that Undo keeps would betray that."""
-    return roll.open or (roll.held and roll.to_follow) or (roll.owes and roll.attack is not None)
-
-
-async def _pay_costs(scene: Scene, result: Result) -> list[Change]:
+async def _pay_costs(scene: Scene, roll: RollRecord, result: Result) -> list[Change]:
     rolled_as = result.check.character
     has_costs = aftermath.costs(rolled_as.system, result.check.kind)
     if not (has_costs and (roller := await characters.get(scene.store, rolled_as.id))):
         return []
     effects = aftermath.consequences(roller, result, scene.dice, (), "costs")
-    return await history.commit(scene, _AFTER_CHECK, [Plan(roller, effects)])
+    return await history.commit(scene, _act(scene, roll), [Plan(roller, effects)])
 
 
 def _consequences(scene: Scene, roll: RollRecord, roller: Character) -> tuple[RollRecord, list[Effect]]:
+    done = replace(roll, state=RollState.ROLLED)
     if not (result := aftermath.result_of(roll, roller)):
-        return _owing_nothing(roll), [Unsettled("rules")] if roll.owes else []
+        return done, [Unsettled("rules")] if roll.owes else []
     taken = aftermath.taken_with(roll, result)
     effects = aftermath.consequences(roller, result, scene.dice, taken, "rest" if roll.paid else "all")
     said = tuple(one.text for one in effects if isinstance(one, Say))
     if said and not roll.is_public and apply(roller, effects).sheet == roller.sheet:
-        return replace(_owing_nothing(roll), said=said), []
-    return _owing_nothing(roll), [*effects, Unsettled("dead")] if roller.dead and roll.owes else effects
-
-
-def _owing_nothing(roll: RollRecord) -> RollRecord:
-    return replace(roll, to_follow=False, owes=False)
+        return replace(done, said=said), []
+    return done, [*effects, Unsettled("dead")] if roller.dead and roll.owes else effects
 
 
 async def _accept_in_passing(scene: Scene, together: Sequence[RollRecord]) -> None:
     """What comes of them is a part of the act that rolled them, and is told on a card of its own."""
     first = together[0]
-    act = _after(first)._replace(incidental=True, interaction=first.acts[0] if first.acts else first.card)
+    act = _act(scene, first)._replace(incidental=True, interaction=first.acts[0])
     after, changes = await _proceed(scene, [replace(one, open=False) for one in together], {}, act)
     if changes:
         scene.trail.accepted.append(await view(scene, after, changes))
@@ -344,27 +319,18 @@ async def _accept_in_passing(scene: Scene, together: Sequence[RollRecord]) -> No
         scene.trail.outdated.append(await view(scene, await rolls.of_card(scene.store, first.card), changes))
 
 
-def _after(roll: RollRecord) -> Act:
-    return _IN_THE_OPEN if roll.is_public else _AFTER_CHECK
-
-
-def _interaction(scene: Scene, roll: RollRecord) -> int:
+def _act(scene: Scene, roll: RollRecord) -> Act:
     """All that comes of a card's rolls is one act, for one Undo. Each change to a call has its own card."""
-    return scene.id if isinstance(roll.purpose, Call) else roll.card
+    interaction = scene.id if isinstance(roll.purpose, Call) else roll.card
+    return Act("check", Undo.REFEREE, private=not roll.is_public, discreet=True, interaction=interaction)
 
 
 def _part_of(roll: RollRecord, act: Act) -> RollRecord:
     return replace(roll, acts=tuple(dict.fromkeys([*roll.acts, act.interaction or roll.card])))
 
 
-def _lands(roll: RollRecord) -> bool:
-    return bool((attack := roll.attack) and attack.lands and attack.hit is not None and not attack.applied)
-
-
 def _dated(scene: Scene, roll: RollRecord) -> RollRecord:
-    if roll.owes or _waits(roll):
-        return replace(roll, state=RollState.ROLLED, due=roll.due or scene.now + DAY)
-    return replace(roll, state=RollState.ROLLED if roll.awaits_apply else RollState.SETTLED, due=None)
+    return replace(roll, due=(roll.due or scene.now + DAY) if roll.owes or roll.waits else None)
 
 
 def _merged(earlier: Iterable[RollRecord], changed: Iterable[RollRecord]) -> list[RollRecord]:

@@ -25,17 +25,11 @@ MOST_SECOND_CHANCES = 20  # Taken on one roll.
 _ONLY_WORDS = ("let", "say", "draw", "refuse", "do")
 
 
-def with_result(roll: RollRecord, result: Result, *, may_change: bool) -> RollRecord:
-    return with_record(with_what_follows(roll, result, may_change=may_change), result)
-
-
 def with_what_follows(roll: RollRecord, result: Result, *, may_change: bool) -> RollRecord:
-    character, kind = result.check.character, result.check.kind
+    character = result.check.character
     may_change = may_change and character.system.has_second_chances
     offered = may_change and len(roll.chances) < MOST_SECOND_CHANCES and second_chances(character, result)
-    to_follow = bool(kind.steps or records.by_outcome(kind, taken_with(roll, result)))
-    roll = replace(roll, state=RollState.ROLLED, open=bool(offered), to_follow=to_follow)
-    return replace(roll, owes=to_follow and owes(roll, result))
+    return replace(roll, state=state_of(roll, result), open=bool(offered))
 
 
 def with_record(roll: RollRecord, result: Result) -> RollRecord:
@@ -69,12 +63,15 @@ def changed_by(roll: RollRecord, result: Result, chance: Action, run: Run, dice:
     purpose = attacks.after_second_chance(roll.attack, result, dice) if roll.attack else roll.purpose
     roll = replace(roll, purpose=purpose, chances=(*roll.chances, chance.key))
     paid_for = replace(result, check=replace(result.check, character=run.character))
-    return with_result(roll, paid_for, may_change=chance.repeat)
+    return with_record(with_what_follows(roll, paid_for, may_change=chance.repeat), paid_for)
 
 
-def owes(roll: RollRecord, result: Result) -> bool:
-    steps = _steps(result, taken_with(roll, result), "rest" if roll.paid else "all")
-    return not all(_ruled_out(step, result) for step in steps)
+def state_of(roll: RollRecord, result: Result) -> RollState:
+    kind, taken = result.check.kind, taken_with(roll, result)
+    if not (kind.steps or records.by_outcome(kind, taken)):
+        return RollState.ROLLED
+    steps = _steps(result, taken, "rest" if roll.paid else "all")
+    return RollState.CLEAR if all(_ruled_out(step, result) for step in steps) else RollState.OWING
 
 
 def _ruled_out(step: Step, result: Result) -> bool:

@@ -1,6 +1,6 @@
 """A check once it is rolled: its numbers, judging it again, and keeping it for later."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -10,12 +10,14 @@ from rules.dice import Dice, Roll, evaluate, names, roll
 from rules.dice.multisets import fall_of
 from rules.errors import Refusal
 from rules.games.checks import CHECK_INPUTS, Outcome
+from rules.games.system import System
 from rules.messages import say
 from rules.rolls.advantage import Advantage
 from rules.rolls.check import Check, Verdict
 from rules.rolls.dice_scope import DiceScope, face_numbers
 from rules.rolls.request import Reading
 from rules.sheets.character import Character, Values
+from rules.sheets.effects import PastRoll, Throws
 
 
 class Result(Struct, frozen=True, dict=True):
@@ -138,98 +140,96 @@ def _keeping(rolled: Roll, faces: Collection[int], dice: Dice) -> Dice:
 
 
 class CheckInputs(Struct, frozen=True, omit_defaults=True):
-    """The dice and the numbers that gave a result, from which to judge it again after the sheet moves on."""
+    """A past roll with what the sheet added, from which to judge it again after the sheet moves on."""
 
     rules: int | None  # The fingerprint of its kind of check, if that is known.
-    trait: str
-    kind: str
+    past: PastRoll
     given: dict[str, int]
-    thrown: tuple[tuple[int, ...], ...]  # The faces of the roll that counts, and of any other.
-    rolls: dict[str, tuple[int, ...]] = {}
-    changed: dict[str, int] = {}
-    shift: int = 0
     added: int = 0
     bonus: int = 0
     target: int | None = None
     modifiers: tuple[tuple[str, int], ...] = ()
-    difficulty: int | None = None
     chose_kind: bool = False
     chose_difficulty: bool = False
-    modifier: int | None = None
-    advantage: Advantage | None = None
     reason: str = ""
-    version: int | None = None
+
+
+def as_past(result: Result) -> PastRoll:
+    check, asked = result.check, result.check.asked
+    return PastRoll(
+        *(check.version, check.trait.key, check.kind.key, asked.difficulty, asked.modifier),
+        asked.advantage and asked.advantage.value,
+        tuple(throws_of(one) for one in (result.roll, result.unused) if one),
+        {name: throws_of(one) for name, one in result.rolls.items()},
+        result.changed,
+        result.shift,
+    )
 
 
 def inputs_of(result: Result) -> CheckInputs:
-    check, asked = result.check, result.check.asked
-    system = check.character.system
+    check, asked, system = result.check, result.check.asked, result.check.character.system
     contested = (
-        [name for name in names(system.contest.by) if name in system.values] if system.contest.by else []
+        (name for name in names(system.contest.by) if name in system.values) if system.contest.by else ()
     )
+    given = check.given | {name: check.values.value(name) for name in (*CHECK_INPUTS, *contested)}
     return CheckInputs(
-        check.kind.fingerprint,
-        check.trait.key,
-        check.kind.key,
-        check.given | {name: check.values.value(name) for name in (*CHECK_INPUTS, *contested)},
-        tuple(faces_of(one) for one in (result.roll, result.unused) if one),
-        {name: faces_of(one) for name, one in result.rolls.items()},
-        result.changed,
-        result.shift,
-        check.added,
-        check.bonus,
-        check.target,
-        check.modifiers,
-        asked.difficulty,
-        asked.chose_kind,
-        asked.chose_difficulty,
-        asked.modifier,
-        asked.advantage,
-        asked.reason,
-        check.version,
+        *(check.kind.fingerprint, as_past(result), given, check.added, check.bonus, check.target),
+        *(check.modifiers, asked.chose_kind, asked.chose_difficulty, asked.reason),
     )
+
+
+def as_asked(system: System, past: PastRoll) -> Reading | None:
+    """None if the game no longer has its ability or its kind of check."""
+    trait, kind = (
+        system.skills.get(past.trait) or system.abilities.get(past.trait),
+        system.checks.get(past.kind),
+    )
+    advantage = Advantage(past.advantage) if past.advantage else None
+    return (
+        Reading(trait, kind, past.difficulty, True, True, past.modifier, advantage)
+        if trait and kind
+        else None
+    )
+
+
+def judged_as(
+    check: Check, past: PastRoll, fall: Callable[[Sequence[int]], Dice], *, opposed: bool | None = None
+) -> Result:
+    """With the dice of a past roll, which `fall` makes of their faces."""
+    thrown = [roll(check.to_roll.roll, fall(each[1::2]), check.values) for each in past.thrown]
+    named = {
+        name: roll(formula, fall(past.named.get(name, ())[1::2]), check.values)
+        for name, formula in check.kind.rolls.items()
+    }
+    return judged(check, thrown, named, changed=past.changed, shift=past.shift, opposed=opposed)
 
 
 def judged_again(character: Character, kept: CheckInputs) -> Result | None:
     """None if the game's rules for that check have changed since."""
-    system = character.system
-    trait, kind = (
-        system.skills.get(kept.trait) or system.abilities.get(kept.trait),
-        system.checks.get(kept.kind),
-    )
-    if not (trait and kind) or kept.rules not in (None, kind.fingerprint):
+    asked = as_asked(character.system, kept.past)
+    if not asked or kept.rules not in (None, asked.kind.fingerprint):
         return None
-    asked = Reading(
-        *(trait, kind, kept.difficulty, kept.chose_kind, kept.chose_difficulty),
-        *(kept.modifier, kept.advantage, kept.reason),
+    asked = replace(
+        asked, chose_kind=kept.chose_kind, chose_difficulty=kept.chose_difficulty, reason=kept.reason
     )
-    values = Values(system, character.sheet, kept.given)
     check = Check(
-        character,
-        trait,
-        kind,
-        asked,
-        values,
-        kept.added,
-        kept.modifiers,
-        kept.bonus,
-        kept.target,
-        kept.version,
+        *(character, asked.trait, asked.kind, asked, Values(character.system, character.sheet, kept.given)),
+        *(kept.added, kept.modifiers, kept.bonus, kept.target, kept.past.version),
     )
     try:
-        thrown = [roll(check.to_roll.roll, as_they_fell(faces), values) for faces in kept.thrown]
-        rolls = {
-            name: roll(one, as_they_fell(kept.rolls.get(name, ())), values)
-            for name, one in kind.rolls.items()
-        }
-        return judged(check, thrown, rolls, changed=kept.changed, shift=kept.shift, opposed=None)
+        return judged_as(check, kept.past, as_they_fell)
     except Refusal:  # A table that its formulas use has changed.
         return None
 
 
-def faces_of(rolled: Roll) -> tuple[int, ...]:
+def throws_of(rolled: Roll) -> Throws:
     """As the dice gave them, where a Fate die runs from 1 to 3."""
-    return tuple(one.face + 2 * handful.die.fate for handful, throws in rolled.handfuls for one in throws)
+    dice = ((handful.die, one.face) for handful, throws in rolled.handfuls for one in throws)
+    return tuple(number for die, face in dice for number in (die.sides, face + 2 * die.fate))
+
+
+def faces_of(rolled: Roll) -> tuple[int, ...]:
+    return throws_of(rolled)[1::2]
 
 
 def as_they_fell(faces: Sequence[int]) -> Dice:

@@ -20,8 +20,11 @@ DAY = 24 * 60 * 60
 
 class RollState(Enum):
     ASKED = "asked"  # Its player has yet to press Roll, or to pick a weapon.
-    ROLLED = "rolled"  # It can still change, or something that it brings has yet to land.
-    SETTLED = "settled"
+    OWING = "owing"  # Its result has steps that have yet to be run.
+    CLEAR = "clear"  # Its result has none, but another would have. Undo needs that noted once it stands.
+    ROLLED = "rolled"  # No steps are left to run.
+    DISCARDED = "discarded"  # A referee has dropped its steps.
+    UNDONE = "undone"
 
 
 class Audience(Enum):
@@ -111,7 +114,7 @@ class Attack(Purpose, frozen=True):
     damage: DiceSum | None = None
     unused_damage: DiceSum | None = None
     lands: bool = False  # Once accepted, without a referee's Apply.
-    applied: int | None = None  # The interaction that holds what it did.
+    applied: bool = False
     # To work the damage out again, with the same dice, after a second chance:
     source: Source = "hands"
     weapon_dice: str | None = None
@@ -172,13 +175,17 @@ class RollRecord(Struct, frozen=True, omit_defaults=True):
     acts: tuple[int, ...] = ()  # The interactions whose events came of it. Only a call's answer has several.
     open: bool = False  # To a second chance.
     paid: bool = False  # What it costs, whatever its result.
-    to_follow: bool = False  # Its steps have yet to be run. Undo needs that noted even if it has none.
-    owes: bool = False  # And its result has some.
     held: bool = False  # Whoever plays the roller has not seen it, so what it owes waits for a referee.
-    discarded: bool = False
-    undone: bool = False
     due: int | None = None  # When it is accepted if nobody has done so.
     said: tuple[str, ...] = ()  # By the game, of a roll that the log must not tell.
+
+    @property
+    def owes(self) -> bool:
+        return self.state is RollState.OWING
+
+    @property
+    def to_follow(self) -> bool:
+        return self.state in (RollState.OWING, RollState.CLEAR)
 
     @property
     def is_public(self) -> bool:
@@ -190,8 +197,18 @@ class RollRecord(Struct, frozen=True, omit_defaults=True):
 
     @property
     def awaits_apply(self) -> bool:
-        attack = None if self.undone else self.attack
-        return bool(attack and attack.applied is None and (attack.damage or self.owes))
+        attack = None if self.state is RollState.UNDONE else self.attack
+        return bool(attack and not attack.applied and (attack.damage or self.owes))
+
+    @property
+    def lands(self) -> bool:
+        """Whether it is an attack whose damage is dealt as soon as it is accepted."""
+        return bool((attack := self.attack) and attack.lands and attack.hit is not None)
+
+    @property
+    def waits(self) -> bool:
+        """One that is held waits even if it owes nothing, or the record that Undo keeps would betray that."""
+        return self.open or (self.held and self.to_follow) or (self.owes and self.attack is not None)
 
     @property
     def participants(self) -> list[Participant]:

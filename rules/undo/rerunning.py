@@ -9,14 +9,13 @@ from typing import Generic, NamedTuple, TypeVar
 from msgspec.structs import replace
 
 from rules.allowance import DICE, spend
-from rules.dice import Dice, lookups, roll
+from rules.dice import Dice, lookups
 from rules.games.checks import SHOWING
 from rules.games.steps import Action
 from rules.games.system import System
 from rules.rolls import actions, aftermath, records, results, rolling
 from rules.rolls.advantage import Advantage
 from rules.rolls.check import Check
-from rules.rolls.request import Reading
 from rules.rolls.results import Result
 from rules.sheets import fingerprints
 from rules.sheets.character import Character, require_in_play
@@ -30,7 +29,6 @@ from rules.sheets.effects import (
     RanTriggers,
     Record,
     Say,
-    Throws,
     Unable,
     Unrecorded,
     apply,
@@ -101,7 +99,7 @@ def _again(
     record: Ran, before: Character, character: Character, rolled_by: Twins[Character]
 ) -> list[Effect] | None:
     """What the steps would have come to. None if that takes other dice, or changes a roll in another way."""
-    system, dice = character.system, _as_thrown(record.dice)
+    system, dice = character.system, _as_thrown(record.dice[1::2])
     character = _approved(character)
     match record:
         case RanTriggers(rules):
@@ -131,37 +129,24 @@ def _again(
 
 def _judged_again(past: PastRoll, rolled_by: Twins[Character]) -> Result:
     """Where the sheet calls for other dice or another advantage, its record will differ from `past`."""
-    system = rolled_by.undone.system
-    trait = system.skills.get(past.trait) or _kept(system.abilities, past.trait)
-    kind = _kept(system.checks, past.kind)
+    if not (asked := results.as_asked(rolled_by.undone.system, past)):
+        raise Uncheckable
     require_in_play(_approved(rolled_by.undone))
-    asked = Reading(trait, kind, past.difficulty, True, True, past.modifier)
-    real, check = (rolling.set_up(one, asked) for one in rolled_by)
-    advantage = Advantage[past.advantage] if past.advantage else None
+    real, check = (rolling.set_up(one, replace(asked, advantage=None)) for one in rolled_by)
     if real.asked.advantage != check.asked.advantage:  # Only one of the twins has a disadvantage.
-        advantage = None if advantage else Advantage.WORSE
-    asked = replace(asked, advantage=advantage)
+        asked = replace(asked, advantage=None if asked.advantage else Advantage.WORSE)
     real, check = (replace(one, asked=asked, version=past.version) for one in (real, check))
     throws = past.thrown
     if real.to_roll.twice != check.to_roll.twice:
         throws = throws[:1] * (2 if check.to_roll.twice else 1)
     elif len(throws) > 1 and _first_counts(real, past) != _first_counts(check, past):
         throws = throws[::-1]
-    return _judged(check, past, throws, opposed=None)
+    return results.judged_as(check, replace(past, thrown=throws), _as_thrown)
 
 
 def _first_counts(check: Check, past: PastRoll) -> bool:
     """Which of two throws an advantage picks can depend on the sheet."""
-    return records.of_roll(_judged(check, past, past.thrown, opposed=False)).thrown == past.thrown
-
-
-def _judged(check: Check, past: PastRoll, throws: Sequence[Throws], *, opposed: bool | None) -> Result:
-    thrown = [roll(check.to_roll.roll, _as_thrown(each), check.values) for each in throws]
-    named = {
-        name: roll(formula, _as_thrown(past.named.get(name, ())), check.values)
-        for name, formula in check.kind.rolls.items()
-    }
-    return results.judged(check, thrown, named, changed=past.changed, shift=past.shift, opposed=opposed)
+    return results.as_past(results.judged_as(check, past, _as_thrown, opposed=False)).thrown == past.thrown
 
 
 def _result_matters(result: Result, taken: Sequence[Action]) -> bool:
@@ -190,9 +175,9 @@ def _kept(parts: Mapping[K, T], key: K) -> T:
     return parts[key]
 
 
-def _as_thrown(throws: Throws) -> Dice:
+def _as_thrown(thrown: Sequence[int]) -> Dice:
     """A die that was never thrown gets a face too, and the run's record then tells of the difference."""
-    faces = iter(throws[1::2])
+    faces = iter(thrown)
 
     def dice(sides: int) -> int:
         spend(DICE, 1)

@@ -56,7 +56,9 @@ def followed(character, effects, dice):
 
 
 def play_consequences(character, result, dice, purpose=OwnCheck()):  # noqa: B008
-    roll = aftermath.with_result(RollRecord(1, 0, purpose), result, may_change=True)
+    roll = aftermath.with_record(
+        aftermath.with_what_follows(RollRecord(1, 0, purpose), result, may_change=True), result
+    )
     for action in aftermath.second_chances(result.check.character, result):
         with suppress(Refusal):
             run = actions.run(character, action, (), dice, result)

@@ -5,6 +5,7 @@ import pytest
 from tests.bot.store.support import contents
 from tests.bot.store.test_erasure import erase
 from tests.cogs.test_roll_life import BLANK, blind_miss, bo, fate, met, playing, value_of  # noqa: F401
+from tests.cogs.test_steps import GAME, seated
 
 # ruff: noqa: F811
 
@@ -199,3 +200,13 @@ async def test_the_log_says_when_a_stash_is_not_this_tables(table, vlobb):
     assert "Party stash · " in await vlobb("log")
     await table.referee("table open")
     assert "Party stash (outside any table) · " in await vlobb("log")
+
+
+async def test_a_contest_costs_the_opponent_nothing_unless_they_take_it_up(table):
+    wren = await seated(table, GAME.replace('add = "score"', 'add = "score"\ndo = ["wits -= 1"]'))
+    await (ash := table.players[1]).create("Ash", "3 4", system="trail")
+    table.dice.add(d20=[2, 2])
+    card = await wren("contest", ability="grit", opponent="Ash")
+    assert [await value_of(one, "wits") for one in (wren, ash)] == [3, 4]
+    await ash.press(card, "Push · Ash")
+    assert await value_of(ash, "wits") == 3

@@ -96,12 +96,11 @@ async def _of_call(db: Writes, server: int, card: int, at: int, call: Json) -> l
                 "table": call["table"],
                 "roller": [one["character"], "" if one["player"] else one["name"]],
                 "audience": "referees" if call["blind"] else "table",
-                "state": "rolled" if withheld else "settled" if answer or one.get("excused") else "asked",
+                "state": "owing" if withheld else "rolled" if answer or one.get("excused") else "asked",
                 "summary": summary,
                 "inputs": withheld and await _inputs(db, server, one["character"], withheld),
                 "held": call["blind"],
-                "to_follow": bool(withheld),
-                "owes": bool(withheld),
+                "acts": [card],
                 "due": at + _DAY if withheld else None,
             }
         )
@@ -123,19 +122,16 @@ async def _of_attack(db: Writes, server: int, card: int, attack: Json) -> list[J
             "target": one.get("difficulty"),
             **{key: one[key] for key in ("trait", "unused", "modifiers", "outcome") if key in one},
         }
-        waits = not applied and (kept or one.get("damage"))
         records.append(
             {
-                "purpose": {"type": "attack", "terms": attack["terms"], "applied": applied, **purpose},
+                "purpose": {"type": "attack", "terms": attack["terms"], "applied": bool(applied), **purpose},
                 "table": attack["table"],
                 "roller": await _party(db, server, card, one["attacker"]),
                 "opponent": await _party(db, server, card, one["target"]),
-                "state": "asked" if targets else "rolled" if waits else "settled",
+                "state": "asked" if targets else "owing" if kept else "rolled",
                 "summary": summary,
                 "inputs": kept and await _inputs(db, server, one["attacker"], kept),
-                "acts": [applied] if applied else [],
-                "to_follow": bool(kept),
-                "owes": bool(kept),
+                "acts": [applied or card],
             }
         )
     return records
@@ -144,13 +140,11 @@ async def _of_attack(db: Writes, server: int, card: int, attack: Json) -> list[J
 async def _of_waiting_check(db: Writes, server: int, card: int, at: int, roller: int, kept: Json) -> Json:
     return {
         "purpose": {"type": "owncheck"},
-        "state": "rolled",
+        "state": "owing",
         "inputs": await _inputs(db, server, roller, kept["roll"]),
         "action": kept["action"],
         "acts": [card],
         "open": True,
-        "to_follow": True,
-        "owes": True,
         "due": at + _DAY,
     }
 
@@ -164,7 +158,7 @@ def _of_card(roller: int, card: str | None) -> Json:
         "purpose": {"type": "worded", **dict(worded)},
         "maker": roller or None,
         "audience": "referees" if roller == _NOBODY else "maker" if card else "revealed",
-        "state": "settled",
+        "state": "rolled",
     }
 
 
@@ -177,7 +171,24 @@ async def _inputs(db: Writes, server: int, character: int, kept: Json) -> Json:
         character,
     )
     edition = kept.pop("edition")
-    return {"rules": 0 if sources and zlib.crc32(sources[0][0].encode()) + 1 != edition else None, **kept}
+    asked = [
+        kept.pop(key, None) for key in ("version", "trait", "kind", "difficulty", "modifier", "advantage")
+    ]
+    named = {name: _throws(faces) for name, faces in kept.pop("rolls", {}).items()}
+    past = [
+        *asked,
+        list(map(_throws, kept.pop("thrown"))),
+        named,
+        kept.pop("changed", {}),
+        kept.pop("shift", 0),
+    ]
+    is_stale = sources and zlib.crc32(sources[0][0].encode()) + 1 != edition
+    return {"rules": 0 if is_stale else None, "past": past, **kept}
+
+
+def _throws(faces: list[int]) -> list[int]:
+    """The dice's sides were not kept. Judging the roll again finds them."""
+    return [number for face in faces for number in (0, face)]
 
 
 async def _party(db: Writes, server: int, card: int, character: int) -> list[Any]:

@@ -67,7 +67,7 @@ async def test_each_versions_database_opens_whole_and_copies_whole(file, tmp_pat
     ]
     kept = map(rolls.decode, await column(database.reader, "SELECT record FROM rolls"))
     by_purpose = {type(one.purpose): one for one in kept}
-    assert by_purpose[Call].state is RollState.SETTLED and by_purpose[Call].summary.outcome
+    assert by_purpose[Call].state is RollState.ROLLED and by_purpose[Call].summary.outcome
     interactions = await column(database.reader, "SELECT DISTINCT interaction FROM events")
     history = [event for each in interactions for event in await events.of_interaction(store, each)]
     assert len(history) == len(rows["events"]) and "a fall" in [event.reason for event in history]
