@@ -219,7 +219,8 @@ def _cannot(parts: Parts, said: Instruction) -> Outcomes:
 
 
 def _if_clear(parts: Parts, said: Instruction) -> Outcomes:
-    return _cannot(parts, said) if said.last and (said.first or said.sure) else []
+    is_clear = said.last and (said.first or said.sure) and not said.has("sneaking")  # As in `keep low`.
+    return _cannot(parts, said) if is_clear else []
 
 
 MEANINGS: dict[str, Follow[Parts]] = {

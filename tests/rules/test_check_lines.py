@@ -103,6 +103,7 @@ MEANINGS = {
     },
 }
 PLAIN_REASONS = """
+keep low
 leap the gap; keep watch; climb to the 2nd floor; hard landing; best shot; drop the rope; check the door
 take the high road; climb the highest tower; dodge the exploding barrel; advance on the gate; avenge the dead
 take advantage of the noise; disarm the trap; one last try; two handed; vs poison; secret door; at half speed

@@ -68,6 +68,7 @@ and run | then hide | sneak; then run | high jump | lower the gate | worst case
 target practice | count the guards | two-handed axe | round up the horses | once more | Max attacks
 dex save for half | search for the hidden lever | find the secret door | Überraschung
 drop 10 feet | fell 40 ft | loot from room 12 | Angriff auf Ork 3 | je cherche un passage secret | скрытность
+je me cache
 """.strip()
 
 
@@ -182,7 +183,14 @@ def test_digits_are_a_comment_only_once_asked_or_when_stored(comment):
             "que solo lo vea el máster",
             "tylko dla MG",
         ),
-        *("ukryty rzut", "скрытый бросок", "bitte nur für den Spielleiter sichtbar", "비밀로", "gm sees it"),
+        *(
+            "ukryty rzut",
+            "скрытый бросок",
+            "bitte nur für den Spielleiter sichtbar",
+            "비밀로",
+            "скрытая проверка",
+            "gm sees it",
+        ),
     ],
 )
 def test_words_for_secrecy_in_any_common_language_ask(words):
