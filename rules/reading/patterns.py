@@ -139,11 +139,13 @@ def _opened_by(words: Vocabulary, name: str, keys: frozenset[str]) -> list[_Patt
 @cache
 def _patterns(words: Vocabulary, name: str) -> list[_Pattern]:
     patterns = []
-    for spelling in words.spellings.get(name if "." in name else f"rolls.{name}", ()):
-        items = tuple(_item(text, name.partition(".")[0]) for text in spelling.split())
-        later = (_openers(words, items[place:]) for place in range(1, len(items)))
+    name = name if "." in name else f"rolls.{name}"
+    section = name.partition(".")[0]
+    for spelling in words.spellings.get(name, ()):
+        items = tuple(_item(text, section) for text in spelling.split())
+        later = (_openers(words, items[place:], section) for place in range(1, len(items)))
         needs = next((keys for keys in later if _ANY not in keys), _ANYTHING)
-        patterns.append(_Pattern(items, _openers(words, items), needs))
+        patterns.append(_Pattern(items, _openers(words, items, section), needs))
     return patterns
 
 
@@ -155,12 +157,13 @@ def _item(text: str, section: str) -> _Item:
     return _Item(words, names, parts["looks"], parts["times"])
 
 
-def _openers(words: Vocabulary, items: Sequence[_Item]) -> frozenset[str]:
+def _openers(words: Vocabulary, items: Sequence[_Item], section: str) -> frozenset[str]:
     openers = frozenset[str]()
     for item in (item for item in items if item.looks in (None, "&")):
         openers |= {keys[0] for keys in item.words.meanings}
         for name in item.names:
-            inner = [pattern.openers for pattern in _patterns(words, name)]
+            is_meaning = "." in name or section in words.roll_sections
+            inner = [pattern.openers for pattern in _patterns(words, name)] if is_meaning else []
             openers = openers.union(*inner or [_GAP_OPENERS.get(name, _ANYTHING)])
         if not item.times:
             return openers

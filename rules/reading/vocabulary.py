@@ -41,6 +41,8 @@ class Vocabulary:
             for section in language.keys() - {"numbers"}:
                 for name, phrases in language[section].items():
                     self.spellings.setdefault(f"{section}.{name}", []).extend(phrases)
+        # Their patterns can leave out the `rolls.` of a meaning. Elsewhere, a name with no dot is a gap.
+        self.roll_sections = {section for one in languages if "rolls" in one for section in one}
         self._phrases: dict[tuple[str, ...], Phrases[str]] = {}
 
     def phrases(self, *meanings: str) -> Phrases[str]:
