@@ -152,6 +152,8 @@ class Asker:
                     )
                 if self.referees_another and right is Right.WOUND:
                     raise Refusal(_WRONG_CHANNEL)
+                if isinstance(subject, Table) and right is Right.RUN:
+                    raise Refusal(say("That is not this channel's stash. Ask a referee."))
                 if subject.player is None and right in (Right.RUN, Right.ALTER):
                     raise Refusal(say("Only {name}'s referee can do that. Ask them.", name=subject.name))
                 raise Refusal(say(_REFUSALS[right], name=subject.name))

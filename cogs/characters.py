@@ -146,7 +146,7 @@ class Characters(commands.Cog):
         """Referee: set a score or a skill's ranks"""
         before = await finding.character(scene, character)
         scene.asker.require(Right.REFEREE, before)
-        plan = Plan(before, [making.edit_named(before, ability, score)])
+        plan = Plan(before, [making.edit(before, ability, score)])
         changes = await history.commit(scene, Act("edit", Undo.REFEREE, private=True), [plan])
         return told(partial(change_card, "Edited {who}", undo=scene.id), scene.asker, changes)
 

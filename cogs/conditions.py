@@ -16,10 +16,9 @@ from bot.play.scene import Scene
 from bot.rights import EVERYONE, Right
 from bot.store.events import Undo
 from rules.messages import say
-from rules.sheets import entries
+from rules.sheets import entries, making
 from rules.sheets.effects import Drop, Put
 from rules.sheets.sheet import MOST_ROUNDS
-from rules.sheets.typed_conditions import typed_condition
 
 Rounds = app_commands.Range[int, 1, MOST_ROUNDS]
 
@@ -48,7 +47,7 @@ class Conditions(commands.Cog):
         """Referee: put a condition on characters"""
         targets = await finding.targets(scene, target)
         scene.asker.require(Right.REFEREE, *targets)
-        condition, rolled = typed_condition(targets, name, scene.dice, rounds, damage, modifier)
+        condition, rolled = making.condition(targets, name, scene.dice, rounds, damage, modifier)
         marks = await turns.marks_for(scene, targets) if condition.rounds else {}
         effects = {one.id: Put("conditions", replace(condition, turn=marks.get(one.id))) for one in targets}
         card = await _save(scene, [history.in_public(scene, one, effects[one.id]) for one in targets])
@@ -65,9 +64,8 @@ class Conditions(commands.Cog):
         scene.asker.require(Right.REFEREE, *targets)
         name = entries.find(targets, "conditions", name)
         holders = [one for one in targets if entries.holds(one, "conditions", name)]
-        return await _save(
-            scene, [history.in_public(scene, one, Drop("conditions", name)) for one in holders]
-        )
+        plans = [history.in_public(scene, one, Drop("conditions", name)) for one in holders]
+        return await _save(scene, plans)
 
 
 async def _save(scene: Scene, plans: list[Plan]) -> Card:

@@ -1,4 +1,4 @@
-"""Gear, and the party's stash."""
+"""What characters keep count of: gear, the party's stash, and counters."""
 
 from functools import partial
 
@@ -7,11 +7,11 @@ from discord.ext import commands
 
 from bot.cards.card import Answer, private
 from bot.cards.changes import told
-from bot.cards.handling import gear_card, gift_card, nothing_rolled
+from bot.cards.handling import gear_card, gift_card, nothing_rolled, track_card
 from bot.interactions import suggestions
 from bot.interactions.options import LongText, Option, Text, options
 from bot.interactions.runner import handles
-from bot.play import finding, holders
+from bot.play import counters, finding, holders
 from bot.play.scene import Scene
 from bot.rights import Right
 from rules.sheets import handling as handle
@@ -78,6 +78,21 @@ class Gear(commands.Cog):
         """Take armour off, and keep it"""
         return await _wear(scene, item, character, worn=False)
 
+    @app_commands.command()
+    @options(
+        name=Option(
+            "Such as Experience, or one of your own: ammo", suggestions.typed_or(suggestions.counters)
+        ),
+        change="+2, -1, 5, 12/12 with a maximum, dice, or clear",
+        target=Option("Whose, if not yours; party is each of them", suggestions.targets),
+    )
+    @handles(writes=True)
+    async def track(self, scene: Scene, name: Text, change: Text, target: LongText | None = None) -> Answer:
+        """Keep a number on a sheet, such as experience or ammunition"""
+        targets = await finding.targets(scene, target) if target else [await finding.character(scene, None)]
+        amounts, changes = await counters.track(scene, targets, name, change)
+        return told(partial(track_card, amounts=amounts, undo=scene.id), scene.asker, changes)
+
 
 async def _wear(scene: Scene, item: str, character: str | None, *, worn: bool) -> Answer:
     found = await finding.character(scene, character)
@@ -87,11 +102,8 @@ async def _wear(scene: Scene, item: str, character: str | None, *, worn: bool) -
 
 async def _commit(scene: Scene, action: str, character: Subject, handling: Handling) -> Answer:
     if not (changes := await holders.commit(scene, action, character, handling)):
-        return (
-            private(nothing_rolled(handling))
-            if isinstance(character, Character) and character.npc
-            else nothing_rolled(handling)
-        )
+        card = nothing_rolled(handling)
+        return private(card) if isinstance(character, Character) and character.npc else card
     return told(partial(gear_card, handling=handling, undo=scene.id), scene.asker, changes)
 
 

@@ -116,7 +116,7 @@ class Initiative(commands.Cog):
     async def press_back(self, scene: Scene, step: str) -> Answer:
         fight, present = await _run_by_asker(scene, step)
         try:
-            _, changes = await rounds.go_back(scene, fight, present)
+            changes = await rounds.go_back(scene, fight, present)
         except Overtaken as obstacle:
             return refused(obstacle)
         await history.note(scene, Act("back"))
@@ -133,11 +133,8 @@ class Initiative(commands.Cog):
     async def show_points(self, scene: Scene, page: str | None = None) -> Card:
         view = await rounds.view(scene)
         scene.asker.require_refereeing(view.fight.table)
-        return (
-            in_place(referees_card(view, scene.asker, int(page)))
-            if page
-            else referees_card(view, scene.asker, None)
-        )
+        card = referees_card(view, scene.asker, int(page) if page else None)
+        return in_place(card) if page else card
 
     @handles(button="nudge")
     async def nudge(self, scene: Scene) -> Card:

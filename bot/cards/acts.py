@@ -2,74 +2,103 @@
 
 from typing import NamedTuple
 
-_ASK_FOR_DELETION = "To remove the character, use /character delete."
-_SEAT_YOURSELF = "Use /character switch, /table join or /table leave."
+from rules.messages import say
 
 
 class Words(NamedTuple):
-    in_log: str
-    latest: str  # For “Your latest act here: …”.
+    in_log: str  # A label. It is empty for a fight's acts, which the log leaves out.
+    latest: str  # For when /undo passes over it.
     undone: str = ""
-    instead: str = ""  # What to do about one that cannot be undone.
 
 
 _ACTS = {
-    "roll": Words("Rolled", "rolling {who}", "Undid the making of {who}", _ASK_FOR_DELETION),
-    "enter": Words("Entered", "making {who}", "Undid the making of {who}", _ASK_FOR_DELETION),
-    "import": Words("Imported", "importing {who}", "Undid the import of {who}", _ASK_FOR_DELETION),
-    "approve": Words("Approved", "approving {who}", instead=_ASK_FOR_DELETION),
-    "rename": Words("Renamed", "renaming {who}", "Undid the renaming of {who}"),
-    "delete": Words("Deleted", "deleting {who}", "Undid the deletion of {who}", "Use /character restore."),
-    "restore": Words("Restored", "restoring {who}", instead=_ASK_FOR_DELETION),
-    "edit": Words("Edited", "editing {who}", "Undid the edit to {who}"),
-    "train": Words(
-        "Trained", "training {who}", "Undid the training of {who}", "A referee can use /character edit."
+    "roll": Words("Rolled", "Your latest act was rolling {who}.", "Undid the making of {who}"),
+    "enter": Words("Entered", "Your latest act was making {who}.", "Undid the making of {who}"),
+    "import": Words("Imported", "Your latest act was importing {who}.", "Undid the import of {who}"),
+    "approve": Words("Approved", "Your latest act was approving {who}."),
+    "rename": Words("Renamed", "Your latest act was renaming {who}.", "Undid the renaming of {who}"),
+    "delete": Words("Deleted", "Your latest act was deleting {who}.", "Undid the deletion of {who}"),
+    "restore": Words("Restored", "Your latest act was restoring {who}."),
+    "edit": Words("Edited", "Your latest act was editing {who}.", "Undid the edit to {who}"),
+    "train": Words("Trained", "Your latest act was training {who}.", "Undid the training of {who}"),
+    "reroll": Words("Rerolled", "Your latest act was rerolling {who}."),
+    "arrange": Words("Arranged", "Your latest act was arranging {who}."),
+    "notes": Words(
+        "Notes changed",
+        "Your latest act was changing the notes on {who}.",
+        "Undid the change to the notes on {who}",
     ),
-    "reroll": Words("Rerolled", "rerolling {who}", instead="A referee can set scores with /character edit."),
-    "arrange": Words(
-        "Arranged", "arranging {who}", instead="Press Arrange on their /sheet to change it back."
+    "item-add": Words("Added", "Your latest act was adding gear to {who}.", "Undid the addition to {who}"),
+    "item-drop": Words(
+        "Dropped", "Your latest act was dropping gear from {who}.", "Undid the drop from {who}"
     ),
-    "notes": Words("Notes changed", "changing the notes on {who}", "Undid the change to the notes on {who}"),
-    "item-add": Words("Added", "adding gear to {who}", "Undid the addition to {who}"),
-    "item-drop": Words("Dropped", "dropping gear from {who}", "Undid the drop from {who}"),
     "item-wear": Words(
-        "Armour changed", "changing the armour of {who}", "Undid the change of armour on {who}"
+        "Armour changed",
+        "Your latest act was changing the armour of {who}.",
+        "Undid the change of armour on {who}",
     ),
-    "give": Words("Given", "a gift between {who}", "Undid the gift"),
-    "track": Words("Tracked", "moving a counter on {who}", "Undid the change of counter on {who}"),
-    "list-save": Words("Saved", "saving a list", "Undid the saving of the list"),
-    "list-delete": Words("Deleted", "deleting a list", "Undid the deletion of the list"),
-    "damage": Words("Damaged", "damage to {who}", "Undid the damage to {who}"),
-    "attack": Words("Attack applied", "an attack on {who}", "Undid the attack on {who}"),
-    "check": Words("After a check", "a check by {who}", "Undid what came of the check by {who}"),
-    "overdue": Words("Changed", "a change to {who}"),
-    "do": Words("Action taken", "an action by {who}", "Undid the action by {who}"),
-    "heal": Words("Healed", "healing {who}", "Undid the healing of {who}"),
-    "kill": Words("Killed", "killing {who}", "Undid the killing of {who}"),
-    "revive": Words("Revived", "reviving {who}", "Undid the revival of {who}"),
+    "give": Words("Given", "Your latest act was a gift between {who}.", "Undid the gift"),
+    "track": Words(
+        "Tracked", "Your latest act was moving a counter on {who}.", "Undid the change of counter on {who}"
+    ),
+    "list-save": Words("Saved", "Your latest act was saving a list.", "Undid the saving of the list"),
+    "list-delete": Words("Deleted", "Your latest act was deleting a list.", "Undid the deletion of the list"),
+    "damage": Words("Damaged", "Your latest act was damage to {who}.", "Undid the damage to {who}"),
+    "attack": Words("Attack applied", "Your latest act was an attack on {who}.", "Undid the attack on {who}"),
+    "check": Words(
+        "After a check", "Your latest act was a check by {who}.", "Undid what came of the check by {who}"
+    ),
+    "overdue": Words("Changed", "Your latest act was a change to {who}."),
+    "do": Words("Action taken", "Your latest act was an action by {who}.", "Undid the action by {who}"),
+    "heal": Words("Healed", "Your latest act was healing {who}.", "Undid the healing of {who}"),
+    "kill": Words("Killed", "Your latest act was killing {who}.", "Undid the killing of {who}"),
+    "revive": Words("Revived", "Your latest act was reviving {who}.", "Undid the revival of {who}"),
     "condition": Words(
-        "Condition changed", "a change of condition on {who}", "Undid the change of condition on {who}"
+        "Condition changed",
+        "Your latest act was a change of condition on {who}.",
+        "Undid the change of condition on {who}",
     ),
-    "round": Words("A round passed", "ending a round", "Undid the end of the round"),
-    "away": Words("Marked", "marking {who} away or back", "Undid marking {who} away or back"),
-    "switch": Words("Switched", "switching to {who}", instead=_SEAT_YOURSELF),
-    "join": Words("Joined", "joining the table with {who}", instead=_SEAT_YOURSELF),
-    "leave": Words("Left", "leaving the table with {who}", instead=_SEAT_YOURSELF),
-    "make-way": Words("Replaced", "replacing {who}"),
-    "close": Words("Table closed", "closing a table", instead="Use /table open, and have its players join."),
-    "undo": Words("Undo", "an Undo"),
-    "upgrade": Words("Game updated", "updating a game"),
-    "appear": Words("Appeared", "bringing {who} into play"),
-    "turn": Words("", "ending a turn", "Undid the end of the turn"),
-    "back": Words("", "going back a turn", instead="Press Next to go on."),
-    "fight-start": Words("", "starting a fight", "Undid the start of the fight"),
-    "fight-add": Words("", "adding to a fight", "Undid the addition to the fight"),
-    "fight-remove": Words("", "taking someone out of a fight", "Undid the removal from the fight"),
-    "fight-move": Words("", "moving someone in a fight", "Undid the move in the order"),
-    "fight-end": Words("", "ending a fight", "Undid the end of the fight"),
+    "round": Words("A round passed", "Your latest act was ending a round.", "Undid the end of the round"),
+    "away": Words(
+        "Marked", "Your latest act was marking {who} away or back.", "Undid marking {who} away or back"
+    ),
+    "switch": Words("Switched", "Your latest act was switching to {who}."),
+    "join": Words("Joined", "Your latest act was joining the table with {who}."),
+    "leave": Words("Left", "Your latest act was leaving the table with {who}."),
+    "make-way": Words("Replaced", "Your latest act was replacing {who}."),
+    "close": Words("Table closed", "Your latest act was closing a table."),
+    "undo": Words("Undo", "Your latest act was an Undo."),
+    "upgrade": Words("Game updated", "Your latest act was updating a game."),
+    "appear": Words("Appeared", "Your latest act was bringing {who} into play."),
+    "turn": Words("", "Your latest act was ending a turn.", "Undid the end of the turn"),
+    "back": Words("", "Your latest act was going back a turn."),
+    "fight-start": Words("", "Your latest act was starting a fight.", "Undid the start of the fight"),
+    "fight-add": Words("", "Your latest act was adding to a fight.", "Undid the addition to the fight"),
+    "fight-remove": Words(
+        "", "Your latest act was taking someone out of a fight.", "Undid the removal from the fight"
+    ),
+    "fight-move": Words("", "Your latest act was moving someone in a fight.", "Undid the move in the order"),
+    "fight-end": Words("", "Your latest act was ending a fight.", "Undid the end of the fight"),
+}
+# What to do about an act that cannot be undone.
+INSTEAD = {
+    **dict.fromkeys(
+        ("roll", "enter", "import", "approve", "restore"), "To remove the character, use /character delete."
+    ),
+    "delete": "Use /character restore.",
+    "train": "A referee can use /character edit.",
+    "reroll": "A referee can set scores with /character edit.",
+    "arrange": "Press Arrange on their /sheet to change it back.",
+    **dict.fromkeys(("switch", "join", "leave"), "Use /character switch, /table join or /table leave."),
+    "close": "Use /table open, and have its players join.",
+    "back": "Press Next to go on.",
 }
 
 
 def words(action: str) -> Words:
     """An act with no words of its own is recorded as its command, such as /settings."""
-    return Words(action, action, "Undid the change to {who}") if action.startswith("/") else _ACTS[action]
+    if action.startswith("/"):
+        return Words(
+            action, say("Your latest act was {command}.", command=action), "Undid the change to {who}"
+        )
+    return _ACTS[action]

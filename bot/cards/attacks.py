@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from bot.cards import second_chances
-from bot.cards.card import MOST_CHOICES, Button, Card, Field, Form, Menu, Tone
+from bot.cards.card import MOST_CHOICES, Button, Card, Field, Form, Menu, Tone, undo_button
 from bot.cards.checks import includes, with_advantage
-from bot.cards.facts import NO_CHANGE, NOTHING_TO_SEE, in_words
+from bot.cards.facts import each_in_words, no_change
 from bot.cards.text import bold, clip, dotted, escape, faces
 from bot.rights import Asker, Right
 from bot.store.events import Status
@@ -128,10 +128,12 @@ def _in_place_of(used: str, unused: DiceSum | None) -> str:
 def _results(view: RollView, names: Mapping[int, str], reader: Asker) -> Iterator[str]:
     for event in view.events:
         one = view.present[event.subject or 0]
-        words = in_words(event.effects, event.facts, one.system, readable=reader.may(Right.READ, one))
-        if words == NOTHING_TO_SEE and any(isinstance(effect, Damage) for effect in event.effects):
+        readable = reader.may(Right.READ, one)
+        words = dotted(*each_in_words(event.effects, event.facts, one.system, readable=readable))
+        if not (words or readable) and any(isinstance(effect, Damage) for effect in event.effects):
             words = say("took the damage")
-        if words not in (NOTHING_TO_SEE, NO_CHANGE) or event.action == "attack":
+        if words or event.action == "attack":
+            words = words or no_change(readable=readable)
             yield dotted(bold(names[one.id]), words, say("*since undone*") * (event.status is Status.UNDONE))
 
 
@@ -140,7 +142,7 @@ def _controls(view: RollView, names: Mapping[int, str]) -> Iterator[Button | Men
     if waiting:
         yield Button(say("Apply"), "apply", (card,), main=True)
     if standing := [one for one in view.events if one.status is not Status.UNDONE]:
-        yield Button(say("Undo"), "undo", (standing[-1].interaction,))
+        yield undo_button(standing[-1].interaction)
     if any(one.npc for one in view.present.values()):
         yield Button(say("Numbers"), "attack-numbers", (card,))
     yield from second_chances.controls(view, view.rolls)

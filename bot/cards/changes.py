@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from bot.cards.card import Card, Field, Form, Tone, private, undo_button, with_aside
-from bot.cards.facts import each_in_words
+from bot.cards.facts import each_in_words, no_change
 from bot.cards.roll_text import working
 from bot.cards.status import bar
 from bot.cards.text import bold, dotted, escape
@@ -53,7 +53,9 @@ def change_card(
     lines, names = [], labels([change.after for change in changes])
     for _, after, effects, facts, secret in changes:
         readable = reader.may(Right.REFEREE if secret else Right.READ, after)
-        parts = each_in_words(effects, facts, after.system, readable=readable)
+        parts = each_in_words(effects, facts, after.system, readable=readable) or [
+            no_change(readable=readable)
+        ]
         if len(changes) > 1 or "{who}" not in heading:
             lines.append(dotted(bold(names[after.id]), *parts))
         else:

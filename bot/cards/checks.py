@@ -7,8 +7,8 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from bot.cards import second_chances
-from bot.cards.card import Button, Card, Menu, Tone, paged
-from bot.cards.facts import NO_CHANGE, each_in_words
+from bot.cards.card import Button, Card, Menu, Tone, paged, undo_button
+from bot.cards.facts import each_in_words
 from bot.cards.roll_text import percent, working
 from bot.cards.text import bold, dotted, escape, faces, signed
 from bot.rights import Asker, Right
@@ -157,7 +157,7 @@ def _with_aftermath(card: Card, view: RollView, reader: Asker) -> Card:
         if readable or not event.secret:
             said = each_in_words(event.effects, event.facts, character.system, readable=readable)
             named = [dotted(bold(character.name), *said)] if len(view.present) > 1 else said
-            lines += named if said != [NO_CHANGE] else []
+            lines += named if said else []
     lines += [
         f"*{escape(text)}*"
         for one in view.rolls
@@ -166,7 +166,7 @@ def _with_aftermath(card: Card, view: RollView, reader: Asker) -> Card:
     ]
     controls = second_chances.controls(view, view.rolls)
     if standing and not any(one.open and one.owes for one in view.rolls):
-        controls.append(Button(say("Undo"), "undo", (standing[-1].interaction,)))
+        controls.append(undo_button(standing[-1].interaction))
     return replace(card, lines=lines, controls=controls, footer=dotted(card.footer, _what_waits(view)))
 
 

@@ -34,7 +34,6 @@ from rules.sheets.facts import (
 )
 from rules.sheets.sheet import EVERY_FIELD, Condition, Counter, Entry, Item, Offer, Pick, SavedList
 
-NO_CHANGE, NOTHING_TO_SEE = "no change", "no change to be seen"
 _LONGEST_QUOTED = 20
 
 
@@ -42,12 +41,17 @@ def in_words(
     effects: Sequence[Effect], facts: Sequence[Fact], system: System | None = None, *, readable: bool = True
 ) -> str:
     """Unless `readable`, without the character's numbers. With no game, keys stand for its names."""
-    return dotted(*each_in_words(effects, facts, system, readable=readable))
+    return dotted(*each_in_words(effects, facts, system, readable=readable) or [no_change(readable=readable)])
+
+
+def no_change(*, readable: bool) -> str:
+    return say("no change") if readable else say("no change to be seen")
 
 
 def each_in_words(
     effects: Sequence[Effect], facts: Sequence[Fact], system: System | None, *, readable: bool
 ) -> list[str]:
+    """Empty if there is nothing to tell."""
     if facts and isinstance(told := facts[0], Told):
         return [told.in_full if readable else told.in_public or ""]
     stopped = sum(effect.stopped for effect in effects if isinstance(effect, Damage)) if readable else 0
@@ -67,7 +71,7 @@ def each_in_words(
             parts.append(_fact(fact, system))
         if causes and isinstance(fact, State):
             parts.append(say("damage from {conditions}", conditions=escape(listing(causes))))
-    return list(filter(None, parts)) or [NO_CHANGE if readable else NOTHING_TO_SEE]
+    return list(filter(None, parts))
 
 
 def _fact(fact: Fact, system: System | None) -> str:

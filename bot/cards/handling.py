@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from msgspec.structs import replace
-
 from bot.cards.card import Card
 from bot.cards.changes import amount_text, change_card
 from bot.cards.roll_text import working
@@ -34,10 +32,15 @@ def gift_card(
         for change in changes
         if reader.may(Right.READ, change.after) and (load := load_text(change.after))
     ]
-    card = change_card("", changes, reader, undo=undo, notes=[*_rolls(taken), *loads])
-    return replace(
-        card,
-        heading=say("From {giver} to {receiver}", giver=_named(giver, reader), receiver=_named(to, reader)),
+    heading, notes = "From {giver} to {receiver}", [*_rolls(taken), *loads]
+    return change_card(
+        heading,
+        changes,
+        reader,
+        undo=undo,
+        notes=notes,
+        giver=_named(giver, reader),
+        receiver=_named(to, reader),
     )
 
 

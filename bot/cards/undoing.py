@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from bot.cards.acts import words
+from bot.cards.acts import INSTEAD, words
 from bot.cards.card import Button, Card, private
 from bot.cards.changes import change_card, told, who
 from bot.cards.log import entry
@@ -53,20 +53,16 @@ def refused(obstacle: Overtaken) -> Card:
 
 def passed_over(act: Event, names: Sequence[str], obstacle: Refusal | None) -> Card:
     """With no `obstacle`, the act is of a kind that is never undone."""
-    said = words(act.action)
+    latest = escape(say(words(act.action).latest, who=who(names)))
+    why = _why(obstacle) if obstacle else [say("That cannot be undone."), say(INSTEAD.get(act.action, ""))]
     card = problem(
-        say(
-            "**Nothing was undone.** Your latest act here: {act}.",
-            act=escape(say(said.latest, who=who(names))),
-        ),
-        *(_why(obstacle) if obstacle else [f"That cannot be undone. {said.instead}".strip()]),
-        "/undo again takes back the act before it.",
+        say("**Nothing was undone.**"),
+        latest,
+        *filter(None, why),
+        say("/undo again takes back the act before it."),
     )
-    return (
-        replace(card, controls=[Button("Try this one again", "undo", (act.interaction,))])
-        if obstacle
-        else card
-    )
+    again = Button(say("Try this one again"), "undo", (act.interaction,))
+    return replace(card, controls=[again]) if obstacle else card
 
 
 def _why(obstacle: Refusal) -> list[str]:

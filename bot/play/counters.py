@@ -13,7 +13,7 @@ from rules.errors import Refusal
 from rules.reading.counters import read_wish
 from rules.rolls import wounding
 from rules.rolls.wounding import Amount
-from rules.sheets import counters, tracking
+from rules.sheets import counters, making
 from rules.sheets.amounts import read_amount
 from rules.sheets.change import Change
 from rules.sheets.character import Character
@@ -37,7 +37,7 @@ async def track(
         dice = read_amount(wish.amount)
         amounts = wounding.roll_for(targets, dice, scene.dice, caller, saved, own_scores=True)
     plans = [
-        Plan(one, tracking.effects(wish, counter, amount.points))
+        Plan(one, making.track(wish, counter, amount.points))
         for one, counter, amount in zip(targets, found, amounts, strict=True)
     ]
     rolled = any(one.roll and has_dice(one.roll.expression) for one in amounts)

@@ -114,9 +114,8 @@ async def end_round(
         Plan(one, [effect])
         for one, effect in zip(subjects, making.end_round(subjects, scene.dice, moment), strict=True)
     ]
-    return [
-        change for change in await history.commit(scene, Act("round", Undo.REFEREE), plans) if change.facts
-    ]
+    changes = await history.commit(scene, Act("round", Undo.REFEREE), plans)
+    return [change for change in changes if change.facts]
 
 
 async def advance(scene: Scene, fight: Fight, present: dict[int, Character]) -> Fight:
@@ -153,9 +152,7 @@ async def end_turn(scene: Scene, step: str | None, *, for_all: bool) -> bool:
     return not waiting
 
 
-async def go_back(
-    scene: Scene, fight: Fight, present: Mapping[int, Character]
-) -> tuple[Fight, list[Change[Subject]]]:
+async def go_back(scene: Scene, fight: Fight, present: Mapping[int, Character]) -> list[Change[Subject]]:
     """Goes one turn back, undoing what the end of a round did to those still in the fight."""
     earlier, act = order.back(fight), fight.turn.act or 0
     made = await events.of_interaction(scene.store, act) if act else []
@@ -167,7 +164,7 @@ async def go_back(
     turn = [event for event in of_the_turn if not event.subject]
     whole_act = act if of_the_turn == undoing.standing(made) else None  # Removing someone can end a turn too.
     reversal = undoing.Reversal(whole_act, rewinds, {scene.channel: earlier}, turn)
-    return earlier, await undoing.carry_out(scene, reversal)
+    return await undoing.carry_out(scene, reversal)
 
 
 async def remove_from_other_channels(scene: Scene, leaving: Sequence[Character]) -> list[Character]:

@@ -38,9 +38,9 @@ async def require_free_to_leave(scene: Scene, character: Character | None) -> No
         raise Refusal(
             f"{character} is in a fight. Wait for its end, or ask the referee to /initiative remove them."
         )
-    if conditions := listing(name for name, _ in wounding(character)) if wounding(character) else "":
+    if conditions := [name for name, _ in wounding(character)]:
         raise Refusal(
-            f"{character} is taking damage from {conditions}, and must stay in play. "
+            f"{character} is taking damage from {listing(conditions)}, and must stay in play. "
             "Ask the referee to remove it, or to mark them away."
         )
 

@@ -9,7 +9,7 @@ from rules import allowance
 from rules.dice import QUICK_BUDGET, Dice, Expression, TooCostly, bounds_for, has_dice, odds, plain_dice, roll
 from rules.dice.analysis import fewest_dice
 from rules.errors import Refusal
-from rules.games.system import MOST_POINTS, MOST_RANKS, Method, System
+from rules.games.system import MOST_POINTS, Method, System
 from rules.names import listing
 from rules.sheets import dealing, limits
 from rules.sheets.character import Character, Origin, Values
@@ -117,8 +117,7 @@ def require_nothing_dropped(character: Character, *, npc: bool) -> None:
     for key, maximum in sheet.maximums.items():
         limits.require_maximum(system, system.pools[key], maximum, npc=npc)
     for key, ranks in sheet.ranks.items():
-        if not 0 <= ranks <= MOST_RANKS:
-            raise Refusal(f"{system.skills[key]} can have 0 to {MOST_RANKS} ranks, not {ranks}. Correct it.")
+        limits.require_ranks(system.skills[key], ranks)
     for key, damage in sheet.damage.items():
         if not 0 <= damage <= 2 * MOST_POINTS:
             raise Refusal(f"{system.pools[key]} cannot have lost {damage} points. Correct it.")

@@ -214,46 +214,41 @@ class Grow(Effect, frozen=True):
         return advancement.grown(character, self.field, self.key, self.amount, relative=self.relative)
 
 
-class Say(Effect, frozen=True):
-    """Words of the game's own."""
-
-    text: str
+class Remark(Effect, frozen=True):
+    """Changes nothing. It is kept for the log, or for Undo."""
 
     def applied_to(self, character: Character) -> Character:
         return character
+
+
+class Say(Remark, frozen=True):
+    """Words of the game's own."""
+
+    text: str
 
 
 class Unable(Say, frozen=True):
     """Why a step could not be done, where that did not stop what caused it."""
 
 
-class Unsettled(Effect, frozen=True):
+class Unsettled(Remark, frozen=True):
     """Why the steps that a roll owed them were not run."""
 
     why: Literal["dead", "rules"]
 
-    def applied_to(self, character: Character) -> Character:
-        return character
 
-
-class Rolled(Effect, frozen=True):
+class Rolled(Remark, frozen=True):
     dice: str
     faces: str
     total: int
 
-    def applied_to(self, character: Character) -> Character:
-        return character
 
-
-class Reckoned(Effect, frozen=True):
+class Reckoned(Remark, frozen=True):
     """How an amount that used an NPC's scores was worked out. It is only for their referee."""
 
     formula: str
     faces: str
     total: int
-
-    def applied_to(self, character: Character) -> Character:
-        return character
 
 
 class Kill(Effect, frozen=True):
@@ -415,13 +410,10 @@ class Equip(Effect, frozen=True):
 Throws = tuple[int, ...]  # Each die's number of sides, then its face.
 
 
-class Record(Effect, frozen=True):
-    """Changes nothing. It says where a game's steps ran, so that Undo can ask if they would run the same."""
+class Record(Remark, frozen=True):
+    """Says where a game's steps ran, so that Undo can ask if they would run the same."""
 
     reaches_the_deleted: ClassVar[bool] = True
-
-    def applied_to(self, character: Character) -> Character:
-        return character
 
 
 class Unrecorded(Record, frozen=True):

@@ -13,13 +13,8 @@ def find_pool(system: System, typed: str | None) -> Pool:
 
 
 def armour(character: Character, pool: Pool, dice: Dice) -> int:
-    formula = pool.armour
-    return max(
-        0,
-        roll(formula, dice, character.values).total
-        if formula and has_dice(formula)
-        else character.values.of(formula),
-    )
+    formula, values = pool.armour, character.values
+    return max(0, roll(formula, dice, values).total if formula and has_dice(formula) else values.of(formula))
 
 
 def overflow(character: Character, pool: Pool, amount: int) -> int:

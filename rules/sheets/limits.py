@@ -1,7 +1,8 @@
 """What a sheet's numbers may be. A player's character keeps to the game's ranges, and an NPC need not."""
 
 from rules.errors import Refusal
-from rules.games.system import LOAD_MAX, MOST_POINTS, Pool, Stat, System
+from rules.games.system import LOAD_MAX, MOST_POINTS, MOST_RANKS, Pool, Skill, Stat, System
+from rules.messages import say
 from rules.sheets.character import Character
 
 LARGEST = 9999  # The most that /character edit takes.
@@ -23,6 +24,18 @@ def require_maximum(system: System, pool: Pool, maximum: int, *, npc: bool) -> i
             f"{pool}, so leave it out or change what it follows from."
         )
     return _within(pool.name, maximum, max(0, pool.floor), LARGEST)
+
+
+def require_ranks(skill: Skill, ranks: int) -> int:
+    if not 0 <= ranks <= MOST_RANKS:
+        sentence = say(
+            "{skill} can have 0 to {most} ranks, not {ranks}. Correct it.",
+            skill=skill,
+            most=MOST_RANKS,
+            ranks=ranks,
+        )
+        raise Refusal(sentence)
+    return ranks
 
 
 def require_workable(character: Character) -> None:

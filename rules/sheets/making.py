@@ -8,16 +8,32 @@ from typing import TypedDict, Unpack
 from msgspec.structs import replace
 
 from rules import allowance
-from rules.dice import NO_NAMES, Dice
+from rules.dice import NO_NAMES, Dice, roll
 from rules.dice.analysis import fewest_dice
 from rules.errors import Refusal
 from rules.games.named import by_spelling
-from rules.games.system import MOST_RANKS, Pool, Skill, Stat, System, pick_named
+from rules.games.system import Pool, Skill, Stat, System, pick_named
 from rules.names import fold, listing
+from rules.reading.conditions import Part, read_condition
+from rules.reading.counters import Wish
 from rules.sheets import amounts, creation, health, limits
 from rules.sheets.character import Character
-from rules.sheets.effects import Damage, Effect, EndRound, Place, Set, Upgrade, Wound, apply, wounding
-from rules.sheets.sheet import LONGEST_NOTES, checked_portrait
+from rules.sheets.counters import TO_FULL, CounterValue
+from rules.sheets.effects import (
+    Count,
+    Damage,
+    Drop,
+    Effect,
+    EndRound,
+    Place,
+    Set,
+    SetCount,
+    Upgrade,
+    Wound,
+    apply,
+    wounding,
+)
+from rules.sheets.sheet import LONGEST_NOTES, Condition, checked_portrait
 
 
 class Standing(TypedDict, total=False):
@@ -40,15 +56,7 @@ def damage(character: Character, pool: Pool, amount: int, dice: Dice) -> Damage:
     return Damage(pool.key, amount, min(amount, health.armour(character, pool, dice)))
 
 
-def edit(trait: Stat | Skill, number: int) -> Set:
-    if isinstance(trait, Stat):
-        return Set("scores", trait.key, trait.require(number))
-    if not 0 <= number <= MOST_RANKS:
-        raise Refusal(f"{trait} can have 0 to {MOST_RANKS} ranks, not {number}. Correct it.")
-    return Set("ranks", trait.key, number or None)
-
-
-def edit_named(character: Character, typed: str, number: int) -> Set:
+def edit(character: Character, typed: str, number: int) -> Set:
     """An NPC's score may leave its range, and a pool's name sets the NPC's own maximum."""
     system, npc = character.system, character.npc
     pools = by_spelling(
@@ -64,7 +72,7 @@ def edit_named(character: Character, typed: str, number: int) -> Set:
         case Stat() as stat:
             effect = Set("scores", stat.key, limits.require_score(system, stat, number, npc=npc))
         case skill:
-            effect = edit(skill, number)
+            effect = Set("ranks", skill.key, limits.require_ranks(skill, number) or None)
     limits.require_workable(effect.applied_to(character))
     return effect
 
@@ -140,3 +148,35 @@ def upgrades(characters: Sequence[Character], system: System, dice: Dice) -> lis
             "\n".join(["Nothing was changed, because this version does not fit these characters.", *faults])
         )
     return needed
+
+
+def track(wish: Wish, counter: CounterValue, amount: int) -> list[Effect]:
+    """`amount` is the wish's, with any dice rolled."""
+    match wish.how:
+        case "move" if wish.sign < 0 and not (counter.held or counter.defined):
+            return []
+        case "move":
+            return [Count(counter.key, wish.sign * amount)]
+        case "set":
+            return [SetCount(counter.key, wish.sign * amount, wish.maximum)]
+        case "fill":
+            return [Count(counter.key, TO_FULL)]
+        case "clear":
+            return [Drop("counters", counter.key)] if counter.held else []
+
+
+def condition(
+    targets: Sequence[Character], name: str, dice: Dice, rounds: int | None, damage: str | None, modifier: int
+) -> tuple[Condition, str]:
+    """With the dice that were rolled for its rounds, if any were."""
+    options: dict[Part, object] = {"rounds": rounds, "damage": damage, "modifier": modifier}
+    known = {fold(held.name) for one in targets for held in one.sheet.conditions}
+    known |= {
+        spelling for one in targets for each in one.system.conditions.values() for spelling in each.spellings
+    }
+    name, parts = read_condition(name, {part: str(value) for part, value in options.items() if value}, known)
+    lasting = parts.get("rounds", "")
+    rolled = "" if lasting.isdecimal() else lasting
+    if lasting:
+        rounds = max(1, roll(amounts.read_amount(rolled), dice, NO_NAMES).total) if rolled else int(lasting)
+    return Condition(name, rounds, parts.get("damage"), int(parts.get("modifier", 0))).checked(), rolled

@@ -203,3 +203,15 @@ async def test_approval_is_not_dodged_by_undoing_ones_own_death(table, vlobb):
     await table.referee.press(await vlobb("roll character"), "Approve")
     await vlobb.press(death, "Undo")
     (await vlobb("character switch", character="Vlobb")).refuses("waiting for approval")
+
+
+@pytest.mark.parametrize("action", ["delete", "close"])
+async def test_a_confirmation_that_the_last_release_posted_says_to_type_the_command_again(
+    table, vlobb, action
+):
+    asked = await vlobb("character delete", character="Vlobb")
+    posted = table.env.backend.get_message(vlobb.channel.id, asked.messages[0].id)
+    posted.components[0]["components"][0]["custom_id"] = identity = f"{action}:1"
+    pressed = await vlobb._act(vlobb.member.click(asked.messages[0], custom_id=identity))
+    pressed.refuses("did nothing", "type it again")
+    assert "Vlobb" in await vlobb("sheet")

@@ -111,3 +111,11 @@ async def test_a_closed_tables_acts_are_not_passed_in_silence(table, vlobb):
     await table.referee("table close")
     (await table.referee("undo")).refuses("closing a table")
     assert "14/16 → 16/16" in await table.referee("undo")
+
+
+async def test_a_player_is_told_plainly_why_they_cannot_undo_a_change_to_the_stash(table, vlobb):
+    rolled = await vlobb("item add", item="1d1 ropes", character="party")
+    (await vlobb.press(rolled, "Undo")).refuses("Only a referee can undo that")
+    added = await vlobb("item add", item="torch", character="party")
+    await table.referee("table open")
+    (await vlobb.press(added, "Undo")).refuses("not this channel's stash")

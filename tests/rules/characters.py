@@ -35,7 +35,7 @@ def with_condition(character, condition):
 
 
 def edited(character, trait, number):
-    return apply(character, [making.edit(trait, number)])
+    return apply(character, [making.edit(replace(character, player=1), trait.key, number)])
 
 
 def trained(character, skill, ranks):

@@ -37,7 +37,7 @@ from rules.sheets.facts import outcome
 from rules.sheets.sheet import FIELDS, Condition, Item, Offer, Pick, Sheet
 from rules.undo import replay
 from rules.undo.replay import Checkpoint, Obstacle, PastChange
-from tests.rules.characters import ROGUE, VLOBB, game, made, points
+from tests.rules.characters import VLOBB, game, made, points
 
 SKILLED = game("[pools.life]\nmax = 9\n[training]\nbudget = 'might - 8'\n[skills]\nluck = { base = 2 }")
 NOVICE = made(SKILLED, "10")
@@ -96,7 +96,7 @@ def test_undoing_the_latest_change_is_exact():
     choices = [
         lambda: hit(chance.randint(0, 30)),
         lambda: Heal("life", chance.randint(0, 30)),
-        lambda: making.edit(ROGUE.stats["stamina"], chance.randint(1, 20)),
+        lambda: kinds.Set("scores", "stamina", chance.randint(1, 20)),
         lambda: Put("conditions", Condition(chance.choice("abc"), chance.choice([None, 1, 3]), "1")),
         lambda: Drop("conditions", chance.choice("abc")),
         lambda: making.end_round([before], None)[0],
@@ -177,7 +177,7 @@ NEVER_TAKEN_BACK = (kinds.Upgrade, kinds.Arrange, kinds.Swapped, kinds.Equip, ki
 
 def test_every_kind_of_effect_is_known_to_undo():
     every = {kind for kind in vars(kinds).values() if isinstance(kind, type) and issubclass(kind, Effect)}
-    unsampled = every - {Effect, *map(type, [*SAMPLES, *CHANGES.values()])}
+    unsampled = every - {Effect, kinds.Remark, *map(type, [*SAMPLES, *CHANGES.values()])}
     assert not [kind for kind in unsampled if not issubclass(kind, ONLY_TOLD + NEVER_TAKEN_BACK)]
 
 

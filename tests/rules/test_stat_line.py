@@ -254,7 +254,7 @@ def test_a_pool_that_never_had_points_has_not_run_out():
     construct = npc("0 HP, 0 STR, 0 WIL, 5 DEX")
     assert state_names(construct) == "Standing" and not hurt(construct, 9).dead
     assert state_names(hurt(construct, 5, "dex")) == "Paralysed"
-    assert apply(construct, [making.edit_named(construct, "dex", 30)]).sheet.scores["hp_max"] == 0
+    assert apply(construct, [making.edit(construct, "dex", 30)]).sheet.scores["hp_max"] == 0
 
 
 def test_zero_is_an_ordinary_score_where_scores_can_be_negative():
