@@ -57,14 +57,11 @@ def rename_form(character: Character) -> Form:
 
 
 def renamed_card(before: Character, after: Character) -> Card:
-    news = f"{before} is now called {after}."
+    news = [say("{before} is now called {after}.", before=before, after=after)]
     if after.npc and not before.hidden:
-        news += (
-            " Players will learn the name when you next use them in public."
-            if after.hidden
-            else " Players will see the name on the fight's card."
-        )
-    return note(news, private=after.npc)
+        later = say("Players will learn the name when you next use them in public.")
+        news.append(later if after.hidden else say("Players will see the name on the fight's card."))
+    return note(" ".join(news), private=after.npc)
 
 
 def restored_cards(before: Character, after: Character, reader: Asker) -> list[Card]:

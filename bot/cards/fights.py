@@ -137,7 +137,7 @@ def _guard(character: Character) -> list[str]:
 
 
 def _targets(view: FightView) -> list[Menu]:
-    """The other side first, and of them those who stand."""
+    """The Attack menu. Those who stand come before the fallen, and the other side before one's own."""
     waiting, names = order.awaited(view.fight, view.present), labels(list(view.present.values()))
     acting = view.fight.acting
     others = [one for each in view.fight.characters if (one := view.present.get(each)) and each not in acting]

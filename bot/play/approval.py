@@ -49,7 +49,7 @@ def require_may_roll(scene: Scene, character: Character) -> None:
 
 
 async def _is_additional(scene: Scene, character: Character) -> bool:
-    """Only a player's first character, and a successor to the dead, are not."""
+    """True unless this is their player's first character, or takes the place of one who died."""
     others = await characters.of_player(scene.store, character.player or 0)
     if any(not (other.dead or other.pending) for other in others if other.id != character.id):
         return True

@@ -108,7 +108,10 @@ async def outside_fights(scene: Scene) -> list[Character]:
 async def end_round(
     scene: Scene, affected: Iterable[Character], moment: EndRound | None = None
 ) -> list[Change]:
-    """Gives what is worth telling. It is saved for all who ever had a condition, which Undo could restore."""
+    """Gives the changes that came to something.
+
+    The round is saved for all who ever had a condition, since an Undo could bring that condition back.
+    """
     subjects = [one for one in affected if one.conditioned]
     plans = [
         Plan(one, [effect])

@@ -86,12 +86,8 @@ class Scene:
     ) -> None:
         self.services, self.caller, self.before_change = services, caller, before_change
         self.id, self.now = caller.interaction, int(time.time())
-        self.server, self.channel, self.user, self.user_name = (
-            caller.server,
-            caller.channel,
-            caller.user,
-            caller.name,
-        )
+        self.server, self.channel = caller.server, caller.channel
+        self.user, self.user_name = caller.user, caller.name
         self.table: int | None = None  # The channel of the table that this place belongs to.
         self.writing = self.returned = self.name_is_new = self.has_fights = False
         self.oldest_untold: int | None = None
@@ -135,11 +131,8 @@ class Scene:
         arrival = await servers.arrive(db, self.server, self.user, self.id)
         if arrival.deletion and self.user:
             raise Refusal(_BEING_DELETED[arrival.deletion])
-        self.store, self.oldest_untold, self._active = (
-            arrival.store,
-            arrival.oldest_untold,
-            arrival.active_character,
-        )
+        self.store, self._active = arrival.store, arrival.active_character
+        self.oldest_untold = arrival.oldest_untold
         self.returned = arrival.removed or arrival.application not in (None, self.caller.application)
         self.store.writing, self.has_fights = self.writing, arrival.has_fights
         self.name_is_new = bool(self.user) and arrival.noted_name != self.user_name

@@ -18,7 +18,7 @@ def ranks_left(character: Character) -> int:
 
 
 def spent_ranks(character: Character) -> dict[str, int]:
-    """Those that a choice gave are free."""
+    """By skill. Ranks that came with a choice, such as a class, were free and are left out."""
     spent = dict(character.sheet.ranks)
     for given in (one for held in character.sheet.choices for one in held.ranks):
         spent[given.name] = spent.get(given.name, 0) - given.value

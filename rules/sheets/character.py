@@ -56,7 +56,7 @@ class Character(Subject, frozen=True, dict=True):
     hidden: bool = False  # Players do not know that this NPC exists.
     unplayed: bool = False  # A referee imported them for a player, who has not used them yet.
     deleted: bool = False
-    conditioned: bool = False  # Has had a condition, so a round may matter to them.
+    conditioned: bool = False  # Has ever had a condition, so the end of each round goes in their history.
     approved_at: int | None = None  # The one table at which their approval holds, if it is limited.
     fresh: bool = False  # Made by their player, and not yet played.
     weapon: str = ""  # The last that they attacked with.
@@ -146,7 +146,7 @@ class Values:
         return [*self.states().values(), *self.conditions()]
 
     def holds(self, state: State) -> bool:
-        """What never had any points has not run out of them: a construct with no will is not delirious."""
+        """A pool whose maximum is 0 has not run out, so the state for losing it all does not hold."""
         if not self.of(state.when):
             return False
         pool = self.system.pools.get(state.watched)

@@ -93,7 +93,7 @@ def choose(character: Character, choice_key: str, option_key: str, dice: Dice) -
 
 
 def _pick(character: Character, choice: Choice, option: Option, dice: Dice) -> Pick:
-    """A character from a paper sheet has their gear already."""
+    """It draws no gear for a character from a paper sheet, who has theirs already."""
     replaced = {key: character.sheet.scores[key] for key in option.scores}
     replaced |= {key: counters.current(character, key).value for key in option.counters}
     gear = (
@@ -107,7 +107,7 @@ def _numbers(numbers: Mapping[str, int]) -> tuple[Counter, ...]:
 
 
 def _giving(held: Pick, option: Option) -> list[Effect]:
-    """All but its scores."""
+    """Gives all that the option brings but its scores, which the caller sets."""
     effects: list[Effect] = [SetCount(key, value, None) for key, value in option.counters.items()]
     effects += [Arrange({}, dict(option.ranks))] if option.ranks else []
     effects += [Equip((), held.gear)] if held.gear else []
@@ -115,7 +115,7 @@ def _giving(held: Pick, option: Option) -> list[Effect]:
 
 
 def _taking_back(character: Character, held: Pick) -> list[Effect]:
-    """All but its scores."""
+    """Takes back all that the pick brought but its scores, which the caller sets."""
     effects: list[Effect] = [Arrange({}, {one.name: -one.value for one in held.ranks}), Equip(held.gear, ())]
     for one in held.replaced:
         if counter := character.system.counters.get(one.name):

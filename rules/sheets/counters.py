@@ -55,7 +55,7 @@ def value_of(counter: Counter, system: System | None) -> CounterValue:
 
 
 def every(character: Character) -> list[CounterValue]:
-    """The game's, and then the table's."""
+    """The game's counters, and then those that the players invented."""
     system = character.system
     found = {
         key: value_of(Counter(key, one.start), system)._replace(held=False)
@@ -148,7 +148,7 @@ def set_to(character: Character, key: str, value: int, maximum: int | None) -> C
 
 
 def with_typed(character: Character, counter: Counter) -> Character:
-    """For one from a file."""
+    """With a counter that an imported file gives."""
     return set_to(character, _from_file(character, counter).key, counter.value, counter.maximum)
 
 

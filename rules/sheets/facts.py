@@ -26,7 +26,7 @@ class Fact(Struct, frozen=True, array_like=True, tag=str.lower):
         return False
 
 
-# What is in every hit has a short tag.
+# Facts that are stored with every hit have short tags, to save space.
 class Points(Fact, frozen=True, tag="p"):
     pool: str
     before: int
@@ -46,7 +46,7 @@ class State(Fact, frozen=True, tag="s"):
 
 
 class NewState(State, frozen=True, tag="n"):
-    """How they have come to be."""
+    """A state that this change brought about."""
 
 
 class PastState(State, frozen=True, tag="paststate"):

@@ -97,7 +97,7 @@ def defence(typed: str) -> Set:
 
 
 def end_round(characters: Sequence[Character], dice: Dice, moment: EndRound | None = None) -> list[EndRound]:
-    """`moment` is the effect without its wounds."""
+    """One effect for each, with their conditions' damage rolled. `moment` says which conditions are due."""
     moment = moment or EndRound(())
     due = [wounding(character, moment.reaches) for character in characters]
     parsed = {
@@ -151,7 +151,7 @@ def upgrades(characters: Sequence[Character], system: System, dice: Dice) -> lis
 
 
 def track(wish: Wish, counter: CounterValue, amount: int) -> list[Effect]:
-    """`amount` is the wish's, with any dice rolled."""
+    """Changes a counter. `amount` is the number that was typed, or what its dice came to."""
     match wish.how:
         case "move" if wish.sign < 0 and not (counter.held or counter.defined):
             return []
@@ -168,7 +168,7 @@ def track(wish: Wish, counter: CounterValue, amount: int) -> list[Effect]:
 def condition(
     targets: Sequence[Character], name: str, dice: Dice, rounds: int | None, damage: str | None, modifier: int
 ) -> tuple[Condition, str]:
-    """With the dice that were rolled for its rounds, if any were."""
+    """The condition that was typed, and the dice that were rolled for its rounds, if any were."""
     options: dict[Part, object] = {"rounds": rounds, "damage": damage, "modifier": modifier}
     known = {fold(held.name) for one in targets for held in one.sheet.conditions}
     known |= {
