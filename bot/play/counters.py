@@ -14,7 +14,7 @@ from rules.reading.counters import read_wish
 from rules.rolls import wounding
 from rules.rolls.wounding import Amount
 from rules.sheets import counters, making
-from rules.sheets.amounts import read_amount
+from rules.sheets.amounts import ask_amount
 from rules.sheets.change import Change
 from rules.sheets.character import Character
 
@@ -34,7 +34,7 @@ async def track(
         amounts = [Amount(wish.amount)] * len(targets)
     else:
         caller, saved = await scene.own_character(), await macros.of_player(scene.store, scene.user)
-        dice = read_amount(wish.amount)
+        dice = ask_amount(wish.amount)
         amounts = wounding.roll_for(targets, dice, scene.dice, caller, saved, own_scores=True)
     plans = [
         Plan(one, making.track(wish, counter, amount.points))

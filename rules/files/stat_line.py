@@ -18,7 +18,7 @@ from rules.reading.vocabulary import vocabulary
 from rules.sheets import counters, creation, limits, load, stacks
 from rules.sheets.character import Character, Origin
 from rules.sheets.sheet import LONGEST_NOTES, MOST_ARMOUR, Item, Sheet
-from rules.sheets.typed_things import read_things
+from rules.sheets.typed_things import read_attack
 
 _Number = Stat | Pool | Skill | GameCounter
 # The two numbers that an NPC of any game can have.
@@ -115,9 +115,10 @@ def _with_usual_names(labels: dict[str, Label], system: System) -> dict[str, Lab
 
 
 def _weapon_or_armour(system: System, text: str) -> Item | None:
-    with suppress(Refusal), unasked():  # What is neither is kept as a note.
-        thing, *others = read_things(text, system)
-        is_plain = not (others or thing.everything) and len(thing.item.name.split()) <= _LONGEST_NAME
+    with suppress(Refusal):  # What is neither is kept as a note.
+        if not (thing := read_attack(text, system)):
+            return None
+        is_plain = not thing.everything and len(thing.item.name.split()) <= _LONGEST_NAME
         if is_plain and (thing.item.damage or thing.item.armour) and isinstance(thing.quantity, int | None):
             return thing.times(thing.quantity or 1)
     return None

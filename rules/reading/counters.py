@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
+from rules.doubts import ask
 from rules.errors import Refusal
 from rules.messages import say
 from rules.names import quoted
@@ -23,6 +24,9 @@ def read_wish(typed: str, largest: int) -> Wish:
     text = Text(typed, "counters", _GAPS)
     if found := text.whole("clear", "fill"):
         return Wish("clear" if "clear" in found else "fill")
+    if found := text.whole("with_unit"):  # The word may be a score, as in `+1d4 wits`.
+        change = text.part(*found["change"])
+        text = ask(say("Leave out the last word of {text}?", text=quoted(typed)), {str(change): change})
     if not (wish := _wish(text, text.whole("value", "roll"), largest)):
         raise Refusal(
             say(

@@ -63,7 +63,7 @@ def _damage(piece: Text, game: GameWords) -> Details:
     """`2d6 shooting`, `d4 and poisoned`, `b[2d8]+2 damage`."""
     if not (phrase := piece.at(0, "dice_first")):
         return {}
-    found, rest = phrase.parts, piece.part(phrase.end)
+    found, rest = phrase.parts, piece.part(piece.forward(phrase.end, "before_note"))
     keep = "kh1" if "best" in found else "kl1" if "worst" in found else ""
     sums = [piece.typed(found[name]) for name in ("inner_sum", "sum") if name in found]
     if not (damage := game.damage("".join([found["dice"].key, keep, *sums]))):

@@ -8,13 +8,14 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import groupby, product
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
+from rules.dice import NO_NAMES, parse_formula, roll
 from rules.doubts import ask
 from rules.errors import Refusal
 from rules.messages import say
 from rules.names import bare, listing, near, one_line, quoted
-from rules.reading.scores import Label, Pair, ScoreWords, add_scores, in_order, pairs_of, term_of
+from rules.reading.scores import Label, Number, Pair, ScoreWords, add_scores, in_order, pairs_of, term_of
 from rules.reading.text import Phrase, Span, Text
 
 T = TypeVar("T")
@@ -85,7 +86,8 @@ def _scores(line: Text, game: ScoreWords, given: dict[Label, int]) -> Iterator[_
     opening = line.forward(0, "in_order")
     if numbers := [term_of(line, one) for one in line.each("term", within=(0, opening))]:
         yield _Scores((0, opening), list(pairs_of(in_order(numbers, game), game)), _ALONE)
-    runs = [one for one in line.each("run", "aside", within=(opening, len(line))) if "run" in one.parts]
+    found = line.each("run", "aside", "by_dice", within=(opening, len(line)))
+    runs = [one for one in found if "run" in one.parts]
     every = [(run, readings) for run in runs if (readings := _readings(line, run, game))]
     for run, readings in sorted(every, key=lambda one: one[1][0].standing):
         new = [one for one in readings if one.standing == _ALONE or not given.keys() & dict(one.pairs)]
@@ -93,8 +95,28 @@ def _scores(line: Text, game: ScoreWords, given: dict[Label, int]) -> Iterator[_
             yield new[0]
         elif new:
             words = max(run.start - 3, line.back(run.start, "word")), line.forward(run.end, "few_words")
-            question = say("Is {text} one of its numbers?", text=quoted(line.typed(words)))
-            yield from ask(question, {str(one): [one] for one in new} | {say("Keep it as a note"): []})
+            yield from _confirmed(line.typed(words), new)
+    for one in line.each("by_dice", "sharing", "aside"):
+        span = one.parts.get("lacking")
+        if span and (label := line.part(*span).whole("lacking")["label"]).is_score and label not in given:
+            if "by_dice" in one.parts:
+                span, number = one.span, _average(line.formula(one.parts["formula"]))
+            else:
+                number = cast(
+                    Number, term_of(line, one._replace(parts={"figure": one.parts["value"]} | one.parts))
+                )
+            yield from _confirmed(line.typed(one.span), [_Scores(span, [(label, number)], _BESIDE_WORDS)])
+
+
+def _confirmed(text: str, readings: list[_Scores]) -> list[_Scores]:
+    question = say("Is {text} one of its numbers?", text=quoted(text))
+    return ask(question, {str(one): [one] for one in readings} | {say("Keep it as a note"): []})
+
+
+def _average(formula: str) -> Number:
+    dice = parse_formula(formula)
+    average = (roll(dice, lambda _: 1, NO_NAMES).total + roll(dice, lambda sides: sides, NO_NAMES).total) // 2
+    return Number(average, "", str(average))
 
 
 def _standing(line: Text, span: Span, pairs: list[Pair]) -> int:

@@ -101,7 +101,7 @@ class Text(Matcher):
         while place < end:
             if phrase := self.at(place, *meanings):
                 yield phrase
-            place = phrase.end if phrase else place + 1
+            place = max(phrase.end if phrase else 0, place + 1)
 
     def around(self, spans: Iterable[Span]) -> list["Text"]:
         """The pieces that are left without these."""

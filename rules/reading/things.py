@@ -1,5 +1,6 @@
 """Things as people write them: `3 torches, Pistol (2d6, ballistic pistol), 2d6 arrows`."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from rules.dice import Expression, parse_formula
@@ -34,11 +35,31 @@ def each_thing(typed: str) -> list[Text]:
         if things and text.whole("sort") and (both := _text(f"{things[-1]} {text}")).whole("with_sort"):
             things[-1] = both.trimmed("bullet", "full_stop")
             continue
+        has_room = things and len(str(things[-1])) <= _LONGEST
+        if has_room and (detail := text.trimmed("bullet", "full_stop")).whole("detail"):
+            things[-1] = _text(f"{things[-1]}, {detail}")  # For `layouts_of` to part or join.
+            continue
         partings = [one.parts["and"] for one in text.each("parting") if "and" in one.parts]
         things += filter(None, (one.trimmed("bullet", "full_stop") for one in text.around(partings)))
     if long := next((str(one) for one in things if len(str(one)) > _LONGEST), None):
         raise Refusal(say("{text} is too long for one thing. Shorten it.", text=quoted(long)))
     return things
+
+
+def layouts_of(text: Text) -> list[list[Text]]:
+    """Its things as it is written, and then with the brackets or commas that may have been left out."""
+    bracketed = _rewritten(text, "loose", lambda found: f" ({text.typed(found['loose_detail'])}) ")
+    layouts = [str(text), bracketed, _rewritten(_text(bracketed), "dash"), _rewritten(text, "no_comma")]
+    return [[_text(part) for part in Cursor(one).split(",")] for one in dict.fromkeys(layouts)]
+
+
+def _rewritten(text: Text, meaning: str, into: Callable[[dict[str, Any]], str] = lambda _: ", ") -> str:
+    """Only a dash is looked for within brackets."""
+    written, place = "", 0
+    for one in text.each(meaning, *["details"] * (meaning != "dash")):
+        if meaning in one.parts:
+            written, place = written + text.typed((place, one.start)) + into(one.parts), one.end
+    return written + text.typed((place, len(text)))
 
 
 def readings_of(text: Text, game: GameWords) -> list[TypedThing]:
@@ -58,8 +79,14 @@ def readings_of(text: Text, game: GameWords) -> list[TypedThing]:
     details = read_details(name, pieces, game, {"count": None})
     del details["count"]
     counted = TypedThing(name, details, _quantity(text, found), "all" in found, "uses_of" in found)
-    if "formula" in found and found["dice"].key[0].isalpha() and not (pieces or text.whole("several")):
+    if (
+        text.whole("maybe_damage")
+        and "formula" in found
+        and not (pieces or any(map(is_plural, name.split())))
+    ):
         return [counted, TypedThing(name, read_details(name, [text.typed(found["rolled"])], game, {}))]
+    if isinstance(count := counted.quantity, int) and (again := _text(name).whole("counted_again")):
+        return [counted, TypedThing(_text(name).typed(again["text"]), details, count * again["n"])]
     if "spelt" in found and str(text).istitle():
         # Past a dozen, or with one, it is more likely a name: `Hundred Year Egg`, `One Ring`.
         whole = TypedThing(str(text), details)

@@ -17,7 +17,8 @@ from rules.games.system import System
 from rules.messages import say
 from rules.names import bare, fold, number_blind, quoted
 from rules.reading.details import Details, GameWords
-from rules.reading.things import TypedThing, each_thing, readings_of, split_count
+from rules.reading.text import Text
+from rules.reading.things import TypedThing, each_thing, layouts_of, readings_of, split_count
 from rules.reading.vocabulary import vocabulary
 from rules.sheets.sheet import LONGEST_DAMAGE, LONGEST_ITEM_NOTE, Item
 
@@ -51,19 +52,55 @@ def read_things(text: str, system: System, held: Sequence[Item] = ()) -> list[Th
         raise Refusal(say("Name a thing, such as rope, 3 torches or Pistol (2d6)."))
     if len(parts) > Item.most:
         raise Refusal(say("That is over {most} things. Give fewer at once.", most=Item.most))
+    return [thing for part in parts for thing in _meant(part, *_readings(part, system), held)]
+
+
+def read_attack(text: str, system: System) -> Thing | None:
+    """One thing in a stat line. Only its details are asked about, and only if they could be for a fight."""
+    if len(parts := each_thing(text)) != 1:
+        return None
+    readings, is_readable = _readings(parts[0], system)
+    alike = [one for one in readings if [it.item.name for it in one] == [readings[0][0].item.name]]
+    is_for_fights = any(one.item.damage or one.item.armour for (one,) in alike)
+    return _meant(parts[0], alike, is_readable, ())[0] if is_for_fights else None
+
+
+def _readings(text: Text, system: System) -> tuple[list[list[Thing]], bool]:
+    """Those that differ in more than a note, and whether the first is the text as it is written."""
     game = GameWords(partial(_is_name, system), partial(_damage, system), partial(_skill, system))
-    return [_meant([_checked(one, str(part)) for one in readings_of(part, game)], held) for part in parts]
+    readings, refusals = dict[str, list[Thing]](), dict[int, Refusal]()
+    for place, layout in enumerate(layouts_of(text)):
+        try:
+            firsts, *rest = ([_checked(one, str(it)) for one in readings_of(it, game)] for it in layout)
+        except Refusal as refusal:
+            refusals[place] = refusal
+            continue
+        for things in ([first, *(one[0] for one in rest)] for first in firsts):
+            readings.setdefault(
+                _label([it._replace(item=replace(it.item, note="")) for it in things]), things
+            )
+    if not readings:
+        raise refusals[0]
+    return list(readings.values()), 0 not in refusals
 
 
-def _meant(readings: list[Thing], held: Sequence[Item]) -> Thing:
+def _meant(text: Text, readings: list[list[Thing]], is_readable: bool, held: Sequence[Item]) -> list[Thing]:
     if len(readings) > 1:
         known = {number_blind(item.name) for item in held}
-        readings = [one for one in readings if number_blind(one.item.name) in known] or readings
-    if all(one.quantity in (None, 1) for one in readings) or len(readings) == 1:
-        return readings[0]  # `One Ring` is one thing either way, so it keeps all of its name.
-    meanings = {f"{one.quantity or 1} × {written(one.item)}": one for one in readings}
-    question = say("What is {text}?", text=quoted(readings[0].typed))
-    return ask(question, meanings, as_written=next(iter(meanings)))
+        readings = [
+            one for one in readings if {number_blind(it.item.name) for it in one} <= known
+        ] or readings
+    # `One Ring` is one thing either way, so it keeps all of its name.
+    kinds = {_label([it._replace(item=replace(it.item, name="")) for it in one]) for one in readings}
+    if is_readable and len(kinds) == 1:
+        return readings[0]
+    meanings = {_label(one): one for one in readings}
+    question = say("What is {text}?", text=quoted(str(text)))
+    return ask(question, meanings, as_written=next(iter(meanings)) if is_readable else None)
+
+
+def _label(things: Sequence[Thing]) -> str:
+    return ", ".join(f"{one.quantity or 1} × {written(one.item)}" for one in things)
 
 
 def _checked(thing: TypedThing, text: str) -> Thing:

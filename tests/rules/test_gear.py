@@ -81,6 +81,10 @@ def counts(character):
         ("maul (d8+(str/2))", [Item("maul", damage="1d8+str/2")]),
         ("purse (2d6x10), rope (x2)", [Item("purse", note="2d6x10"), Item("rope", 2)]),
         ("hydra (d6+d6+d6+d6+d6+d6+d6)", [Item("hydra", damage="+".join(["1d6"] * 7))]),
+        ("half a dozen candles, Sword - d8", [Item("candles", 6), Item("Sword", damage="1d8")]),
+        ("axe (d8 - 1 damage)", [Item("axe", damage="1d8-1")]),
+        ("axe (d8 - heavy)", [Item("axe", damage="1d8", note="heavy")]),
+        ("box of 20 nails, Mk 2 visor", [Item("box of 20 nails"), Item("Mk 2 visor")]),
         ("bow (d6, d8)", [Item("bow", damage="1d6", note="d8")]),
     ],
 )
@@ -121,7 +125,69 @@ def test_a_count_that_could_be_a_name_or_damage_is_asked_about():
     assert asked == {"1d8 × sword": (Item("sword", 5),), "1 × sword (1d8)": (Item("sword", damage="1d8"),)}
 
 
+@pytest.mark.parametrize(
+    ("typed", "in_a_file", "others"),
+    [
+        ("Pistol: 2d6", [Item("Pistol", 7)], [[Item("Pistol", damage="2d6")]]),
+        ("2d6 pistol", [Item("pistol", 7)], [[Item("pistol", damage="2d6")]]),
+        ("Claws: 1d6+1", [Item("Claws", 4)], [[Item("Claws", damage="1d6+1")]]),
+        (
+            "Pistol (2d6 - 15 shots)",
+            [Item("Pistol", damage="2d6-15", note="shots")],
+            [[Item("Pistol", damage="2d6", note="15 shots")]],
+        ),
+        (
+            "Spear (d8 + 1 slot)",
+            [Item("Spear", damage="1d8+1", note="slot")],
+            [[Item("Spear", damage="1d8", slots=1)]],
+        ),
+        ("Bow (d8 - 3 uses)", [Item("Bow", note="d8 - 3 uses")], [[Item("Bow", damage="1d8", uses=3)]]),
+        (
+            "Laser (3d6 - 50m range)",
+            [Item("Laser", note="3d6 - 50m range")],
+            [[Item("Laser", damage="3d6", note="50m range")]],
+        ),
+        (
+            "2 figs 3 pins 50 credits",
+            [Item("figs 3 pins 50 credits", 2)],
+            [[Item("figs", 2), Item("pins", 3), Item("credits", 50)]],
+        ),
+        ("2 lamps + 3 cells", [Item("lamps + 3 cells", 2)], [[Item("lamps", 2), Item("cells", 3)]]),
+        (
+            "2 knives (d4) x3",
+            [Item("knives x3", 2, "1d4")],
+            [[Item("knives", 6, "1d4")]],
+        ),
+        (
+            "Rifle 2d6+1 shooting",
+            [Item("Rifle 2d6+1 shooting")],
+            [[Item("Rifle", damage="2d6+1", skill="Shooting")]],
+        ),
+        (
+            "Kit 5 uses, 1 weight",
+            [Item("Kit 5 uses"), Item("weight")],
+            [[Item("Kit", uses=5, note="1 weight")]],
+        ),
+    ],
+)
+def test_a_number_that_could_be_a_count_or_a_detail_is_asked_about(typed, in_a_file, others):
+    def gear():
+        return list(having(typed, d6=[3, 4]).sheet.gear)
+
+    assert list(meanings(gear).values()) == [in_a_file, *others]
+    with unasked():
+        assert gear() == in_a_file
+
+
+def test_dice_after_a_comma_are_offered_as_damage_but_refused_in_a_file():
+    asked = meanings(lambda: having("Dagger, d6, rope").sheet.gear)
+    assert asked == {"1 × Dagger (1d6)": (Item("Dagger", damage="1d6"), Item("rope"))}
+    with pytest.raises(Refusal, match=r"Dagger \(1d6\)"), unasked():
+        having("Dagger, d6")
+
+
 def test_what_they_have_settles_the_doubt():
+    assert counts(having("2 figs 3 pins", having("fig, pin"))) == {"fig": 3, "pin": 4}
     assert counts(having("Two Torches, One Rope", having("torch, rope"))) == {"torch": 3, "rope": 2}
 
 

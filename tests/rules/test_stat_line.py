@@ -110,6 +110,10 @@ def test_a_title_or_a_heading_is_no_sentence():
     ("text", "key", "asked"),
     [
         ("1 Armor against fire", "armour", {"Armour 1": (1, "against fire"), "Keep it as a note": (0, None)}),
+        ("2d6 HP", "hp_max", {"Hit protection 7": (7, ""), "Keep it as a note": (3, None)}),
+        ("2d6 HP 12 STR", "hp_max", {"Hit protection 7": (7, ""), "Keep it as a note": (3, "2d6 HP")}),
+        ("12 STR and DEX", "dex", {"Dexterity 12": (12, ""), "Keep it as a note": (10, "DEX")}),
+        ("STR and DEX 12", "str", {"Strength 12": (12, ""), "Keep it as a note": (10, "STR")}),
         ("12 STRR", "str", {"Strength": (12, ""), "Keep it as a note": (10, None)}),
         ("Absorbs 9 HP", "hp_max", {"Hit protection 9": (9, "Absorbs"), "Keep it as a note": (3, None)}),
         (
@@ -138,6 +142,19 @@ def test_two_readings_are_a_question(text, key, asked):
     assert {label: (one.scores[key], one.description) for label, one in made.items()} == {
         label: (score, text if note is None else note) for label, (score, note) in asked.items()
     }
+
+
+def test_two_scores_may_share_a_rung():
+    line = "Fair (+2) Quick and Clever, Average (+1) Sneaky"
+    made = meanings(lambda: npc(line, SHELF["fate-accelerated"]).sheet.scores)["Clever Fair (+2)"]
+    assert (made["quick"], made["clever"], made["sneaky"]) == (2, 2, 1)
+
+
+def test_a_dash_in_a_weapon_is_asked_about():
+    assert list(meanings(lambda: npc("6 HP, club (d10 - 2 handed)").sheet.gear).values()) == [
+        (Item("club", damage="1d10-2", note="handed"),),
+        (Item("club", damage="1d10", note="2 handed"),),
+    ]
 
 
 def test_a_question_quotes_the_words_around_the_number():

@@ -2,6 +2,8 @@
 
 import random
 import re
+from itertools import combinations
+from math import prod
 
 import pytest
 
@@ -56,6 +58,9 @@ def test_no_reader_drops_a_number(reader, pieces):
         numbers = [str(number) for number in chance.sample(range(21, 66), form.count("#"))]
         text = form.replace("#", "{}").format(*numbers)
         for reading in readings(reader, text):
-            assert set(numbers) <= set(re.findall(r"\d+", repr(reading))), text
+            kept = set(re.findall(r"\d+", repr(reading)))
+            if reader is things:  # `2 knives x3` can be 6 knives.
+                kept.update(*(two for two in combinations(numbers, 2) if str(prod(map(int, two))) in kept))
+            assert set(numbers) <= kept, text
             read += bool(numbers)
     assert read > 40
