@@ -78,6 +78,6 @@ async def test_a_tables_referee_may_not_know_another_tables_secrets(monkey):
     referee, secrets = monkey.cast.referee, monkey.secrets
     own, other = (secrets.within(npc.name)[0] for npc in secrets.npcs)
     assert secrets.may_know(referee.id, own) and not secrets.may_know(referee.id, other)
-    await press(monkey, referee, await monkey.hands.command(referee, "table close", {}), "close")
+    await press(monkey, referee, await monkey.hands.command(referee, "table close", {}), "answer")
     await monkey.scenes.set_tables()
     assert not secrets.may_know(referee.id, own)
