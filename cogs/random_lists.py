@@ -15,7 +15,7 @@ from cogs.secret_rolls import keep_secret
 from rules.doubts import ask
 from rules.errors import Refusal
 from rules.lists.drawing import references
-from rules.lists.reading import read_list
+from rules.lists.reading import read_with_titles
 from rules.messages import say
 from rules.names import clean_label, fold
 from rules.rolls import secret_dice
@@ -92,11 +92,11 @@ def _name(typed: str) -> str:
 
 
 async def _save(scene: Scene, name: str, entries: str) -> Card:
-    one = await scene.services.off_loop(lambda: read_list(_name(name), entries))
+    one, titles = await scene.services.off_loop(lambda: read_with_titles(_name(name), entries))
     await scene.begin()
     replaced, known = await random_lists.save(scene, one), await random_lists.names(scene)
     unknown = [name for name in references(one) if fold(name) not in known]
-    return cards.saved_card(one, unknown, replaced=replaced, undo=scene.id)
+    return cards.saved_card(one, titles, unknown, replaced=replaced, undo=scene.id)
 
 
 async def setup(bot: commands.Bot) -> None:

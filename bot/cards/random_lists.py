@@ -7,6 +7,7 @@ from bot.cards.text import bold, clip, dotted, escape, file_name
 from rules.lists.drawing import DEEPEST, Draw
 from rules.lists.random_list import LONGEST_ENTRY, MOST_ENTRIES, RandomList, written
 from rules.messages import say, say_counted
+from rules.names import listing, quoted
 
 _BOX = 4000  # Discord's most.
 _BOXES = {
@@ -36,8 +37,14 @@ def list_form(name: str, known: RandomList | None) -> Form:
     return Form("Save a list", "list-save", (), [Field("name", "Name", value=name), *fields])
 
 
-def saved_card(one: RandomList, unknown: Sequence[str], *, replaced: bool, undo: int) -> Card:
+def saved_card(
+    one: RandomList, titles: Sequence[str], unknown: Sequence[str], *, replaced: bool, undo: int
+) -> Card:
     lines = _rows(one, 1 if one.columns else _PREVIEW, 150)
+    if titles:
+        lines.append(
+            say("Taken as a heading, and not an entry: {lines}", lines=escape(listing(map(quoted, titles))))
+        )
     lines += [
         say("There is no list called {name} yet, so those brackets stay as text.", name=bold(name))
         for name in unknown[:3]

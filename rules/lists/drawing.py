@@ -11,7 +11,7 @@ from rules.errors import Refusal
 from rules.lists.random_list import RandomList, die_named
 from rules.messages import say
 from rules.names import LONGEST_NAME, fold
-from rules.reading.lists import dice_in
+from rules.reading.lists import dice_in, with_signs
 
 DEEPEST = 5  # Lists within lists, below the one that was asked for.
 MOST_DRAWS = 50
@@ -66,7 +66,7 @@ def roll_on(one: RandomList, dice: Dice, row: int | None = None) -> tuple[int, s
 
 def _expression(typed: str) -> Expression | None:
     try:
-        expression = parse_formula(_THOUSANDS.sub("", _TIMES.sub("*", typed.lower())))
+        expression = parse_formula(_THOUSANDS.sub("", _TIMES.sub("*", with_signs(typed))))
     except Refusal:
         return None
     return expression if has_dice(expression) else None

@@ -1,6 +1,7 @@
 """The ways in which a list's lines could make its rows, likeliest first. Most will fit no die."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -21,19 +22,22 @@ class Layout(NamedTuple):
     unasked: bool = True  # Whether it may be taken where there is nobody to ask.
 
 
-def layouts(name: str, lines: list[Line], *, may_wrap: bool) -> Iterator[Layout]:
+def layouts(name: str, lines: list[Line], *, may_wrap: bool, in_game: bool) -> Iterator[Layout]:
     titles, body = _parted(lines)
     if len(body) == 1 and all(map(is_heading, titles)):  # A one-line option turns line breaks into spaces.
         cut = itertools.pairwise([*(row.start for row in _side_by_side(body)), None])
-        lines = titles + lists.read_lines([body[0].whole[start:end] for start, end in cut])
-    yield from _percentages(titles, body)
+        pieces = [body[0].whole[start:end].rstrip("" if in_game else ", ") for start, end in cut]
+        lines = titles + lists.read_lines(pieces)
+    lines = lines if in_game else lists.as_pasted(lines)
     ways = _ranges_or_not(lines)
-    if _look_numbered(ways[0]):
+    is_numbered = _look_numbered(ways[0])
+    yield from _shares(lines, must_add_up=is_numbered)
+    if is_numbered:
         for way in sorted(ways, key=lambda way: not _follow_on([line for line in way if line.rolls])):
             yield from _numbered(way, may_wrap=may_wrap)
     else:
         *others, as_typed = _unnumbered(name, [line._replace(text=line.whole, rolls=()) for line in lines])
-        yield from [*(list(_numbered_elsewhere(lines)) or others), as_typed]
+        yield from [*(_numbered_last(lines) or _numbered_anywhere(lines) or others), as_typed]
 
 
 def _look_numbered(lines: list[Line]) -> bool:
@@ -72,15 +76,21 @@ def _numbered(lines: list[Line], *, may_wrap: bool) -> Iterator[Layout]:
         raise Refusal(say("Entries run over a line in those columns. Paste one column below the other."))
     doubt = ""
     if loose:
-        doubt = say("{line} has no row number. Is it part of the row above?", line=quoted(loose[0].whole))
-    elif lost := titles[_MOST_TITLES:] if may_wrap else [one for one in titles if not is_heading(one)]:
+        doubt = _whose_line(loose[0])
+    elif lost := titles[_MOST_TITLES:] or [one for one in titles if _may_be_row(one, rows[0], may_wrap)]:
         doubt = say("{line} has no row number. Is it a title, to leave out?", line=quoted(lost[0].whole))
     has_die = any(named_dice(one.whole) for one in titles)
     if any(row.marked for row in rows) or (not doubt and (has_die or any(row.is_firm for row in rows))):
         yield Layout(titles, spread, doubt)
     else:
-        yield Layout(titles, spread, _whose_number(rows[-1]))
+        yield Layout(titles, spread, doubt or _whose_number(rows[-1]))
         yield Layout([], [plain(line.whole) for line in lines], unasked=False)
+
+
+def _may_be_row(title: Line, row: Line, is_own_line: bool) -> bool:
+    """As `Critical: Exceptional` may, above `6: Good`."""
+    is_alike = ": " in title.whole and row.whole.removesuffix(row.text).endswith(": ")
+    return not is_heading(title) and (is_alike or not is_own_line)
 
 
 def _is_title(line: Line, below: Line, last: Line) -> bool:
@@ -130,24 +140,59 @@ def _side_by_side(rows: list[Line]) -> list[Line]:
     return rows if len(spread) - len(rows) < fewest or -len(spread) % len(rows) > 1 else spread
 
 
-def _numbered_elsewhere(lines: list[Line]) -> Iterator[Layout]:
-    """After the same few words, as in `Roll 1-3: Raiders`, or last, as in `Raiders 1-3`."""
-    for numbered in (lists.numbered_after_words, lists.numbered_last):
-        titles, rows = _parted(list(map(numbered, lines)))
-        if len(rows) < 2 or len(titles) > _MOST_TITLES or not all(row.rolls for row in rows):
-            continue
-        is_firm = any(row.ranged for row in rows) or (_follow_on(rows) and all(row.marked for row in rows))
-        if is_firm and len({fold(row.whole[: row.start])[:3] for row in rows}) == 1:
-            yield Layout(titles, rows, _whose_number(rows[-1]), unasked=False)
+def _numbered_last(lines: list[Line]) -> list[Layout]:
+    """As in `Raiders 1-3`."""
+    titles, rows = _parted(list(map(lists.numbered_last, lines)))
+    if len(titles) > _MOST_TITLES or not (all(row.rolls for row in rows) and _may_be_rolls(rows)):
+        return []
+    return [Layout(titles, rows, _whose_number(rows[-1]), unasked=False)]
 
 
-def _percentages(titles: list[Line], rows: list[Line]) -> Iterator[Layout]:
-    """`70% Rain` and `30% Fog`, as rows of a d100."""
-    if all(row.rolls and not row.ranged and "%" in row.whole.removesuffix(row.text) for row in rows):
-        ends = list(itertools.accumulate((row.rolls[0].first for row in rows), initial=0))
-        shares = [row._replace(rolls=(Rolls(ends[at] + 1, ends[at + 1]),)) for at, row in enumerate(rows)]
-        if ends[-1] == 100:
-            yield Layout(titles, shares, say("Are those percentages the entries' chances?"), unasked=False)
+def _numbered_anywhere(lines: list[Line]) -> list[Layout]:
+    """The net under every other form. Whether or not these rows fit a die, the user is asked."""
+    titles, body = _parted(list(map(lists.numbered_anywhere, lines)))
+    rows = [row for row in body if row.rolls]
+    is_all = len(rows) == len(body) and len(titles) <= min(_MOST_TITLES, len(rows) - 1)
+    if not (_may_be_rolls(rows) and (is_all or sum(row.ranged for row in rows) * 2 > len(lines))):
+        return []
+    rows, loose = _unwrapped([row._replace(marked=True) for row in _without_numbers(body)], may_wrap=False)
+    return [Layout(titles, rows, _whose_line(loose[0]) if loose else _whose_number(rows[-1]), unasked=False)]
+
+
+def _may_be_rolls(rows: list[Line]) -> bool:
+    """`Raider 1` and `Raider 2` are names. A long run from 2 or 11 would have other odds as rows."""
+    rows = sorted(rows, key=lambda row: row.rolls)
+    if len(rows) < 2 or any(row.ranged for row in rows):
+        return len(rows) > 1
+    return _follow_on(rows) and (
+        all(row.marked for row in rows) or (len(rows) > 6 and rows[0].rolls[0].first > 1)
+    )
+
+
+def _without_numbers(rows: list[Line]) -> list[Line]:
+    """Words before them go too if every row has the same, as in `On a 10+`. Mid-sentence, they stay."""
+    is_same = len({fold(row.whole[: row.start]) for row in rows if row.rolls}) == 1
+
+    def text(row: Line) -> str:
+        before = row.whole[: row.start].rstrip(" \t:=-–—")
+        return before if not row.text else row.text if is_same or not before else row.whole
+
+    return [row._replace(text=text(row)) for row in rows]
+
+
+def _shares(lines: list[Line], *, must_add_up: bool) -> Iterator[Layout]:
+    """`70% Rain`, `Fog (30%)` or `1-in-6 Sun`, each with that many of the die's faces."""
+    titles, rows = _parted([lists.numbered_anywhere(line, "share") for line in lines])
+    if len(titles) >= len(rows) or len(rows) < 2 or not all(row.rolls for row in rows):
+        return
+    wholes = [row.rolls[0].last or 1 if row.ranged else 100 for row in rows]
+    faces = math.lcm(*wholes)
+    sizes = (row.rolls[0].first * faces // whole for row, whole in zip(rows, wholes, strict=True))
+    ends = list(itertools.accumulate(sizes, initial=0))
+    if ends[-1] == faces or not must_add_up:
+        spans = [(Rolls(start + 1, end),) for start, end in itertools.pairwise(ends)]
+        rows = [row._replace(rolls=span) for row, span in zip(_without_numbers(rows), spans, strict=True)]
+        yield Layout(titles, rows, say("Are those numbers the entries' chances?"), unasked=False)
 
 
 def _unnumbered(name: str, lines: list[Line]) -> Iterator[Layout]:
@@ -174,6 +219,10 @@ def _parted(lines: list[Line]) -> tuple[list[Line], list[Line]]:
     """At the first line that has numbers."""
     titles = list(itertools.takewhile(lambda line: not line.rolls, lines))
     return titles, lines[len(titles) :]
+
+
+def _whose_line(line: Line) -> str:
+    return say("{line} has no row number. Is it part of the row above?", line=quoted(line.whole))
 
 
 def _whose_number(row: Line) -> str:

@@ -27,11 +27,17 @@ from rules.reading.lists import Line, Rolls, is_heading, named_dice, read_lines
 _WRITTEN_ROW = re.compile(r"(-?[0-9]{1,4})(?:(?:-| to )(-?[0-9]{1,4}))?: ([^\t]+)")
 
 
-def read_list(name: str, text: str, *, with_columns: bool = True) -> RandomList:
+def read_list(name: str, text: str) -> RandomList:
+    return read_with_titles(name, text)[0]
+
+
+def read_with_titles(name: str, text: str, *, in_game: bool = False) -> tuple[RandomList, list[str]]:
+    """The list, and the lines that were not taken for entries."""
     _require_room(len(text.strip()))
+    titles = list[Line]()
     if not (one := _as_written(text.strip().splitlines())):
-        table, layout = _as_pasted(name, text)
-        one = columns.under(layout.titles[-1].text if layout.titles and with_columns else "", table)
+        table, (titles, *_) = _as_pasted(name, text, in_game=in_game)
+        one = columns.under(titles[-1].text if titles and not in_game else "", table)
     parts = one.columns or [one]
     _require_room(len(written(one)), sum(len(part.entries) for part in parts))
     longest = [max((entry.text for entry in part.entries), key=len) + part.name for part in parts]
@@ -44,14 +50,14 @@ def read_list(name: str, text: str, *, with_columns: bool = True) -> RandomList:
                 length=length,
             )
         )
-    return replace(one, name=name)
+    return replace(one, name=name), [title.whole for title in titles if title.whole]
 
 
 @unasked()
 def read_games_list(name: str, text: str, *, accepted: bool) -> RandomList:
     """A game that was `accepted` always opens. Numbers that were taken for text then are still text."""
     try:
-        return read_list(name, text, with_columns=False)
+        return read_with_titles(name, text, in_game=True)[0]
     except Refusal:
         if not accepted:
             raise
@@ -97,14 +103,16 @@ def _lines(text: str) -> list[Line]:
     return read_lines(columns.commas_as_tabs(re.split("[;；]", pieces[0]) if len(pieces) == 1 else pieces))
 
 
-def _as_pasted(name: str, text: str) -> tuple[RandomList, Layout]:
+def _as_pasted(name: str, text: str, *, in_game: bool) -> tuple[RandomList, Layout]:
     """Each layout that fits a die is a reading. One is saved, and several are a question."""
     if not (lines := _lines(text)):
         raise Refusal(say("That list has no entries. Put each on a line, or write “rain; fog; sun”."))
     readings, faults = dict[str, tuple[RandomList, Layout]](), []
-    for layout in layouts(name, lines, may_wrap="\n" in text.strip()):
+    for layout in layouts(name, lines, may_wrap="\n" in text.strip(), in_game=in_game):
         try:
-            readings.setdefault(_label(table := _fitted(layout)), (table, layout))
+            label = _label(table := _fitted(layout))
+            if label not in readings or layout.unasked > readings[label][1].unasked:
+                readings[label] = table, layout
         except Refusal as fault:
             faults += [fault] if layout.unasked or layout.rows[0].rolls else []
     if not readings:

@@ -14,6 +14,8 @@ from rules.reading.text import GAPS, Take, Text
 _RULE = re.compile(r"[-=_:|+ \t]{3,}|```\w*")  # Markdown's, as are the next two.
 _PIPES = re.compile(r"\||[^|]{1,12}\|")
 _TITLE = re.compile(r"#{1,6} ")
+_KEYCAP = re.compile("\ufe0f?\u20e3")
+_SIGNS = {"times": "*", "plus": "+", "minus": "-"}
 _NOT_LATIN = re.compile(r"[^\W\d\x00-ɏ]")
 
 
@@ -72,6 +74,22 @@ def read_lines(pieces: list[str]) -> list[Line]:
     return [plain(one.whole) if one.rolls and Cursor(one.whole[:1]).take("+", "-") else one for one in lines]
 
 
+def as_pasted(lines: list[Line]) -> list[Line]:
+    """With the forms that a game's file lacks: keycaps, arrows, `6-`, and `- 6 sun` among ranges."""
+    is_of_ranges = sum(line.ranged for line in lines if line.rolls) * 2 > len(lines)
+    read, dashed = list[Line](), []
+    for line in lines:
+        whole = _KEYCAP.sub("", line.whole).replace("🔟", "10")
+        if whole[:1].isdecimal() and not line.is_title:
+            line = _line(whole) if whole != line.whole or (is_of_ranges and not line.rolls) else line
+            line = _row(text := _text(whole), 0, "row_with_arrow") or line
+            dashed += [len(read)] if line.rolls and not line.ranged and text.at(0, "dashed_row") else []
+        read.append(line)
+    if len(dashed) == 1 and (row := read[dashed[0]]).rolls[0].first > 1:  # Several are marks: `2- Fog`.
+        read[dashed[0]] = row._replace(rolls=(row.rolls[0]._replace(or_less=True),))
+    return read
+
+
 def plain(whole: str) -> Line:
     return Line(whole, whole)
 
@@ -90,9 +108,11 @@ def rows_within(line: Line) -> Iterator[Line]:
             yield from filter(None, [_row(text, at), _row(text, at, "row_of_one_roll")])
 
 
-def numbered_after_words(line: Line) -> Line:
-    found = next(rows_within(plain(line.whole)), None)
-    return found if found and found.text and line.whole[: found.start].count(" ") <= 2 else plain(line.whole)
+def numbered_anywhere(line: Line, meaning: str = "loose_row") -> Line:
+    """By its first numbers, in digits or words. As a `share`, 3 in 6 has the rolls 3 to 6."""
+    text = Text(line.whole, "lists", _LOOSE_GAPS)
+    found = next(text.each(meaning), None)
+    return (found and _row(text, found.start, meaning)) or line._replace(text=line.whole, rolls=())
 
 
 def numbered_last(line: Line) -> Line:
@@ -118,6 +138,15 @@ def dice_in(entry: str) -> Iterator[tuple[int, int]]:
     return _places(_NOT_LATIN.sub("·", entry).replace("_", "a"), "sum")
 
 
+def with_signs(dice: str) -> str:
+    """`1d6 times 10` as `1d6 * 10`."""
+    cursor, pieces = Cursor(dice), []
+    while not cursor.done:
+        space, word = " " * (not cursor.peek().joined), cursor.says(*(f"lists.{one}" for one in _SIGNS))
+        pieces += [space, _SIGNS[word.removeprefix("lists.")] if word else cursor.step().key]
+    return "".join(pieces).strip()
+
+
 def _cells(piece: str) -> str:
     piece = piece.replace("**", "").strip(" \ufeff\u200b")
     if _PIPES.match(piece):
@@ -139,15 +168,17 @@ def _row(text: Text, at: int, meaning: str = "row") -> Line | None:
     if not (found := text.at(at, meaning)):
         return None
     parts, tokens, rolls = found.parts, text.cursor.tokens, list[Rolls]()
-    if "several" in parts:
-        for digits in (one.key for one in tokens[slice(*parts["several"])] if one.kind == "number"):
+    if several := parts.get("several") or parts.get("spaced_rolls"):
+        for digits in (one.key for one in tokens[slice(*several)] if one.kind == "number"):
             first = rolls.pop().first if rolls and int(digits) == rolls[-1].last + 1 else int(digits)
             rolls.append(Rolls(first, int(digits), 10 ** len(digits)))
     else:
-        last, is_open = parts.get("last", parts["first"]), ("or_less" in parts, "or_more" in parts)
+        last = parts.get("last", parts["first"])
+        is_open = "or_less" in parts or "dashed_roll" in parts, "or_more" in parts
         rolls = [Rolls(int(parts["first"]), int(last), 10 ** len(last), *is_open)]
     whole, start, end = text.cursor.text, tokens[at].start, tokens[found.end - 1].end
-    return Line(whole, whole[end:].strip(" "), tuple(rolls), "mark" in parts, start)
+    is_marked = not parts.keys().isdisjoint(["mark", "arrow", "loose_mark"])
+    return Line(whole, whole[end:].strip(" "), tuple(rolls), is_marked, start)
 
 
 def _roll(cursor: Cursor) -> str | None:
@@ -159,6 +190,12 @@ def _roll(cursor: Cursor) -> str | None:
     if cursor.peek().joined:
         cursor.take("%")
     return typed
+
+
+def _roll_or_word(cursor: Cursor) -> str | None:
+    if cursor.peek().kind != "word":
+        return _roll(cursor)
+    return str(number) if (number := cursor.number()) else None
 
 
 def _dash(cursor: Cursor) -> bool | None:
@@ -174,6 +211,7 @@ _GAPS: dict[str, Take] = GAPS | {
     "tab": lambda cursor: cursor.take("\t"),
     "dash": _dash,
 }
+_LOOSE_GAPS = _GAPS | {"first": _roll_or_word, "last": _roll_or_word}
 
 
 def _text(whole: str) -> Text:

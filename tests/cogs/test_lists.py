@@ -11,6 +11,7 @@ async def test_a_referee_saves_a_list_and_anyone_draws(table, vlobb):
         form, name="Foes", entries="d6\tFoe\n1-3\tNothing\n4\t2d6 raiders\n5–6\t[loot]"
     )
     assert saved.private and "3 entries, rolled on d6" in saved and "no list called loot yet" in saved
+    assert "Taken as a heading, and not an entry: “d6 Foe”" in saved
     await referee("list save", name="Loot", entries="rope; spear (d8, bulky)")
     table.dice.add(d6=[4, 3, 4, 6], d2=[2])
     assert "4: 2d6 (7) raiders" in (await vlobb("draw", list="fo")).public_text

@@ -2,15 +2,16 @@ import random
 
 import pytest
 
-from rules.doubts import Doubt
+from rules.doubts import Doubt, answered
 from rules.errors import Refusal
 from rules.lists.drawing import DEEPEST, LONGEST_RESULT, MOST_DICE, MOST_DRAWS, Draw, draw, references
 from rules.lists.random_list import LONGEST_ENTRY, LONGEST_LIST, MOST_ENTRIES, written
-from rules.lists.reading import read_games_list, read_list
+from rules.lists.reading import read_games_list, read_list, read_with_titles
 from tests.dice import ScriptedDice
 from tests.doubts import any_meaning, meanings
 
 HALVES = "d6/1-3: Raiders/4-6: Wolves"
+WEIGHTED = "d6/1-3: rain/4-5: fog/6: sun"
 THREE = "d3/1: Rain/2: Fog/3: Sun"
 FOUR = "d4/1: Rain/2: Fog/3: Sun/4: Hail"
 
@@ -104,6 +105,18 @@ def drawn(entry, lists=None, **faces):
         ("Raider 1; Raider 2", "d2/1: Raider 1/2: Raider 2"),
         ("1 to 2 3 wolves", "d1/1: 1 to 2 3 wolves"),
         ("[first] [last]", "d1/1: [first] [last]"),
+        ("1-3=Raiders\n4-6=Wolves", HALVES),
+        ("1-3→rain; 4-5→fog; 6→sun", WEIGHTED),
+        ("1-3 -> rain; 4-5 => fog; 6 -> sun", WEIGHTED),
+        ("1️⃣-3️⃣ rain; 4️⃣-5️⃣ fog; 6️⃣ sun", WEIGHTED),
+        ("- 1-3 rain\n- 4-5 fog\n- 6 sun", WEIGHTED),
+        ("1-3 rain, 4-5 fog, 6 sun", WEIGHTED),
+        ("3- rain; 4-5 fog; 6+ sun", WEIGHTED),
+        ("2d6; 6- Miss; 7-9 Partial; 10+ Hit", "2d6/2-6: Miss/7-9: Partial/10-12: Hit"),
+        ("1- Rain\n2- Fog\n3- Sun", THREE),
+        ("1st watch; 2nd watch", "d2/1: 1st watch/2: 2nd watch"),
+        ("d6-1 rats; d4+2 bats", "d2/1: d6-1 rats/2: d4+2 bats"),
+        ("Gate 1: shut; Door 2: ajar", "d2/1: Gate 1: shut/2: Door 2: ajar"),
     ],
 )
 def test_a_list_is_read_as_it_was_meant(text, expected):
@@ -197,6 +210,41 @@ def test_a_list_that_can_be_read_in_another_way_asks(text, expected):
     assert [understood(one.replace("/", "\n")) for one in expected] == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "weighted"),
+    [
+        ("1 2 3 rain; 4 5 fog; 6 sun", [WEIGHTED]),
+        ("1-3rain; 4-5fog; 6sun", [WEIGHTED]),
+        ("one to three rain; four to five fog; six sun", [WEIGHTED]),
+        ("If you roll a 1-3, rain; If you roll a 4-5, fog; If you roll a 6, sun", [WEIGHTED]),
+        ("3-in-6 rain; 2-in-6 fog; 1-in-6 sun", [WEIGHTED]),
+        ("rain (1 in 2); fog (1 in 3); sun (1 in 6)", [WEIGHTED]),
+        ("Rain (50%); Fog (30%); Sun (20%)", ["d100/1-50: Rain/51-80: Fog/81-100: Sun"]),
+        ("rain 50%; fog 30%; sun 10%", ["d90/1-50: rain/51-80: fog/81-90: sun"]),
+        ("With 1-3 it rains; A 4 is fog", ["d4/1-3: With 1-3 it rains/4: A 4 is fog"]),
+        ("On 1-3 rain; On 6 sun", []),
+        ("- 2 goblins; - 3 orcs; - 1-4 rats", []),
+    ],
+)
+def test_rows_that_look_numbered_are_not_saved_as_plain_unasked(text, weighted):
+    entries = [entry.removeprefix("- ") for entry in text.split("; ")]
+    plain = "/".join([f"d{len(entries)}", *(f"{row}: {entry}" for row, entry in enumerate(entries, 1))])
+    assert list(meanings(understood, text).values()) == [*weighted, plain]
+    assert written(read_games_list("test", text, accepted=False)).replace("\n", "/") == plain
+
+
+def test_a_moves_outcomes_are_offered_as_rows():
+    with answered({"Which dice are those rows for?": "2d6"}):
+        offered = meanings(understood, "On a 10+, you do it\nOn a 7–9, a cost\nOn a 6-, mark XP")
+    assert next(iter(offered.values())) == "2d6/2-6: mark XP/7-9: a cost/10-12: you do it"
+
+
+def test_a_line_that_is_left_out_is_named_and_one_like_a_row_is_asked_about():
+    assert read_with_titles("test", "Woods\nd6 Who\n1-3 a\n4-6 b")[1] == ["Woods", "d6 Who"]
+    with pytest.raises(Doubt, match="“Critical: Exceptional” has no row number"):
+        understood("Critical: Exceptional\n6: Good\n4/5: Mixed\n1-3: Bad")
+
+
 def test_a_heading_whose_die_is_one_columns_is_still_offered():
     with pytest.raises(Doubt) as raised:
         understood("Name\tJob (d2)\nAnn\tCook\nBo\tSmith\nCy")
@@ -211,6 +259,7 @@ def test_a_heading_whose_die_is_one_columns_is_still_offered():
         ("1 - A bear\n2 - 50% fog", "d2/1: A bear/2: 50% fog"),
         ("Roll 1-3: a\nRoll 4-6: b", "d2/1: Roll 1-3: a/2: Roll 4-6: b"),
         ("70% a; 30% b", "d2/1: 70% a/2: 30% b"),
+        ("1-2=a; 3=b", "d2/1: 1-2=a/2: 3=b"),
         ("Sky:\nRain", "d2/1: Sky:/2: Rain"),
         ("d6\twolves\nd4\trats", "d2/1: d6 — wolves/2: d4 — rats"),
     ],
@@ -282,6 +331,10 @@ def test_a_draw_rolls_the_lists_die(text, faces, expected):
         ("2d6 raiders", {"d6": [3, 4]}, "2d6 (7) raiders"),
         ("3d6x10 gold", {"d6": [1, 2, 3]}, "3d6x10 (60) gold"),
         ("1D4 × 1,000gp", {"d4": [2]}, "1D4 × 1,000 (2000)gp"),
+        ("d6×10p", {"d6": [4]}, "d6×10 (40)p"),
+        ("1d6 times 10 gold", {"d6": [2]}, "1d6 times 10 (20) gold"),
+        ("d6 multiplied by 5 plus 1 rats", {"d6": [2]}, "d6 multiplied by 5 plus 1 (11) rats"),
+        ("knock d4 times", {"d4": [2]}, "knock d4 (2) times"),
         ("d4+1 rats", {"d4": [2]}, "d4+1 (3) rats"),
         ("d4 +1 arrows", {"d4": [2]}, "d4 (2) +1 arrows"),
         ("lose 1d6!", {"d6": [6]}, "lose 1d6 (6)!"),
