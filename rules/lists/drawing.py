@@ -22,7 +22,7 @@ _BRACKETS = re.compile(r"\[\[(?P<inline>[^\[\]]*)\]\]|\[(?P<name>[^\[\]]*)\]")
 _PART = re.compile(rf"{_BRACKETS.pattern}|[()]|(?P<words>[^()\[]+)")
 _TIMES = re.compile(r"x(?= ?[0-9d])")
 _THOUSANDS = re.compile(r",(?=[0-9]{3})")
-_STEPS_A_LETTER, _STEPS_A_PART = 2, 20
+_STEPS_A_LETTER, _STEPS_A_BRACKET, _STEPS_A_PART, _STEPS_A_LETTER_OF_DICE = 6, 10, 20, 40
 
 
 class Draw(NamedTuple):
@@ -43,6 +43,7 @@ def references(one: RandomList) -> list[str]:
     names: dict[str, str] = {}
     for entry in (entry for column in one.columns or [one] for entry in column.entries):
         for found in _BRACKETS.finditer(entry.text):
+            spend(STEPS, _STEPS_A_BRACKET)
             name = _name(found)
             if fold(name) and not (found["inline"] and _expression(name)):
                 names.setdefault(fold(name), name)
@@ -101,7 +102,7 @@ class _Result:
     def _with_dice_rolled(self, text: str) -> str:
         done, place = "", 0
         for start, end in dice_in(text):
-            spend(STEPS, _STEPS_A_PART)
+            spend(STEPS, _STEPS_A_LETTER_OF_DICE * (end - start))
             typed = text[start:end]
             done, place = done + text[place:start] + (self._rolled(typed, typed) or typed), end
         return done + text[place:]

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from rules.allowance import OverLimit, granted
 from rules.doubts import Doubt, answered
 from rules.errors import Refusal
 from rules.lists.drawing import DEEPEST, LONGEST_RESULT, MOST_DICE, MOST_DRAWS, Draw, draw, references
@@ -234,9 +235,10 @@ def test_rows_that_look_numbered_are_not_saved_as_plain_unasked(text, weighted):
 
 
 def test_a_moves_outcomes_are_offered_as_rows():
-    with answered({"Which dice are those rows for?": "2d6"}):
-        offered = meanings(understood, "On a 10+, you do it\nOn a 7–9, a cost\nOn a 6-, mark XP")
-    assert next(iter(offered.values())) == "2d6/2-6: mark XP/7-9: a cost/10-12: you do it"
+    text = "On a 10+, you do it\nOn a 7–9, a cost\nOn a 6-, mark XP"
+    whose = "In “On a 6-, mark XP”, is the number the row's, or part of the entry?"
+    with answered({"Which dice are those rows for?": "2d6"}, {whose: "Roll 2d6, where 2-6 is “mark XP”"}):
+        assert understood(text) == "2d6/2-6: mark XP/7-9: a cost/10-12: you do it"
 
 
 def test_a_line_that_is_left_out_is_named_and_one_like_a_row_is_asked_about():
@@ -366,6 +368,13 @@ def test_references_name_each_list_once_and_no_dice():
         "art",
         "maps",
     ]
+
+
+def test_looking_through_many_lists_brackets_is_paid_for():
+    one = read_list("test", "\n".join(["[a]" * 330] * 12))
+    with granted(), pytest.raises(OverLimit):
+        for _ in range(100):
+            references(one)
 
 
 def test_a_list_that_draws_from_itself_stops_at_the_depth_limit():
