@@ -165,7 +165,7 @@ def _may_be_rolls(rows: list[Line]) -> bool:
     if len(rows) < 2 or any(row.ranged for row in rows):
         return len(rows) > 1
     return _follow_on(rows) and (
-        all(row.marked for row in rows) or (len(rows) > 6 and rows[0].rolls[0].first > 1)
+        all(row.marked and row.text for row in rows) or (len(rows) > 6 and rows[0].rolls[0].first > 1)
     )
 
 

@@ -115,6 +115,7 @@ def drawn(entry, lists=None, **faces):
         ("3- rain; 4-5 fog; 6+ sun", WEIGHTED),
         ("2d6; 6- Miss; 7-9 Partial; 10+ Hit", "2d6/2-6: Miss/7-9: Partial/10-12: Hit"),
         ("1- Rain\n2- Fog\n3- Sun", THREE),
+        ("[Cave 1]; [Cave 2]", "d2/1: [Cave 1]/2: [Cave 2]"),
         ("1st watch; 2nd watch", "d2/1: 1st watch/2: 2nd watch"),
         ("d6-1 rats; d4+2 bats", "d2/1: d6-1 rats/2: d4+2 bats"),
         ("Gate 1: shut; Door 2: ajar", "d2/1: Gate 1: shut/2: Door 2: ajar"),
