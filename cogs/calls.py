@@ -69,9 +69,12 @@ class Calls(commands.Cog):
         if target is None and (meant := await _target_meant(scene, calls[0].reason, ability)):
             scene.asker.require(Right.REFEREE, *meant)
             called, calls = meant, [replace(one, reason="") for one in calls_for(meant, request, "")]
+        line = read_request(called[0].system, request)
+        if line.secret and line.reason and calls[0].reason:
+            shown = _reason_to_show(calls[0].reason)
+            calls = [replace(one, reason=shown) for one in calls]
         await history.appear(scene, called)
-        blind = blind or read_request(called[0].system, request).secret
-        audience = Audience.REFEREES if blind else Audience.TABLE
+        audience = Audience.REFEREES if blind or line.secret else Audience.TABLE
         asked = [rolls.new(scene, calls[n], one, place=n, audience=audience) for n, one in enumerate(called)]
         await save(scene.store, *asked)
         scene.trail.roll_card = scene.id
@@ -128,6 +131,13 @@ async def _target_meant(scene: Scene, reason: str, line: str) -> list[Character]
     meanings = {label(say("Call {names}", names=listing(labels(named).values()))): named} if named else {}
     meanings[say("Call the party, and show {reason} to everyone", reason=quoted(reason))] = []
     return ask(say("Is {reason} who should roll, or the reason?", reason=quoted(reason)), meanings)
+
+
+def _reason_to_show(reason: str) -> str:
+    """In `perception gm only the spy is lying`, the secret may be the reason as well as the results."""
+    sentence = "A blind call hides its results, but not its reason. Should everyone see {reason}?"
+    meanings = {say("Call without the reason"): "", say("Call, and show it"): reason}
+    return ask(say(sentence, reason=quoted(reason)), meanings)
 
 
 async def _load(scene: Scene, identity: str) -> RollView:

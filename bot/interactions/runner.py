@@ -30,6 +30,7 @@ from bot.interactions.asking import (
 from bot.interactions.deadlines import PlaceInQueue
 from bot.interactions.finishing import finished
 from bot.interactions.reply import Reply, SentMessage
+from bot.interactions.secrecy import confirm_if_public
 from bot.interactions.shared_client import Interaction, SharedClient, caller_of
 from bot.interactions.tidying import tidied
 from bot.play import history, rolls, upgrading
@@ -65,8 +66,13 @@ class handles:
     def __call__(
         self, method: Callable[Concatenate[Cog, Scene, P], Awaitable[Answer]]
     ) -> Callable[Concatenate[Cog, discord.Interaction[Any], P], Coroutine[Any, Any, None]]:
-        name, untyped = method.__qualname__, cast(Handler, method)
-        _handlers[name] = self, untyped
+        async def discreetly(*arguments: Any, **options: Any) -> Answer:
+            answer = await cast(Handler, method)(*arguments, **options)
+            confirm_if_public(answer, options)
+            return answer
+
+        name = method.__qualname__
+        _handlers[name] = self, discreetly
 
         @functools.wraps(method)
         async def callback(
@@ -82,7 +88,7 @@ class handles:
             async def handler(scene: Scene) -> Answer:
                 tidy = await tidied(scene, interaction, options)
                 try:
-                    return await untyped(cog, scene, *arguments, **tidy)
+                    return await discreetly(cog, scene, *arguments, **tidy)
                 except (Doubt, Refusal, OverLimit) as why:
                     if not (sent or isinstance(why, Doubt)):
                         raise

@@ -13,8 +13,8 @@ from rules.names import one_line, plain_width
 
 DASH = " — "  # Between a suggestion's value and its description.
 # In these options a mention picks out a player or a channel, so it is not turned into a name.
-_NAMING = ("target", "character", "opponent", "table", "to", "after")
-_READ_AS_RULES = ("expression", "amount", "ability", "opponent_ability")
+NAMING = ("target", "character", "opponent", "table", "to", "after")
+READ_AS_RULES = ("expression", "amount", "ability", "opponent_ability")
 _PASTED = ("notes", "entries")  # These keep their lines and tabs.
 _EMOJI = re.compile(r"<a?(:\w{2,32}:)\d{1,20}>")
 _MENTION = re.compile(r"<(@[!&]?|#)(\d{1,19})>")
@@ -33,7 +33,7 @@ async def _tidy(scene: Scene, interaction: Interaction, option: str, text: str) 
     if DASH in text:
         text = _without_description(text, await systems.played(scene.store))
     text = _EMOJI.sub(r"\1", plain_width(text))
-    if option not in _NAMING and (found := _MENTION.findall(text)):
+    if option not in NAMING and (found := _MENTION.findall(text)):
         users = [
             int(number)
             for sign, number in found[:_MOST_MENTIONS]
@@ -77,7 +77,7 @@ def _readable(interaction: Interaction, known: Mapping[int, str], sign: str, num
     if sign == "#":
         channel = guild and guild.get_channel_or_thread(identity)
         name = channel.name if channel else _resolved(interaction, "channels", number).get("name", "channel")
-        if option in _READ_AS_RULES:  # A small ﹟, since # would repeat a roll or start its comment.
+        if option in READ_AS_RULES:  # A small ﹟, since # would repeat a roll or start its comment.
             return "﹟" + ("-".join(re.findall(r"\w+", name)) or "channel")
     elif sign == "@&":
         name = _resolved(interaction, "roles", number).get("name", "role").removeprefix("@")
@@ -85,7 +85,7 @@ def _readable(interaction: Interaction, known: Mapping[int, str], sign: str, num
         name = interaction.user.display_name
     else:
         name = _sent_along(interaction, number) or known.get(identity, "someone")
-    if option in _READ_AS_RULES:  # As one word, so that nobody's name can alter a roll.
+    if option in READ_AS_RULES:  # As one word, so that nobody's name can alter a roll.
         return "@" + ("_".join(re.findall(r"\w+", name)).lstrip("_0123456789") or "someone")
     return sign[0] + name
 

@@ -12,6 +12,7 @@ from rules.dice import has_dice
 from rules.errors import Refusal
 from rules.reading.counters import read_wish
 from rules.rolls import wounding
+from rules.rolls.macros import confirm_public_use
 from rules.rolls.wounding import Amount
 from rules.sheets import counters, making
 from rules.sheets.amounts import ask_amount
@@ -35,6 +36,8 @@ async def track(
     else:
         caller, saved = await scene.own_character(), await macros.of_player(scene.store, scene.user)
         dice = ask_amount(wish.amount)
+        if not all(one.npc for one in targets):  # An NPC's counter moves in private.
+            confirm_public_use(dice, saved)
         amounts = wounding.roll_for(targets, dice, scene.dice, caller, saved, own_scores=True)
     plans = [
         Plan(one, making.track(wish, counter, amount.points))

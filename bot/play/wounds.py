@@ -11,6 +11,7 @@ from bot.store.events import Undo
 from rules.dice import has_dice, lookups, names, plain_dice
 from rules.names import fold
 from rules.rolls import wounding
+from rules.rolls.macros import confirm_public_use
 from rules.rolls.wounding import Amount
 from rules.sheets import amounts, health, making
 from rules.sheets.change import Change
@@ -61,6 +62,7 @@ async def _amounts(scene: Scene, targets: Sequence[Character], typed: str, *, he
     expression, caller, saved = amounts.ask_amount(typed), None, {}
     if names(expression) or lookups(expression):
         caller, saved = await scene.own_character(), await macros.of_player(scene.store, scene.user)
+        confirm_public_use(expression, saved)
     wounding.require_no_stray_word(expression, [*targets, *filter(None, [caller])], saved)
     return wounding.roll_for(
         targets, expression, scene.dice, caller, saved, own_scores=healing or caller is None

@@ -16,7 +16,7 @@ from rules.rolls import rolling
 from rules.rolls.advantage import Advantage
 from rules.rolls.check import Check
 from rules.rolls.damage import DamageScope, edge
-from rules.rolls.macros import PlayerScope, beside_scores
+from rules.rolls.macros import PlayerScope, beside_scores, confirm_public_use
 from rules.rolls.request import reading_of
 from rules.rolls.results import Result
 from rules.rolls.roll import Attack, DiceSum, Terms
@@ -36,6 +36,8 @@ def make(
     """One attacker against one target, with the roll to hit if the game has one."""
     _require_possible(attacker, target)
     saved = saved if weapon.source == "saved" else beside_scores(saved, attacker.system)
+    if saved and weapon.damage:  # Before any dice fall, so that the question does not tell of a hit.
+        confirm_public_use(weapon.damage, saved)
     scope, trait = PlayerScope(attacker, saved, ""), _trait(attacker, weapon)
     attack = Attack(terms, "" if weapon.source == "hands" else weapon.name, source=weapon.source)
     if trait is None:

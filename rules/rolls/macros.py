@@ -7,7 +7,7 @@ from rules.dice import Command, Expression, Scope, is_name, names
 from rules.dice.resolver import Resolver
 from rules.dice.scope import unclaimed
 from rules.dice.tree import BUILT_IN
-from rules.doubts import unasked
+from rules.doubts import ask, unasked
 from rules.errors import Refusal
 from rules.games.named import Named
 from rules.games.system import System, gives_way
@@ -119,13 +119,27 @@ def names_in(system: System, macros: Collection[str]) -> Names:
 
 
 def _require_no_circle(name: str, command: Command, macros: Mapping[str, str]) -> None:
-    waiting, seen = [command], set[str]()
+    if name in _names_reached(command.expressions, macros):
+        raise Refusal(f"That would make {name} call itself. Write its dice out instead.")
+
+
+def confirm_public_use(expression: Expression, macros: Mapping[str, str]) -> None:
+    """Asks before a roll that everyone will see uses a saved roll that is secret."""
+    for name in sorted(_names_reached([expression], macros) & macros.keys()):
+        if saved_command(macros[name]).secret:
+            sentence = "You saved {name} as a secret roll, but this cannot be secret. Roll it for all to see?"
+            ask(say(sentence, name=quoted(name)), {say("Roll it in public"): None})
+
+
+def _names_reached(expressions: Iterable[Expression], macros: Mapping[str, str]) -> set[str]:
+    """Those in these expressions, and in the saved rolls that they lead to."""
+    waiting, seen = list(expressions), set[str]()
     while waiting:
-        used = {fold(each) for expression in waiting.pop().expressions for each in names(expression)}
-        if name in used:
-            raise Refusal(f"That would make {name} call itself. Write its dice out instead.")
-        waiting += [saved_command(macros[key]) for key in (used - seen) & macros.keys()]
+        used = set(map(fold, names(waiting.pop())))
+        for key in (used - seen) & macros.keys():
+            waiting += saved_command(macros[key]).expressions
         seen |= used
+    return seen
 
 
 def _as_one_roll(name: str, command: Command) -> Expression:
