@@ -4,6 +4,7 @@ import json
 import sqlite3
 import time
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -109,13 +110,11 @@ async def test_secret_rolls_and_numbers_are_shown_as_they_were(upgraded):
     await evening.shows("hit in a fight", "Numbers", "38/38 → 37/38")
 
 
-async def test_what_has_waited_a_day_lands_when_the_bot_starts(upgraded):
+async def test_what_has_waited_a_day_lands_when_the_bot_starts(upgraded, unstarted):
     evening = await upgraded(age=DAY + 60)
+    await unstarted.says("Ready")  # Commands are answered seconds before this, and upkeep comes after it.
     for name in ("Wren", "Ash", "Bo"):
-        for _ in range(500):
-            if await evening.xp(name):
-                break
-        assert await evening.xp(name) == 1
+        assert await until(partial(evening.xp, name)) == 1
 
 
 @pytest.mark.parametrize("line", ["agility 15", "agility>15", "agi => 15", "a, vs. difficulty:15", "agi15"])
