@@ -20,7 +20,7 @@ async def referee(table):
         ("condition add", {"target": "Ash", "name": "Cursed gm only"}),
         ("condition add", {"target": "Ash", "name": "Cursed (secret)"}),
         ("item add", {"character": "Ash", "item": "cursed ring (gm only: drains 1 life a day)"}),
-        ("item add", {"character": "Ash", "item": "secretly 50 credits"}),
+        ("item add", {"character": "Ash", "item": "secretly a dagger"}),
         ("item add", {"character": "Ash", "item": "stolen ring, secretly"}),
         ("track", {"target": "Ash", "name": "suspicion secretly", "change": "+1"}),
     ],
@@ -42,6 +42,8 @@ async def test_the_command_is_done_once_after_an_earlier_question(table, referee
     question = await referee.answer(which, "1d1")
     assert "“gm only”" in question and question.private
     assert "16/16 → 15/16" in (await referee.answer(question, "Post it")).public_text
+    which = await referee("item add", character="Ash", item="secretly 50 credits")
+    assert (await referee.answer(which, which.meanings[0])).meanings == ["Post it as written"]
 
 
 @pytest.mark.parametrize(
