@@ -18,6 +18,7 @@ from rules.lists.drawing import references
 from rules.lists.reading import read_with_titles
 from rules.messages import say
 from rules.names import clean_label, fold
+from rules.reading.secrecy import secrecy_in
 from rules.rolls import secret_dice
 
 _LIST = Option("The list", suggestions.lists)
@@ -78,6 +79,9 @@ class RandomLists(commands.Cog):
     @handles(Right.MEMBER, is_act=False)
     async def draw(self, scene: Scene, name: Text, secret: bool = False) -> Card:
         """Roll on a list"""
+        words = secrecy_in(name) or secrecy_in(name.rpartition(" ")[2])
+        if words and not any(known.startswith(fold(name)) for known in await random_lists.names(scene)):
+            name, secret = name.replace(words, "", 1).strip(" ,:()") or name, True
         found = await random_lists.find(scene, name)
         drawn = await random_lists.draw_from(scene, found)
         if secret:

@@ -27,6 +27,15 @@ async def test_a_referee_saves_a_list_and_anyone_draws(table, vlobb):
     assert (await other("list show", name="Foes")).text == (await referee("list show", name="Foes")).text
 
 
+async def test_words_that_ask_for_secrecy_make_a_draw_secret(table, vlobb):
+    await table.referee("list save", name="Weather", entries="rain; rain")
+    await table.referee("list save", name="Dark secrets", entries="a debt; a debt")
+    for typed in ("weather secretly", "secretly weather", "weather secret", "weather (gm only)"):
+        drawn = await vlobb("draw", list=typed)
+        assert drawn.private and "rain" in drawn and "rain" not in drawn.public_text
+    assert "a debt" in (await vlobb("draw", list="dark secret")).public_text
+
+
 def values_in(form):
     return {
         part["component"]["custom_id"]: part["component"].get("value") for part in form.form["components"]
