@@ -105,7 +105,7 @@ async def _commit(
     for character, action in doers:
         _require_right(scene, character, action)
     is_own = all(action.who == "player" and not action.check for _, action in doers)
-    doers = [(await rolls.ready(scene, one, to_roll=False), action) for one, action in doers]
+    doers = [(await rolls.ready(scene, one, only_owing=True), action) for one, action in doers]
     plans = [Plan(one, actions.run(one, action, picked, scene.dice).effects) for one, action in doers]
     return await history.commit(
         scene, Act("do", Undo.PLAYER if is_own else Undo.REFEREE, private=True), plans

@@ -10,6 +10,7 @@ from bot.cards.card import Answer, Card, in_place, with_aside
 from bot.cards.checks import call_card, contest_card
 from bot.cards.rolls import card_of, for_its_audience, new_check_cards
 from bot.cards.sheet import sheet_card
+from bot.cards.system_messages import refusal
 from bot.interactions import suggestions
 from bot.interactions.options import (
     ABILITY,
@@ -35,7 +36,7 @@ from rules.messages import say
 from rules.rolls import aftermath, rolling
 from rules.rolls.contests import prepare_contest, roll_contest
 from rules.rolls.request import Request, read_request
-from rules.rolls.roll import Audience, Call, Contest, OwnCheck
+from rules.rolls.roll import Audience, Call, Contest, OwnCheck, RollState
 from rules.sheets.character import Character
 
 
@@ -102,11 +103,7 @@ class Checks(commands.Cog):
         await history.appear(scene, sides)
         purpose = Contest(checks[1].trait.name if len(results) == 1 else "")
         made = [
-            Made(
-                rolls.new(scene, purpose, sides[place], sides[1 - place], place=place),
-                result,
-                imposed=not scene.asker.may(Right.RUN, sides[place]),
-            )
+            Made(rolls.new(scene, purpose, sides[place], sides[1 - place], place=place), result)
             for place, result in enumerate(results)
         ]
         shown = await rolls.begin(scene, made, *sides, keep=scene.has_fights and (own.npc or other.npc))
@@ -156,9 +153,18 @@ async def _second_chance(scene: Scene, identity: str, key: str, place: int, take
     before = await rolls.load(
         scene, identity, say("That roll is over a day old, and settled. Make a new one.")
     )
-    shown = await (
-        rolls.second_chance(scene, before, place, key, taken) if key else rolls.accept(scene, before)
-    )
+    try:
+        shown = await (
+            rolls.second_chance(scene, before, place, key, taken) if key else rolls.accept(scene, before)
+        )
+    except rolls.Settled as settled:
+        if not key or any(one.state is RollState.UNDONE for one in before.rolls):
+            raise
+        # The card is drawn again, without the button that no longer works.
+        if not before.rolls[0].is_public:
+            return [in_place(for_its_audience(before, scene.asker)), refusal(settled)]
+        scene.trail.outdated.append(before)
+        return [refusal(settled)]
     first = shown.rolls[0]
     if isinstance(first.purpose, Call):
         changed = next(now for now, was in zip(shown.rolls, before.rolls, strict=True) if now != was)

@@ -10,7 +10,7 @@ from bot.cards.card import Answer, Card, Form, in_place
 from bot.cards.changes import change_card, told, wound_form
 from bot.cards.fights import ended_card, fight_card, nudge_card, on_page, referees_card
 from bot.cards.system_messages import note
-from bot.cards.undoing import refused
+from bot.cards.undoing import ATTACK_STANDS, refused
 from bot.interactions import suggestions
 from bot.interactions.options import PARTY_OR_TARGET, TARGET, LongText, Option, Text, options
 from bot.interactions.runner import handles
@@ -123,6 +123,7 @@ class Initiative(commands.Cog):
         undone = (
             told(partial(change_card, "Undid what conditions did"), scene.asker, changes) if changes else []
         )
+        undone += [ATTACK_STANDS] if await rolls.landed_by(scene, fight.turn.act or 0) else []
         return [*undone, fight_card(await rounds.view(scene), ping=True)]
 
     @handles(button="fight-page")

@@ -54,6 +54,8 @@ async def _carry_out(scene: Scene, made: list[Event], reversal: undoing.Reversal
     act, changes = undoing.standing(made)[-1], await undoing.carry_out(scene, reversal)
     await rolls.take_back(scene, made)
     shown = cards.undo_cards(act, changes, scene.asker, scene.channel, sorted(reversal.fights))
+    if act.action in ("turn", "round") and await rolls.landed_by(scene, act.interaction):
+        shown.append(cards.ATTACK_STANDS)
     if reversal.fights.get(scene.channel) and not shown[0].private:
         return [*shown, fight_card(await rounds.view(scene), ping=True)]
     return shown

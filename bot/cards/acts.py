@@ -44,7 +44,11 @@ _ACTS = {
     "list-save": Words("Saved", "Your latest act was saving a list.", "Undid the saving of the list"),
     "list-delete": Words("Deleted", "Your latest act was deleting a list.", "Undid the deletion of the list"),
     "damage": Words("Damaged", "Your latest act was damage to {who}.", "Undid the damage to {who}"),
-    "attack": Words("Attack applied", "Your latest act was an attack on {who}.", "Undid the attack on {who}"),
+    "attack": Words(
+        "Attack applied",
+        "Your latest act was an attack that changed {who}.",
+        "Undid the attack that changed {who}",
+    ),
     "check": Words(
         "After a check", "Your latest act was a check by {who}.", "Undid what came of the check by {who}"
     ),

@@ -106,7 +106,7 @@ def _working(view: RollView, roll: RollRecord, attack: Attack, reader: Asker) ->
         return []
     lines = []
     if aim := roll.summary:
-        line = f"{escape(aim.trait)}: {_sum(aim.dice)}"
+        line = f"{escape(aim.trait)}: {_sum(aim.dice, roll.inputs.past.shift if roll.inputs else 0)}"
         if aim.target is not None and _knows_difficulty(view, roll, attack, reader):
             line = say("{roll} against {difficulty}", roll=line, difficulty=aim.target)
         line += "".join(f", {escape(name.replace('_', ' '))} {total}" for name, _, total in aim.named)
@@ -116,9 +116,11 @@ def _working(view: RollView, roll: RollRecord, attack: Attack, reader: Asker) ->
     return lines
 
 
-def _sum(dice: DiceSum) -> str:
-    added = f" {'−' if dice.added < 0 else '+'} {abs(dice.added)}" if dice.added else ""
-    return f"{clip(escape(dice.formula), 80)} ({clip(faces(dice.faces), 120)}){added} = {dice.total}"
+def _sum(dice: DiceSum, shift: int = 0) -> str:
+    """`shift` is how far second chances have moved the total."""
+    added = f" {'−' if own < 0 else '+'} {abs(own)}" if (own := dice.added - shift) else ""
+    total = f"{dice.total - shift} → {dice.total}" if shift else dice.total
+    return f"{clip(escape(dice.formula), 80)} ({clip(faces(dice.faces), 120)}){added} = {total}"
 
 
 def _in_place_of(used: str, unused: DiceSum | None) -> str:

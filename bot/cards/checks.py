@@ -165,7 +165,7 @@ def _with_aftermath(card: Card, view: RollView, reader: Asker) -> Card:
         if reader.may(Right.READ, view.roller(one))
     ]
     controls = second_chances.controls(view, view.rolls)
-    if standing and not any(one.open and one.owes for one in view.rolls):
+    if standing and not any(one.open and one.owes and not one.imposed for one in view.rolls):
         controls.append(undo_button(standing[-1].interaction))
     return replace(card, lines=lines, controls=controls, footer=dotted(card.footer, _what_waits(view)))
 
@@ -175,6 +175,11 @@ def _what_waits(view: RollView) -> str:
     if any(one.held and one.owes for one in rolls):
         return say(
             "What follows is held back. It lands when you reveal it, or in a day, unless you discard it"
+        )
+    if imposed := [view.roller(one) for one in rolls if one.imposed and one.owes]:
+        return say(
+            "What follows for {who} waits for Accept from their player or a referee, or lapses in a day",
+            who=listing(imposed),
         )
     if gone := [view.roller(one) for one in rolls if one.owes and view.roller(one).deleted]:
         return say("What follows for {who} lands if they are restored", who=listing(gone))
@@ -189,7 +194,11 @@ def contest_card(view: RollView, reader: Asker) -> Card:
     own, opponent = view.roller(first), view.opponent(first)
     if opponent is None or len(results) < len(view.rolls):
         return _with_aftermath(Card("", [_brief_line(view, one, reader) for one in view.rolls]), view, reader)
-    if (winner := contests.winner(results)) is not None:
+    if reader.member and any(one.open for one in view.rolls):  # A private copy is never drawn again.
+        verdict = say(
+            "The numbers so far. A second chance can change them, so see the table's card for who wins."
+        )
+    elif (winner := contests.winner(results)) is not None:
         verdict = say("🏆 {name} wins", name=bold((own, opponent)[winner].name))
     else:
         verdict = say("**Both fail**, so nobody wins") if contests.both_failed(results) else say("**A tie**")

@@ -39,7 +39,9 @@ def controls(view: RollView, shown: Sequence[RollRecord]) -> list[Button | Menu]
 
 
 def awaits_accept(view: RollView, roll: RollRecord) -> bool:
-    return (roll.owes or roll.awaits_apply) and (roll.open or (roll.held and view.roller(roll).npc))
+    return (roll.owes or roll.awaits_apply) and (
+        roll.open or roll.imposed or (roll.held and view.roller(roll).npc)
+    )
 
 
 def taken(view: RollView, roll: RollRecord) -> list[str]:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bot.cards.acts import INSTEAD, words
 from bot.cards.card import Button, Card, private
 from bot.cards.changes import change_card, told, who
+from bot.cards.facts import each_in_words
 from bot.cards.log import entry
 from bot.cards.system_messages import problem
 from bot.cards.text import bold, escape
@@ -21,6 +22,9 @@ from rules.sheets.subject import Subject
 
 # Set above the card that it marks, whose own words stay as they were.
 UNDONE = Card("", ["↩️ **Undone.** This no longer counts."], replaces=True, unframed=True)
+ATTACK_STANDS = Card(
+    "", [say("An attack landed as that turn ended, and still stands. A referee can press Undo on its card.")]
+)
 ALREADY_UNDONE = problem("That has already been undone. /log shows what happened.")
 
 
@@ -89,7 +93,11 @@ def _why(obstacle: Refusal) -> list[str]:
         advice = say("Undo the round first (in a fight, with Back), or use /revive, /heal or /damage.")
     else:
         advice = say("Undo that one first.")
-    return [f"{cause} {advice}", *_steps_named(later), entry(later, signed=False)]
+    named = _steps_named(later)
+    # An event that only begins an action or a check has nothing to tell, and would read "no change".
+    said = each_in_words(event.effects, event.facts, later.system, readable=later.readable)
+    logged = [entry(later, signed=False)] if said or not named else []
+    return [f"{cause} {advice}", *named, *logged]
 
 
 def _steps_named(later: LogLine) -> list[str]:

@@ -62,7 +62,7 @@ async def commit(scene: Scene, act: Act, plans: Iterable[Plan[S]]) -> list[Chang
 async def _change_character(scene: Scene, act: Act, plan: Plan) -> Change:
     character, effects, rewound = plan
     if scene.before_change and not rewound and act.action not in ("check", "upgrade"):
-        await scene.before_change(scene, scene.trail.latest.get(character.id, character), effects)
+        await scene.before_change(scene, act.action, scene.trail.latest.get(character.id, character), effects)
     before = scene.trail.latest.get(character.id, character)
     start = rewound.restored_to(before) if rewound else before
     if before.system.triggers and not rewound:

@@ -22,6 +22,7 @@ from rules.rolls.roll import (
     AnyPurpose,
     Audience,
     Call,
+    Contest,
     Participant,
     RollRecord,
     RollState,
@@ -35,12 +36,16 @@ _OVERDUE = Act("overdue", private=True, incidental=True)  # The log must not say
 _ON_THE_CARD = ("do", "check", "attack")
 
 
+class Settled(Refusal):
+    def __init__(self) -> None:
+        super().__init__(say("That roll is settled or undone, or is over a day old. Make a new one."))
+
+
 class Made(NamedTuple):
     """A roll whose dice have just fallen."""
 
     roll: RollRecord
     result: Result | None
-    imposed: bool = False  # By someone who does not run the roller. Nothing follows unless they take it up.
 
 
 def new(
@@ -57,7 +62,10 @@ def new(
     )
     roll = RollRecord(scene.id, scene.now, purpose, place, scene.user, scene.table, own, other)
     is_own = audience is Audience.MAKER and (roller is None or scene.asker.runs(roller))
-    return replace(roll, audience=audience, held=audience is not Audience.TABLE and not is_own)
+    imposed = isinstance(purpose, Contest) and roller is not None and not scene.asker.may(Right.RUN, roller)
+    return replace(
+        roll, audience=audience, held=audience is not Audience.TABLE and not is_own, imposed=imposed
+    )
 
 
 async def load(scene: Scene, card: int | str, missing: str) -> RollView:
@@ -84,13 +92,13 @@ async def appear(scene: Scene, shown: RollView) -> None:
     await history.appear(scene, filter(scene.asker.knows_of, unchanged))
 
 
-async def ready(scene: Scene, roller: Character, *, to_roll: bool = True) -> Character:
+async def ready(scene: Scene, roller: Character, *, only_owing: bool = False) -> Character:
     """Accepts the roll that they left open, and gives them as that leaves them.
 
-    Unless they are about `to_roll` again, a roll that owes nothing stays open.
+    With `only_owing`, a roll that has no steps to run stays open.
     """
     waiting = await _unaccepted(scene, roller) if roller.system.has_second_chances else []
-    if not any(to_roll or one.owes for one in waiting):
+    if not any(not only_owing or (one.owes and not one.imposed) for one in waiting):
         return roller
     await scene.begin()
     await catch_up(scene, roller)
@@ -102,12 +110,18 @@ async def ready(scene: Scene, roller: Character, *, to_roll: bool = True) -> Cha
     return replace(after, name=roller.name)
 
 
-async def before_change(scene: Scene, character: Character, effects: Sequence[Effect]) -> None:
-    """A roll's steps read the sheet, so nothing else may change it until they have run."""
+async def before_change(scene: Scene, action: str, character: Character, effects: Sequence[Effect]) -> None:
+    """A roll's steps read the sheet, so nothing else may change it until they have run.
+
+    Nor may a second chance spend what was gained after the roll, unless by a referee's correction.
+    """
     if character.system.has_second_chances and not character.deleted:
         after = apply(character, effects)
         if after.deleted or after.sheet != character.sheet:
-            await ready(scene, character, to_roll=False)
+            is_play = action == "do" or not scene.asker.referees(character.table)
+            closes = is_play and aftermath.alters_second_chances(character, after)
+            await ready(scene, character, only_owing=not closes)
+            await accept_attacks(scene, [character.id] if closes else [])
 
 
 async def catch_up(scene: Scene, roller: Character) -> None:
@@ -117,7 +131,8 @@ async def catch_up(scene: Scene, roller: Character) -> None:
 
 
 async def _unaccepted(scene: Scene, roller: Character) -> list[RollRecord]:
-    return [one for one in await rolls.waiting(scene.store, [roller.id]) if not (one.attack or one.held)]
+    waiting = await rolls.waiting(scene.store, [roller.id])
+    return [one for one in waiting if not (one.attack or one.held) and (one.open or not one.imposed)]
 
 
 async def begin(scene: Scene, made: Sequence[Made], *known: Character, keep: bool = False) -> RollView:
@@ -125,13 +140,13 @@ async def begin(scene: Scene, made: Sequence[Made], *known: Character, keep: boo
 
     Rolls that nothing can follow are not stored, unless to `keep`. Their card needs the `known` characters.
     """
-    begun, results = [], {roll.place: result for roll, result, _ in made}
-    for roll, result, imposed in made:
+    begun, results = [], {roll.place: result for roll, result in made}
+    for roll, result in made:
         roll = replace(roll, state=RollState.ROLLED, acts=(scene.id,))
         if result:
             is_hidden = roll.held and not result.check.character.npc
             roll = aftermath.with_what_follows(roll, result, may_change=not is_hidden)
-        begun.append(replace(roll, state=RollState.ROLLED) if imposed else roll)
+        begun.append(replace(roll, state=RollState.ROLLED) if roll.imposed and not roll.owes else roll)
     if not (keep or any(one.open or one.to_follow or not one.is_public for one in begun)):
         return RollView(begun, {one.id: one for one in known}, results=results)
     await scene.begin()
@@ -148,7 +163,7 @@ async def second_chance(scene: Scene, shown: RollView, place: int, key: str, tak
     roll = next((one for one in shown.rolls if one.place == place), shown.rolls[0])
     scene.asker.require(Right.RUN, shown.roller(roll))
     if not roll.open or roll.place != place or (roll.due or 0) < scene.now:
-        raise Refusal(say("That roll is settled or undone, or is over a day old. Make a new one."))
+        raise Settled
     if taken != len(roll.chances):
         raise Refusal(say("That roll has just been changed. See its card, and press again if you mean to."))
     roller = await characters.get(scene.store, shown.roller(roll).id)
@@ -163,7 +178,7 @@ async def second_chance(scene: Scene, shown: RollView, place: int, key: str, tak
     run = actions.run(roller, chance, (), scene.dice, result)
     act = _act(scene, roll)
     price = await history.commit(scene, act, [Plan(roller, run.effects)])
-    roll = aftermath.changed_by(_part_of(roll, act), result, chance, run, scene.dice)
+    roll = aftermath.changed_by(replace(_part_of(roll, act), imposed=False), result, chance, run, scene.dice)
     together = _merged(shown.rolls, [roll]) if roll.attack else [roll]
     after, changes = await _proceed(scene, together, {place: aftermath.result_of(roll, run.character)})
     return await view(scene, _merged(shown.rolls, after), [*price, *changes])
@@ -171,13 +186,15 @@ async def second_chance(scene: Scene, shown: RollView, place: int, key: str, tak
 
 async def accept(scene: Scene, shown: RollView) -> RollView:
     """The asker's own rolls on this card as they stand. A referee who has none accepts them all."""
-    waiting = [one for one in shown.rolls if one.open or (one.owes and shown.roller(one).npc)]
+    waiting = [
+        one for one in shown.rolls if one.open or (one.owes and (one.imposed or shown.roller(one).npc))
+    ]
     if not waiting:
-        raise Refusal(say("That roll is settled or undone, or is over a day old. Make a new one."))
+        raise Settled
     own = [one for one in waiting if scene.asker.runs(shown.roller(one))]
     own = own or [one for one in waiting if scene.asker.may(Right.RUN, shown.roller(one))] or waiting
     scene.asker.require(Right.RUN, *map(shown.roller, own))
-    closed = [replace(one, open=False, held=False) for one in own]
+    closed = [replace(one, open=False, held=False, imposed=False) for one in own]
     after, changes = await _proceed(scene, _merged(shown.rolls, closed) if own[0].attack else closed, {})
     return await view(scene, _merged(shown.rolls, after), changes)
 
@@ -207,13 +224,29 @@ async def accept_attacks(scene: Scene, attackers: Collection[int]) -> None:
     """Their turn is over, and with it any second chance at their attacks."""
     waiting = await rolls.waiting(scene.store, attackers) if attackers else []
     for card in dict.fromkeys(one.card for one in waiting if one.attack and one.open):
-        await _accept_in_passing(scene, await rolls.of_card(scene.store, card))
+        together = await rolls.of_card(scene.store, card)
+        await _accept_in_passing(scene, [replace(one, accepted_in=scene.id) for one in together])
+
+
+async def landed_by(scene: Scene, interaction: int) -> bool:
+    """Whether it accepted an attack that has landed, and still stands."""
+    found = await rolls.accepted_in(scene.store, interaction)
+    return any(
+        one.attack and one.attack.applied and one.attack.damage and one.state is not RollState.UNDONE
+        for one in found
+    )
 
 
 async def land_overdue(scene: Scene, card: int, now: int) -> None:
-    """After a day a roll is accepted, and what it owes its roller lands, though its damage may wait."""
+    """After a day a roll is accepted, and what it owes its roller lands, though its damage may wait.
+
+    What an imposed roll owes is dropped instead, as its card has said.
+    """
     together = await rolls.of_card(scene.store, card)
     if overdue := [one for one in together if one.due and one.due < now]:
+        overdue = [
+            replace(one, state=RollState.DISCARDED) if one.imposed and one.owes else one for one in overdue
+        ]
         hits = together if all(one.lands for one in together) else ()
         await settle(scene, hits or overdue, hits, _OVERDUE._replace(interaction=card))
 
@@ -277,7 +310,8 @@ async def _proceed(
         return await settle(scene, together, together, act)
     waiting, ending, changes = list[RollRecord](), list[RollRecord](), list[Change]()
     for roll in together:
-        if roll.waits and roll.to_follow and not roll.paid and (result := results.get(roll.place)):
+        unpaid = roll.to_follow and not (roll.paid or roll.imposed)
+        if roll.waits and unpaid and (result := results.get(roll.place)):
             changes += await _pay_costs(scene, roll, result)
             roll = replace(roll, paid=True)
             roll = replace(roll, state=aftermath.state_of(roll, result))

@@ -20,8 +20,8 @@ from rules.sheets.character import Character
 from rules.sheets.effects import Effect
 
 T = TypeVar("T")
-# What must come first, before these effects reach a character. It may change them itself.
-BeforeChange = Callable[["Scene", Character, Sequence[Effect]], Awaitable[None]]
+# What must come first, before the effects of this kind of act reach a character. It may change them itself.
+BeforeChange = Callable[["Scene", str, Character, Sequence[Effect]], Awaitable[None]]
 
 _BEING_DELETED = {
     Deletion.PURGE: "I was away from this server for 30 days, so its old data is being deleted. "

@@ -79,6 +79,11 @@ async def answers_in(store: Store, interaction: int) -> list[RollRecord]:
     return [one for one in found if interaction in one.acts]
 
 
+async def accepted_in(store: Store, interaction: int) -> list[RollRecord]:
+    found = await _select(store, "card < $2 AND record LIKE $3", interaction, f"%{interaction}%")
+    return [one for one in found if one.accepted_in == interaction]
+
+
 async def waiting(store: Store, characters: Collection[int]) -> list[RollRecord]:
     """Their rolls that have yet to be accepted, oldest first."""
     found = await _select(store, f"subject IN ({marks(characters)}) AND due IS NOT NULL", *characters)

@@ -51,6 +51,15 @@ def second_chances(character: Character, result: Result) -> list[Action]:
     return [one for one in after if character.npc or actions.is_possible(character, one, result)]
 
 
+def alters_second_chances(before: Character, after: Character) -> bool:
+    """Whether a number that some second chance reads is no longer the same."""
+    system = before.system
+    chances = [one for one in system.actions.values() if one.after]
+    read = _read(system, [step for one in chances for step in one.steps])
+    read |= _sources(system, (name for one in chances if one.needs for name in names(one.needs)))
+    return any(before.values.value(key) != after.values.value(key) for key in read & system.values.keys())
+
+
 def changed_by(roll: RollRecord, result: Result, chance: Action, run: Run, dice: Dice) -> RollRecord:
     """`run` has taken the second chance's steps.
 

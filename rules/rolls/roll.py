@@ -173,9 +173,11 @@ class RollRecord(Struct, frozen=True, omit_defaults=True):
     action: str = ""  # The one whose check it is.
     chances: tuple[str, ...] = ()  # The second chances that were taken.
     acts: tuple[int, ...] = ()  # The interactions whose events came of it. Only a call's answer has several.
+    accepted_in: int | None = None  # The interaction, such as a Next, that accepted an attack in passing.
     open: bool = False  # To a second chance.
     paid: bool = False  # What it costs, whatever its result.
     held: bool = False  # Whoever plays the roller has not seen it, so what it owes waits for a referee.
+    imposed: bool = False  # By someone who does not run the roller, so nothing lands until it is taken up.
     due: int | None = None  # When it is accepted if nobody has done so.
     said: tuple[str, ...] = ()  # By the game, of a roll that the log must not tell.
 
@@ -208,7 +210,8 @@ class RollRecord(Struct, frozen=True, omit_defaults=True):
     @property
     def waits(self) -> bool:
         """One that is held waits even if it owes nothing, or the record that Undo keeps would betray that."""
-        return self.open or (self.held and self.to_follow) or (self.owes and self.attack is not None)
+        needs_a_press = self.owes and (self.imposed or self.attack is not None)
+        return self.open or (self.held and self.to_follow) or needs_a_press
 
     @property
     def participants(self) -> list[Participant]:

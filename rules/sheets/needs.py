@@ -18,7 +18,11 @@ def unmet(when: Expression, values: Values, rolled: Container[str]) -> str:
         failing = [unmet(part, values, rolled) for part in when.arguments if not values.of(part)]
         return ", or ".join(dict.fromkeys(failing)) if when.name == "max" else failing[0]
     if any(name in rolled for name in names(when)):
-        return say("a different roll")
+        own = [name for name in names(when) if name in values.system.values]
+        if not own:
+            return say("a different roll")
+        name, now = values.system.values[own[0]], values.value(own[0])
+        return say("a different roll, or {name} other than {number}", name=name, number=now)
     if not (isinstance(when, Comparison) and isinstance(when.left, Name)):
         return str(when).replace("_", " ")
     key, bound = when.left.name, values.of(when.right)

@@ -4,7 +4,17 @@ import pytest
 
 from tests.bot.store.support import contents
 from tests.bot.store.test_erasure import erase
-from tests.cogs.test_roll_life import BLANK, blind_miss, bo, fate, met, playing, value_of  # noqa: F401
+from tests.cogs.test_roll_life import (  # noqa: F401
+    BLANK,
+    a_day_passes,
+    blind_miss,
+    bo,
+    fate,
+    met,
+    playing,
+    stale_buttons,
+    value_of,
+)
 from tests.cogs.test_steps import GAME, seated
 
 # ruff: noqa: F811
@@ -175,7 +185,9 @@ async def test_a_refused_second_chance_is_put_in_a_players_words(table, kira):
     table.dice.add(d6=[1], d10=[7, 8])
     card = await table.referee("check", ability="iron", character="Bear")
     (await kira.press(card, "Burn momentum")).refuses("Only Bear's referee")
-    (await table.referee.press(card, "Burn momentum")).refuses("It needs a different roll.")
+    (await table.referee.press(card, "Burn momentum")).refuses(
+        "It needs a different roll, or Momentum other than 2."
+    )
 
 
 async def test_numbers_shows_how_an_npcs_scores_made_an_amount(table, vlobb):
@@ -210,3 +222,96 @@ async def test_a_contest_costs_the_opponent_nothing_unless_they_take_it_up(table
     assert [await value_of(one, "wits") for one in (wren, ash)] == [3, 4]
     await ash.press(card, "Push · Ash")
     assert await value_of(ash, "wits") == 3
+
+
+@pytest.mark.parametrize("command", ["check", "attack"])
+async def test_momentum_gained_after_a_roll_cannot_be_burnt_on_it(table, kira, command):
+    await met(table, "Wolf", system="ironsworn")
+    await kira("track", name="momentum", change="=7")
+    table.dice.add(d6=[1], d10=[6, 9])
+    card = await (kira("check", ability="iron") if command == "check" else kira("attack", target="Wolf"))
+    with stale_buttons(table, card):
+        await kira("track", name="momentum", change="+3")
+    assert "settled" in await kira.press(card, "Burn momentum")
+    assert "Miss" in card and "Burn momentum" not in card.buttons and await value_of(kira, "momentum") == 10
+
+
+async def test_a_referees_correction_or_an_unrelated_change_leaves_a_roll_open(table, kira):
+    table.dice.add(d6=[1], d10=[6, 9])
+    card = await kira("check", ability="iron")
+    await kira("item add", item="Rope")
+    await table.referee("track", name="momentum", change="=10", target="Kira")
+    await kira.press(card, "Burn momentum")
+    assert "Strong hit" in card
+
+
+@pytest.mark.parametrize("by_referee", [False, True])
+async def test_a_new_sessions_fate_points_cannot_be_spent_on_an_old_roll(table, fate, by_referee):
+    card = await fate("check", ability="careful 9")
+    await fate.press(card, "Invoke two")
+    await (table.referee if by_referee else fate)("do", action="New session", target="Ash")
+    assert "settled" in await fate.press(card, "Invoke: +2")
+    assert await value_of(fate, "fate_points") == 3
+
+
+@pytest.mark.parametrize("accepted_by", ["player", "referee", "nobody"])
+async def test_what_an_opponent_owes_waits_for_their_player_or_a_referee(table, accepted_by):
+    ann = await playing(table, "breathless", "10 8 6 4 4 4", "Ann")
+    cy = await playing(table, "breathless", "10 8 6 4 4 4", "Cy", 1)
+    card = await ann("contest", ability="dash", opponent="Cy")
+    assert "What follows for Cy waits" in card and "Undo" in card.buttons
+    (await ann.press(card, "Accept")).refuses("Only Cy's")
+    await cy("check", ability="bash")
+    assert [await value_of(one, "dash") for one in (ann, cy)] == [6, 8]
+    if accepted_by != "nobody":
+        await (cy if accepted_by == "player" else table.referee).press(card, "Accept")
+        assert "waits" not in card and "Accept" not in card.buttons
+    await a_day_passes(table)
+    assert [await value_of(one, "dash") for one in (ann, cy)] == [6, 8 if accepted_by == "nobody" else 6]
+
+
+async def test_an_opponents_next_roll_ends_their_second_chance_but_accepts_nothing(table):
+    player, other = await seated(table), table.players[1]
+    await other.create("Ash", "3 4", system="trail")
+    table.dice.add(d20=[20, 1, 20])
+    card = await player("contest", ability="grit", opponent="Ash")
+    await other("check", ability="grit")
+    assert card.buttons == ["Accept"] and await value_of(other, "xp") == 0
+    await other.press(card, "Accept")
+    assert await value_of(other, "xp") == 1
+
+
+async def test_a_referees_private_card_names_no_winner_while_that_can_change(table, fate):
+    table.dice.add(**BLANK)
+    table.dice.add(**BLANK)
+    card = await table.referee("contest", ability="careful", character="Thug", opponent="Ash")
+    public, private = (one.embeds[0].description for one in card.messages)
+    assert "Thug** wins" in public and "** wins" not in private and "numbers so far" in private
+
+
+async def test_an_attack_shows_its_roll_and_then_what_a_second_chance_made_of_it(table, kira):
+    await met(table, "Wolf", system="ironsworn")
+    table.dice.add(d6=[1], d10=[6, 7])
+    card = await kira("attack", target="Wolf")
+    await kira.press(card, "Burn momentum")
+    assert "1d6 (1) + 2 = 3 → 9" in card
+    await table.referee.press(card, "Apply")
+    assert "Undid the attack that changed Kira and Wolf" in await table.referee.press(card, "Undo")
+
+
+async def test_a_refused_undo_does_not_call_the_later_roll_no_change(table, kira):
+    wound, _ = await endured_badly(table, kira, 2)
+    refused = await table.referee.press(wound, "Undo")
+    assert "Endure harm" in refused and "no change" not in refused
+
+
+@pytest.mark.parametrize("how", ["Back", "undo"])
+async def test_going_back_a_turn_says_that_the_attack_which_it_landed_stands(table, fate, how):
+    await table.referee("initiative start", target="Ash, Thug", order="sides")
+    await table.referee.press(table.turn_card, "Next")
+    table.dice.add(d3=[3] * 4)
+    await table.referee("attack", target="Ash", character="Thug", difficulty="2")
+    await table.referee.press(table.turn_card, "Next")
+    back = await (table.referee.press(table.turn_card, how) if how == "Back" else table.referee(how))
+    assert "still stands" in back and await value_of(fate, "hit") > 0
+    assert "still stands" not in await table.referee.press(table.turn_card, "Back")

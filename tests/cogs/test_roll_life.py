@@ -112,7 +112,7 @@ async def test_a_second_chance_does_not_roll_the_weapon_again_or_read_a_changed_
     await player("macro save", name="axe", expression="99")
     table.dice.add(d20=[19])
     await player.press(card, "Push")
-    assert "(19) + 4 = 23" in card and "5 damage" in card
+    assert "(19) + 3 = 22 → 23" in card and "5 damage" in card
 
 
 @pytest.mark.parametrize("how", ["Accept", "Apply", "Next", "a day"])

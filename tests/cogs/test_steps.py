@@ -131,7 +131,7 @@ async def test_accepting_a_roll_runs_its_outcome(table, wren):
     assert "Miss" in card and "Xp 0 → 1" in card
 
 
-async def test_a_contest_brings_nothing_on_another_players_character(table, wren):
+async def test_a_contest_brings_nothing_unaccepted_on_another_players_character(table, wren):
     await table.players[1].create("Ash", "3 4", system="trail")
     table.dice.add(d20=[2, 1])
     card = await wren("contest", ability="grit", opponent="Ash")

@@ -76,7 +76,7 @@ async def test_attacks_that_waited_are_applied_as_they_were_rolled(upgraded):
     assert "30/38" in await evening("sheet", character="Brute")
     assert "35/38" in await evening("sheet", character="Guard")
     await evening.shows("applied attack", "Numbers", "38/38 → 35/38")
-    await evening.shows("applied attack", "Undo", "Undid the attack on Guard")
+    await evening.shows("applied attack", "Undo", "Undid the attack that changed Guard")
     assert "Duke" not in await evening.shows("attack on a renamed NPC", "Apply", "Stranger · ")
     assert "33/38" in await evening("sheet", character="Duke")
     await evening.shows("missed attack", "Apply", "Xp 0 → 1")
