@@ -24,6 +24,8 @@ _LARGEST_PARTY = 400  # With its dead and its absent.
 _TOO_MANY = f"One command reaches up to {MOST_TARGETS} characters. Name fewer, or use /table open."
 # A number straight after a line's first word is a check's difficulty, which needs no search.
 _WORDS_AND_NUMBER = re.compile(r"(?<=\s)((?:[^\W\d]+ ){1,3})#?([1-9])\b")
+_AND = re.compile(r"(?:^|\s+)and(?:\s+|$)|\s*&\s*", re.IGNORECASE)
+_NUMBERS = re.compile(r"[0-9]+(?:-[0-9]+)?$")
 _RANGE = re.compile(r"(.*\D)([0-9]{1,4})(?:-|to)([0-9]{1,4})")
 
 
@@ -56,9 +58,7 @@ async def targets(scene: Scene, typed: str, *, dead: bool | None = None) -> list
 
     A command that is only for the dead, or only for the living, says so, and a range passes over the rest.
     """
-    parts = list(
-        dict.fromkeys(part.strip() for part in re.split(r",|(<@!?[0-9]+>)", typed) if part and fold(part))
-    )
+    parts = await _listed(scene, typed)
     found: dict[int, Character] = {}
     for part in parts:
         found.update({each.id: each for each in await _group(scene, part, dead)})
@@ -183,6 +183,27 @@ async def _of_person_called(scene: Scene, name: str, *, own: bool) -> Character:
     if found := [one for one in playing if one and scene.asker.knows_of(one)]:
         return which(f"@{name}", {one.name: one for one in found})
     return await of_player(scene, persons[0])  # It refuses.
+
+
+async def _listed(scene: Scene, typed: str) -> list[str]:
+    """`Ann and Raider 1, 2` lists three. A name such as Salt and Pepper, or 47, stays as it is."""
+    parts = [part.strip() for part in re.split(r",|(<@!?[0-9]+>)", typed) if part and fold(part)]
+    if len(set(parts)) > MOST_TARGETS:
+        raise Refusal(_TOO_MANY)
+    listed: list[str] = []
+    for part in parts:
+        is_several = _AND.search(part) and not await _begins_a_name(scene, part)
+        for name in filter(None, _AND.split(part)) if is_several else [part]:
+            stem = listed and _NUMBERS.fullmatch(name) and _NUMBERS.search(listed[-1])
+            is_short = stem and not await search.exactly(scene, name)
+            listed.append(listed[-1][: stem.start()] + name if stem and is_short else name)
+    return list(dict.fromkeys(listed))
+
+
+async def _begins_a_name(scene: Scene, typed: str) -> bool:
+    start = bare(namesakes.split_mark(typed)[0])
+    begun = await directory.beginning(scene.store, scene.asker.name_groups, start, MOST_TARGETS)
+    return any(_AND.search(one.name) for one in search.known(scene, begun))
 
 
 async def _in_range(scene: Scene, typed: str) -> list[Character]:

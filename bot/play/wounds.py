@@ -8,8 +8,9 @@ from bot.play.scene import Scene
 from bot.rights import Right
 from bot.store import macros
 from bot.store.events import Undo
-from rules.dice import has_dice, lookups, names, plain_dice
+from rules.dice import has_dice, plain_dice
 from rules.names import fold
+from rules.reading.rolls import plain_roll
 from rules.rolls import wounding
 from rules.rolls.macros import confirm_public_use
 from rules.rolls.wounding import Amount
@@ -59,11 +60,13 @@ async def _amounts(scene: Scene, targets: Sequence[Character], typed: str, *, he
         and fold(typed) not in await macros.of_player(scene.store, scene.user)
     ):
         return [wounding.FULL] * len(targets)
-    expression, caller, saved = amounts.ask_amount(typed), None, {}
-    if names(expression) or lookups(expression):
+    caller, saved = None, {}
+    if not (typed.isdecimal() or plain_roll(typed)):
         caller, saved = await scene.own_character(), await macros.of_player(scene.store, scene.user)
-        confirm_public_use(expression, saved)
-    wounding.require_no_stray_word(expression, [*targets, *filter(None, [caller])], saved)
+    owners = [*targets, *filter(None, [caller])]
+    expression = amounts.ask_amount(typed, lambda word: wounding.is_known(word, owners, saved))
+    confirm_public_use(expression, saved)
+    wounding.require_no_stray_word(expression, owners, saved)
     return wounding.roll_for(
         targets, expression, scene.dice, caller, saved, own_scores=healing or caller is None
     )

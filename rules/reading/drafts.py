@@ -109,12 +109,12 @@ def _stray(draft: Draft, said: Instruction) -> Outcomes:
 
 
 def _ability(draft: Draft, said: Instruction) -> Outcomes:
-    """`d20 strength` may lack its +, where `d20+2 strength` only says what the 2 is."""
+    """`d20 strength` and `strength d20+2` may lack a +, where `d20+2 strength` only says what the 2 is."""
     name = _operand(said)
     if said.has("vs", "under", "over"):
         return [draft._replace(operator=operator, target=name) for operator in (">=", "<=")]
-    is_open = isinstance(draft.total, Handful) or said.has("with")
-    return [draft.joined("+", name), None] if is_open else []
+    is_open = isinstance(draft.total, Handful) or said.has("with", "leading")
+    return [draft.joined("+", name), None] if is_open and name not in walk(draft.total) else []
 
 
 def _multiply(draft: Draft, said: Instruction) -> Outcomes:

@@ -164,7 +164,7 @@ class Line(Text):
             outcomes, self.advice = [None], self.advice or str(fault)
         if one.sure and len(outcomes) == 1 and outcomes[0] is not None:
             return outcomes
-        if outcomes in ([], [draft]) and not self._has_number(one):
+        if outcomes in ([], [draft]) and not self.has_number(one):
             return [None]
         self.doubted.append(self.typed((one.start, one.end)))
         return [*filter(None, outcomes), None]
@@ -208,7 +208,7 @@ class Line(Text):
         if verdict == _COMMENT:
             # Beside a word of another language, what seems a comment may be the rest of the instruction.
             is_foreign = is_guessed and (section != "only_alone" or meaning == "secret")
-            return _ASK if is_foreign or self._has_number(one) else _COMMENT
+            return _ASK if is_foreign or self.has_number(one) else _COMMENT
         # Words that turn an instruction into talk of one: `if I have advantage`, `give Bob +2`.
         is_hedged = words.at(one.end, "condition") or (not one.first and words.at(one.start, "after_hedge"))
         is_aside = any(token.key == "#" for token in self.tokens[start : one.start])
@@ -226,7 +226,7 @@ class Line(Text):
         shape = [(one.key if one.kind == "mark" else one.kind) for one in three]
         return shape in (["word", "-", "word"], ["word", "_", "word"]) and three[1].joined and three[2].joined
 
-    def _has_number(self, one: Instruction) -> bool:
+    def has_number(self, one: Instruction) -> bool:
         return any(token.kind in ("number", "dice") for token in self.tokens[one.start : one.end])
 
     def _only_about_dice(self, span: Span, instructions: Sequence[Instruction]) -> Iterator[Instruction]:

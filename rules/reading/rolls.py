@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rules.allowance import STEPS, spend
+from rules.dice.analysis import names as names_of
 from rules.dice.die import DIGIT_DICE
 from rules.dice.limits import MAX_CHARACTERS, MAX_ROLLS, MAX_SIDES
 from rules.dice.mistakes import is_notation_gone_wrong, unreadable
@@ -23,7 +24,7 @@ from rules.names import fold, one_line, quoted
 from rules.reading.cursor import Cursor
 from rules.reading.drafts import MEANINGS, Draft
 from rules.reading.instructions import OPAQUE, Instruction, Line, label
-from rules.reading.text import Span, Take
+from rules.reading.text import Span, Take, Text
 from rules.reading.tokens import Token
 
 _STARTS_WITH_DICE = re.compile(r"[0-9]*[dD][0-9]")
@@ -33,7 +34,7 @@ _MODIFIERS = re.compile(f"(?![!<>])(?:{MODIFIER.pattern})+", re.VERBOSE)
 _QUOTES = re.compile('["“”„«»「」]')
 _DEPTH = {"(": 1, "[": 1, ")": -1, "]": -1}
 _SHORTEST_START = 3
-_FIT_FOR_LABELS = ("advantage", "select", "reroll", "secret", "test")
+_FIT_FOR_LABELS = ("advantage", "select", "reroll", "secret", "test", "add", "more_dice")
 
 
 class Names(NamedTuple):
@@ -82,14 +83,14 @@ def parse_command(text: str, names: Names | None = None, *, shows_comment: bool 
         return parse_command(_rewritten(error), names, shows_comment=shows_comment)
 
 
-def parse(text: str) -> Expression:
-    """Exactly one expression and no comment: an amount."""
+def parse(text: str, knows: Callable[[str], bool] = bool) -> Expression:
+    """Exactly one expression and no comment: an amount. Buttons have only names that the user `knows`."""
     if text.isascii() and text.isdecimal():
         return parse_formula(text)
     try:
-        return _Reader(text, None, ()).amount()
+        return _Reader(text, None, ()).amount(knows)
     except NotationError as error:
-        return parse(_rewritten(error))
+        return parse(_rewritten(error), knows)
 
 
 def with_a_die(text: str) -> str:
@@ -228,19 +229,23 @@ class _Reader:
                 raise self._error(say(sentence, most=MAX_ROLLS), span)
         return Command(tuple(rolls), "; ".join(filter(None, comments)), secret)
 
-    def amount(self) -> Expression:
+    def amount(self, knows: Callable[[str], bool]) -> Expression:
         span, *others = self._spans()
-        readings = self._readings(*span)
+        readings = self._readings(*span, is_amount=True)
         fitting = [one for one, _ in readings if one.times == 1 and not one.earlier]
         if others or not fitting:
             raise self._error(ONE_ROLL, span)
         if any(one.secret for one in fitting):
             raise Refusal(say("An amount cannot be secret. Use /r for that, then give the number."))
-        if not self._line.doubted and not readings[0][1]:
-            return self._parser.printable(fitting[0].expression)
+        comment = readings[-1][1]
+        is_clear = not self._line.doubted and (not comment or Text(comment, "rolls").whole("points"))
+        offered = [one for one in fitting if not one.target and all(map(knows, names_of(one.total)))]
+        if is_clear or not offered:  # A test or an unknown name is refused by whoever rolls it.
+            return self._parser.printable(fitting[-1].expression)
         sentence = "A comment does not fit in an amount. Which do you mean by {words}?"
-        amounts = {label(_notation(one.rolls)): one.expression for one in fitting}
-        return ask(say(sentence, words=quoted(self._line.text)), amounts)
+        amounts = {label(_notation(one.rolls)): one.expression for one in offered}
+        as_written = None if comment else next(reversed(amounts))  # Only a label is in doubt.
+        return ask(say(sentence, words=quoted(self._line.text)), amounts, as_written=as_written)
 
     def matches(self, meaning: str, position: int) -> Instruction | None:
         """The longest phrase at a character of the text. Its start and end are characters too."""
@@ -268,7 +273,7 @@ class _Reader:
         if start < len(self._tokens) or not start:
             yield start, len(self._tokens)
 
-    def _readings(self, start: int, end: int) -> list[tuple[Draft, str]]:
+    def _readings(self, start: int, end: int, *, is_amount: bool = False) -> list[tuple[Draft, str]]:
         line, self._parser.advantages = self._line, 0
         start = self._past_habits(start, end)
         first = self._first_of_roll(start, end)
@@ -278,9 +283,12 @@ class _Reader:
         found = [*line.instructions(lead, MEANINGS, leading=True), *line.instructions(tail, MEANINGS)]
         unread = ("stray", "notation") if isinstance(draft.total, Number) else ("stray",)  # As in `2k6`.
         if tail[0] == after < end and all(one.start != after or one.meaning in unread for one in found):
-            self._require_comment_fits(draft, after)
+            self._require_comment_fits(draft, after, is_amount)
         found += self._in_labels(first, after)
         *others, as_written = line.readings(draft, (lead, tail), found, MEANINGS)
+        if line.doubted and isinstance(draft.total, Name) and line.longest(first, "unusable"):
+            sentence = "{word} is not dice, a score or a saved roll. Write the dice, as in 2d6+3."
+            raise Refusal(say(sentence, word=quoted(line.typed((first, first + 1)))))
         return [*(one for one in others if 0 < one[0].times <= MAX_ROLLS), as_written]
 
     def _past_habits(self, start: int, end: int) -> int:
@@ -322,17 +330,23 @@ class _Reader:
             raise unreadable(parser)
         return min(after, end), draft
 
-    def _require_comment_fits(self, draft: Draft, at: int) -> None:
-        self._parser.position, is_number = self._tokens[at].start, isinstance(draft.total, Number)
-        if self._tokens[at].key != OPAQUE and is_notation_gone_wrong(self._parser, is_number=is_number):
+    def _require_comment_fits(self, draft: Draft, at: int, is_amount: bool) -> None:
+        """A number alone is an amount, as in `5 fire`, but it is no roll."""
+        token = self._tokens[at]
+        if token.key == OPAQUE or (is_amount and self._line.at(at, "points")):
+            return
+        self._parser.position = token.start
+        is_number = isinstance(draft.total, Number) and (token.joined or not is_amount)
+        if is_notation_gone_wrong(self._parser, is_number=is_number):
             advice = say("Write 3d6 for dice, 3#pistol to repeat, or 3*agility to multiply.")
             raise unreadable(self._parser, advice * is_number)
 
     def _in_labels(self, first: int, after: int) -> Iterator[Instruction]:
-        """A label is never an instruction, but `1d20[advantage]` was surely meant as one."""
+        """A label is never an instruction, but `1d20[advantage]` and `1d20[+2]` were surely meant as one."""
         for start, end, _ in self._line.each("label", within=(first, after)):
             for one in self._line.instructions((start + 1, end - 1), _FIT_FOR_LABELS)[:1]:
-                yield from [one._replace(sure=False)] * (one.sure and one.first and one.end == end - 1)
+                if one.first and one.end == end - 1 and (one.sure or self._line.has_number(one)):
+                    yield one._replace(sure=False)
 
     def _take_notation(self, read: Callable[[], object], cursor: Cursor) -> object:
         """What the parser reads at the cursor, if that ends with one of the cursor's tokens."""

@@ -19,7 +19,7 @@ from rules.rolls.request import Reading, Request, is_only_parts, read_request
 from rules.rolls.roll import Call
 from rules.sheets.character import Character, require_in_play
 
-_BETWEEN_NAMES = re.compile(r"^for |,| and |&| (?=@)")
+_BETWEEN_NAMES = re.compile(r"^(?:for |only |just )+|,| and |&| (?=@)| (?:only|alone)\W*$", re.IGNORECASE)
 
 
 def calls_for(characters: Sequence[Character], request: Request, reason: str) -> list[Call]:

@@ -155,9 +155,13 @@ def _add(parts: Parts, said: Instruction) -> Outcomes:
     signed = -number if said.has("minus", "penalty") else number
     if said.has("loose_dash") and parts.difficulty is None:
         return [parts.plus(signed), parts._replace(difficulty=number)]
+    if said.has("after_a_level") and signed in parts.rolled.difficulties.named.values():
+        return [parts._replace(difficulty=signed), parts.plus(signed)]  # Its name and its number disagree.
     if isinstance(parts.difficulty, str) and parts.number == signed and said.first:  # As in Fate's `good +3`.
         return [parts, parts.plus(signed)]
-    return [parts.plus(signed), *[None] * (not (said.first or said.last or said.has("sourced")))]
+    # The dash of `15 - 3 guards chase me` may only open the comment.
+    is_clear = said.last or said.has("sourced") or (said.first and not said.has("loose_dash"))
+    return [parts.plus(signed), *[None] * (not is_clear)]
 
 
 def _extra_dice(parts: Parts, said: Instruction) -> Outcomes:

@@ -34,7 +34,7 @@ def require_no_stray_word(amount: Expression, owners: Sequence[Character], saved
     if not isinstance(amount, Name):
         return
     (word,) = names(amount)
-    if fold(word) in saved or any(_is_known(word, one) for one in owners):
+    if is_known(word, owners, saved):
         return
     known = {name: name for one in owners for name in one.system.abilities} | {name: name for name in saved}
     raise Refusal(
@@ -46,7 +46,11 @@ def require_no_stray_word(amount: Expression, owners: Sequence[Character], saved
     )
 
 
-def _is_known(word: str, character: Character) -> bool:
+def is_known(word: str, owners: Sequence[Character], saved: Mapping[str, str]) -> bool:
+    return fold(word) in saved or any(_has_score(word, one) for one in owners)
+
+
+def _has_score(word: str, character: Character) -> bool:
     try:
         PlayerScope(character, {}, "").value(word)
     except Refusal:

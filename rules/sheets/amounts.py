@@ -1,5 +1,6 @@
 """An amount of damage or healing: a number, or dice that give one total."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from rules.dice import Dice, Expression, Roll, Scope, bounds, is_test, roll
@@ -23,12 +24,12 @@ def read_amount(text: str) -> Expression:
     return ask_amount(text)
 
 
-def ask_amount(text: str) -> Expression:
+def ask_amount(text: str, knows: Callable[[str], bool] = bool) -> Expression:
     if keys_of(text)[:1] == ("-",):
         raise Refusal(say("An amount cannot be negative. Use /damage to take points and /heal to give them."))
     if " " in text.strip() and any(Text(text, "amounts").each("to_full")):
         raise Refusal(say("An amount is a number or dice. To /heal everything, type just “full”."))
-    if is_test(expression := parse(text)):
+    if is_test(expression := parse(text, knows)):
         raise Refusal("An amount is a number or dice that give one total, such as 2d6+1. Leave out the test.")
     return expression
 

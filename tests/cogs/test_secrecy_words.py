@@ -38,7 +38,7 @@ async def test_nothing_is_shown_or_saved_until_the_asker_agrees(table, referee, 
 
 
 async def test_the_command_is_done_once_after_an_earlier_question(table, referee):
-    which = await referee("damage", target="Ash", amount="1d1 damage", reason="gm only")
+    which = await referee("damage", target="Ash", amount="1d1 fire", reason="gm only")
     question = await referee.answer(which, "1d1")
     assert "“gm only”" in question and question.private
     assert "16/16 → 15/16" in (await referee.answer(question, "Post it")).public_text

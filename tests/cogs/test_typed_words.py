@@ -159,3 +159,64 @@ async def test_a_number_is_part_of_a_name_that_the_asker_knows(table):
     assert "cão negro 2" in (await player("check", ability="agility 15 fugir do cão negro 2")).public_text
     for typed in ("d20 tiro no cão negro 3", "d20 shoot lurker 3"):
         assert (await player("r", expression=typed)).meanings
+
+
+async def test_a_skill_with_a_number_is_no_name(table):
+    player = table.players[0]
+    await player.create("Vlobb")
+    assert "1d20+3" in (await player("r", expression="d20 Stealth 3")).meanings
+
+
+@pytest.mark.parametrize(
+    ("typed", "points"),
+    [("5 damage", 5), ("5 hp", 5), ("5hp", 5), ("3 life points", 3), ("half of 8", 4), ("2d1 damage", 2)],
+)
+async def test_an_amount_may_say_what_it_counts(table, typed, points):
+    await table.players[0].create("Vlobb")
+    dealt = await table.referee("damage", target="Vlobb", amount=typed)
+    assert dealt.public_text.startswith(f"{points} damage to Vlobb")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meanings"),
+    [("5 fire", ["5"]), ("7 (2 armour)", ["7+2", "7-2", "7"])],
+)
+async def test_every_button_for_an_amount_works(table, typed, meanings):
+    await table.players[0].create("Vlobb")
+    for meaning in meanings:
+        question = await table.referee("damage", target="Vlobb", amount=typed)
+        assert list(question.meanings) == meanings
+        assert (await table.referee.answer(question, meaning)).public_text
+        await table.referee("undo")
+
+
+async def test_an_amount_with_no_reading_is_refused_at_once(table):
+    await table.players[0].create("Vlobb")
+    (await table.referee("heal", target="Vlobb", amount="to 10")).refuses("“to” is not an amount")
+
+
+@pytest.mark.parametrize("words", ["Ann and Birch only", "only Ann and Birch", "just for Ann & Birch"])
+async def test_a_call_for_only_some_asks_whom_to_call(table, words):
+    await table.players[0].create("Ann")
+    await table.players[1].create("Birch")
+    assert (await table.referee("call", ability=f"agility 15 {words}")).meanings[0] == "Call Ann and Birch"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        *((typed, ["Raider 1", "Raider 2"]) for typed in ("Raider 1 and 2", "Raider 1,2", "raider1 & 2")),
+        ("Raider 1, 3, and 4", ["Raider 1", "Raider 3", "Raider 4"]),
+        ("Raider 1 and 3-4", ["Raider 1", "Raider 3", "Raider 4"]),
+        ("Raider 2 and Raider 4", ["Raider 2", "Raider 4"]),
+        ("Salt and Pepper", ["Salt and Pepper"]),
+        ("salt and pe", ["Salt and Pepper"]),
+    ],
+)
+async def test_targets_are_listed_as_in_speech(table, typed, meant):
+    await table.referee("npc create", name="Raider", count=4)
+    await table.referee("npc create", name="Salt and Pepper")
+    dealt = (await table.referee("damage", target=typed, amount="1")).text
+    assert [
+        one for one in (*(f"Raider {n}" for n in range(1, 5)), "Salt and Pepper") if one in dealt
+    ] == meant

@@ -174,9 +174,9 @@ async def test_settings_say_what_holds_here(table):
     assert "This table plays Cairn instead" in changed and "Cairn has no kind method" in changed
 
 
-async def test_a_score_before_bare_dice_is_not_taken_for_a_comment(table, vlobb):
+async def test_a_score_before_the_dice_is_not_taken_for_a_comment(table, vlobb):
     assert "fireball" in await vlobb("r", expression="fireball 8d6")
-    assert "agility" in (await vlobb("r", expression="agility d20+2")).public_text  # It says what the 2 is.
+    assert "1d20+2+agility" in (await vlobb("r", expression="agility d20+2")).meanings
     assert "1d20+agility" in (await vlobb("r", expression="agility d20")).meanings
     assert "1d20+agility" in (await vlobb("macro save", name="leap", expression="agility d20")).meanings
 

@@ -306,7 +306,8 @@ def test_a_call_across_games_shows_each_difficulty_and_refuses_what_they_read_di
             ("fate-accelerated", f"clever {words}", "Clever 3")
             for words in ("good (+3)", "vs +3", "vs good (+3)")
         ),
-        ("fate-accelerated", "clever good (+2)", "Clever 3 +2"),
+        ("fate-accelerated", "clever good +2", "Clever 3 +2"),
+        ("blades", "prowl +1 assist", "Prowl +1: assist"),
         ("fate-accelerated", "clever vs -1", "Clever -1"),
         ("blades", "prowl +1d", "Prowl +1"),
         ("blades", "prowl -1d push", "Prowl Push -1"),
@@ -314,3 +315,24 @@ def test_a_call_across_games_shows_each_difficulty_and_refuses_what_they_read_di
 )
 def test_a_game_is_read_as_its_book_writes(name, line, wanted):
     assert meaning(SHELF[name], line) == wanted
+
+
+@pytest.mark.parametrize(
+    ("system", "line", "wanted"),
+    [
+        (ROGUE, "agility 15 - 3 guards chase me", ["Agility vs 15 -3", "Agility vs 15"]),
+        (
+            ROGUE,
+            "agility 15 Cover 2",
+            ["Agility vs 15 +2", "Agility vs 15 -2", "Agility vs 2", "Agility vs 15"],
+        ),
+        (ROGUE, "shooting 15 at 30m", ["Shooting vs 15"]),
+        (ROGUE, "shooting at 30 m", ["Shooting"]),
+        (ROGUE, "agility easy (+2)", ["Agility vs 10 +2"]),
+        (SHELF["blades"], "prowl +1 effect", ["Prowl +1", "Prowl"]),
+        (SHELF["fate-accelerated"], "sneaky vs Good (+2)", ["Sneaky vs 2", "Sneaky vs 3 +2", "Sneaky vs 3"]),
+        (SHELF["fate-accelerated"], "sneaky good (+2)", ["Sneaky vs 2", "Sneaky vs 3 +2", "Sneaky vs 3"]),
+    ],
+)
+def test_a_number_that_may_be_no_bonus_asks_and_a_measure_does_not(system, line, wanted):
+    assert [one.line for one in offered(read_request, system, Request(line)).values()] == wanted

@@ -27,10 +27,14 @@ def test_most_lines_get_their_meaning():
     assert sum(not line.keys() & {"refusal", "read_as", "asks"} for line in LINES) >= 337
 
 
-def test_lines_in_many_languages_get_no_other_meaning_and_their_comments_seldom_ask():
-    lines = lines_in(Path(__file__).with_name("lines_in_many_languages.toml"))
-    judged = [(line, verdict(line)) for line in lines]
-    assert [line["typed"] for line, found in judged if found in (WRONG, REFUSED)] == []
-    assert sum(found in (AT_ONCE, ONE_TAP) for _, found in judged) >= 294
+@pytest.mark.parametrize(
+    ("name", "fewest", "refused"),
+    [("lines_in_many_languages.toml", 296, []), ("more_lines_in_many_languages.toml", 294, ["1d6を3回振る"])],
+)
+def test_lines_in_many_languages_get_no_other_meaning_and_their_comments_seldom_ask(name, fewest, refused):
+    judged = [(line, verdict(line)) for line in lines_in(Path(__file__).with_name(name))]
+    assert [line["typed"] for line, found in judged if found == WRONG] == []
+    assert [line["typed"] for line, found in judged if found == REFUSED] == refused
+    assert sum(found in (AT_ONCE, ONE_TAP) for _, found in judged) >= fewest
     comments = [found for line, found in judged if line.get("comment")]
     assert comments.count(AT_ONCE) >= 0.95 * len(comments)

@@ -68,7 +68,7 @@ and run | then hide | sneak; then run | high jump | lower the gate | worst case
 target practice | count the guards | two-handed axe | round up the horses | once more | Max attacks
 dex save for half | search for the hidden lever | find the secret door | Überraschung
 drop 10 feet | fell 40 ft | loot from room 12 | Angriff auf Ork 3 | je cherche un passage secret | скрытность
-je me cache
+je me cache | move quietly | quietly open the door | at 30m
 """.strip()
 
 
@@ -191,6 +191,7 @@ def test_digits_are_a_comment_only_once_asked_or_when_stored(comment):
             "скрытая проверка",
             "gm sees it",
         ),
+        *("behind the screen", "pm me", "dm me", "quietly", "🤫"),
     ],
 )
 def test_words_for_secrecy_in_any_common_language_ask(words):
@@ -249,3 +250,34 @@ def test_too_many_instructions_or_repeats_are_refused():
 
 def test_the_one_line_form_of_the_longest_command_still_fits():
     assert len(roll_on_one_line("d20\nd6 " + "a" * 493)) == 500
+
+
+@pytest.mark.parametrize(
+    ("typed", "label", "stored"),
+    [
+        ("d20 [+2]", "1d20[+2]+2", "1d20[+2]"),
+        ("d20 [1d4]", "1d20[1d4]+1d4", "1d20[1d4]"),
+        ("d20 Attack 5", "1d20+5", "1d20"),
+        ("2d6 Damage 2", "2d6+2", "2d6"),
+        ("str d20+2", "1d20+2+str", "1d20+2"),
+        ("d20 quietly", "1d20, in secret", "1d20"),
+    ],
+)
+def test_what_may_be_meant_as_more_than_a_note_asks_unless_it_is_stored(typed, label, stored):
+    assert label in offered(parse_command, typed, KNOWN)
+    kept = saved_command(typed)
+    assert [str(one) for one in kept.expressions] == [str(parse_formula(stored))] and not kept.secret
+
+
+def test_a_stored_amount_keeps_a_label_that_is_a_number():
+    with unasked():
+        assert parse("1d6[+2]") == parse_formula("1d6[+2]")
+
+
+def test_no_question_is_asked_about_a_roll_that_would_be_refused():
+    with pytest.raises(Refusal, match="“to” is not dice"):
+        parse_command("to 10", KNOWN)
+
+
+def test_a_die_of_another_language_is_offered_after_words():
+    assert offered(parse_command, "rzuć 3k6", KNOWN) == {"rzuć 3d6": parse_command("3d6 rzuć")}
