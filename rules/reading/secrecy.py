@@ -16,7 +16,7 @@ def secrecy_in(text: str) -> str:
 
 
 def _end_of_request(line: Line, start: int) -> int | None:
-    if end := line.longest(start, "anywhere.secret"):
+    if end := line.longest(start, "anywhere.secret", "guess.secret"):
         return end
     opens = _is_edge(line, start - 1)
     # Words that may only describe something count as a clause of their own. `Hidden` can be a whole name.

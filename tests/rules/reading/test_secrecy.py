@@ -34,3 +34,8 @@ def test_words_that_ask_for_secrecy(text, words):
 )
 def test_words_that_only_describe(text):
     assert secrecy_in(text) == ""
+
+
+@pytest.mark.parametrize("words", ["behind the screen", "pm me", "🤫"])
+def test_what_a_roll_only_asks_about_is_found_too(words):
+    assert secrecy_in(f"poison, {words}") == words
