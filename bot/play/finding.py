@@ -16,6 +16,7 @@ from rules.games.system import System
 from rules.messages import say
 from rules.names import MENTION, PARTY, bare, fold, listing, pick, which
 from rules.reading.rolls import Names, parse_command, plain_roll, with_a_die
+from rules.reading.text import parted
 from rules.rolls.macros import PlayerScope, macro_key, names_in, saved_command
 from rules.sheets.character import Character, require_approved
 
@@ -24,7 +25,6 @@ _LARGEST_PARTY = 400  # With its dead and its absent.
 _TOO_MANY = f"One command reaches up to {MOST_TARGETS} characters. Name fewer, or use /table open."
 # A number straight after a line's first word is a check's difficulty, which needs no search.
 _WORDS_AND_NUMBER = re.compile(r"(?<=\s)((?:[^\W\d]+ ){1,3})#?([1-9])\b")
-_AND = re.compile(r"(?:^|\s+)and(?:\s+|$)|\s*&\s*", re.IGNORECASE)
 _NUMBERS = re.compile(r"[0-9]+(?:-[0-9]+)?$")
 _RANGE = re.compile(r"(.*\D)([0-9]{1,4})(?:-|to)([0-9]{1,4})")
 
@@ -192,8 +192,8 @@ async def _listed(scene: Scene, typed: str) -> list[str]:
         raise Refusal(_TOO_MANY)
     listed: list[str] = []
     for part in parts:
-        is_several = _AND.search(part) and not await _begins_a_name(scene, part)
-        for name in filter(None, _AND.split(part)) if is_several else [part]:
+        several = parted(part, "names.and")
+        for name in several if several != [part] and not await _begins_a_name(scene, part) else [part]:
             stem = listed and _NUMBERS.fullmatch(name) and _NUMBERS.search(listed[-1])
             is_short = stem and not await search.exactly(scene, name)
             listed.append(listed[-1][: stem.start()] + name if stem and is_short else name)
@@ -203,7 +203,7 @@ async def _listed(scene: Scene, typed: str) -> list[str]:
 async def _begins_a_name(scene: Scene, typed: str) -> bool:
     start = bare(namesakes.split_mark(typed)[0])
     begun = await directory.beginning(scene.store, scene.asker.name_groups, start, MOST_TARGETS)
-    return any(_AND.search(one.name) for one in search.known(scene, begun))
+    return any(parted(one.name, "names.and") != [one.name] for one in search.known(scene, begun))
 
 
 async def _in_range(scene: Scene, typed: str) -> list[Character]:

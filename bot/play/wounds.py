@@ -25,7 +25,8 @@ async def deal(
 ) -> tuple[dict[int, Amount], list[Change]]:
     """`action` is damage or heal. Gives the amounts by target, and the changes, unsaved if all are 0."""
     scene.asker.require(Right.WOUND, *targets)
-    healing, pools = action == "heal", [health.find_pool(target.system, pool) for target in targets]
+    healing, systems = action == "heal", [target.system for target in targets]
+    amount, pools = amounts.aim(amount, systems, [health.find_pool(system, pool) for system in systems])
     dealt = await _amounts(scene, targets, amount, healing=healing)
     plans = [
         history.in_public(

@@ -197,8 +197,11 @@ class Line(Text):
             last = not after or after[0].kind != "word" or bool(words.at(one.end, "ends_phrase"))
             first = all(token.key in _SEPARATORS for token in before) or (last and before[-1].key in ",([")
             one = one._replace(first=first, last=last or after[0].key == OPAQUE)
+            # In `odds 60-40` the -40 is no surer than the 60 that it hangs on.
+            hangs = place and not before and phrases[place - 1].meaning == "guess.stray"
             if (verdict := self._verdict(one, words, span[0])) != _COMMENT:
-                kept.insert(0, one._replace(sure=verdict == _DO))
+                is_sure = verdict == _DO and not (hangs and self.tokens[one.start].joined)
+                kept.insert(0, one._replace(sure=is_sure))
         return kept
 
     def _verdict(self, one: Instruction, words: Text, start: int) -> int:
@@ -268,10 +271,10 @@ class Line(Text):
                 yield cursor.step()._replace(kind="word", key=OPAQUE, end=opaque[token.start])
                 continue
             if not (spelling := cursor.phrase(words.section("spellings"))):
-                if spelling := cursor.phrase(words.section("guessed")) or _by_stem(cursor):
+                guess = cursor.phrase(words.section("guessed")) or _by_stem(cursor)
+                spelling = guess or _without_slip(cursor.step().key)
+                if guess or (spelling != token.key and spelling in words.spellings["rolls.asked_slips"]):
                     self._guessed.add(token.start)
-                else:
-                    spelling = _without_slip(cursor.step().key)
             for place, key in enumerate(spelling.split(" ")):
                 yield token._replace(key=key, end=cursor.peek(-1).end, joined=token.joined or place > 0)
 

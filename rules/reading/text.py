@@ -139,5 +139,13 @@ class Text(Matcher):
         return {} if (value := take(self.cursor)) is None else {self.cursor.at: ((gap, value),)}
 
 
+def parted(typed: str, meaning: str) -> list[str]:
+    """The pieces between the phrases with a meaning such as `names.and`. With no such phrase, all of it."""
+    section, _, name = meaning.partition(".")
+    text = Text(typed, section)
+    spans = [phrase.span for phrase in text.each(name)]
+    return [str(piece) for piece in text.around(spans)] if spans else [typed]
+
+
 def _parts(found: Found) -> dict[str, Any]:
     return {name.rpartition(".")[2]: value for name, value in found}

@@ -1,6 +1,5 @@
 """A check that the referee asks of several characters at once."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -11,6 +10,7 @@ from rules.errors import Refusal
 from rules.messages import say
 from rules.names import fold, listing, quoted
 from rules.reading.instructions import label
+from rules.reading.text import parted
 from rules.reading.tokens import tokenize
 from rules.rolls import rolling
 from rules.rolls.abilities import split_ability
@@ -18,8 +18,6 @@ from rules.rolls.check import Check
 from rules.rolls.request import Reading, Request, is_only_parts, read_request
 from rules.rolls.roll import Call
 from rules.sheets.character import Character, require_in_play
-
-_BETWEEN_NAMES = re.compile(r"^(?:for |only |just )+|,| and |&| (?=@)| (?:only|alone)\W*$", re.IGNORECASE)
 
 
 def calls_for(characters: Sequence[Character], request: Request, reason: str) -> list[Call]:
@@ -59,7 +57,7 @@ def _spelt_out(asked: Reading) -> Request:
 def names_listed(reason: str, line: str) -> list[str]:
     """The reason as a list of names, since `agility 15 Vlobb` may mean a target. Quotes rule that out."""
     is_quoted = any(token.key == '"' for token in tokenize(line))
-    return [] if is_quoted else list(filter(None, map(str.strip, _BETWEEN_NAMES.split(reason))))
+    return [] if is_quoted else list(filter(None, map(str.strip, parted(reason, "names.in_a_call"))))
 
 
 def _with_one_ability(characters: Sequence[Character], request: Request) -> Request:

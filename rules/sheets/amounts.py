@@ -1,20 +1,25 @@
 """An amount of damage or healing: a number, or dice that give one total."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from rules.dice import Dice, Expression, Roll, Scope, bounds, is_test, roll
 from rules.dice.ranges import require_throwable
-from rules.doubts import unasked
+from rules.doubts import ask, unasked
 from rules.errors import Refusal
-from rules.games.system import MOST_POINTS
+from rules.games.named import by_spelling
+from rules.games.system import MOST_POINTS, Pool, System
 from rules.messages import say
-from rules.names import quoted
+from rules.names import fold, listing, quoted
+from rules.reading.cursor import Cursor
+from rules.reading.instructions import label
 from rules.reading.rolls import parse
-from rules.reading.text import Text
+from rules.reading.text import GAPS, Text
 from rules.reading.tokens import keys_of
 
 _MOST_RECURRING = 1000
+_MOST_WORDS = 4  # Of a pool's name.
+_SHORTEST_START = 3
 
 
 @lru_cache(maxsize=1024)
@@ -32,6 +37,38 @@ def ask_amount(text: str, knows: Callable[[str], bool] = bool) -> Expression:
     if is_test(expression := parse(text, knows)):
         raise Refusal("An amount is a number or dice that give one total, such as 2d6+1. Leave out the test.")
     return expression
+
+
+def aim(text: str, systems: Sequence[System], usual: Sequence[Pool]) -> tuple[str, Sequence[Pool]]:
+    """The amount without any pool's name at its end, and for each target's game the pool that is meant."""
+    spelt = {system: by_spelling(system.pools.values()) for system in systems}
+
+    def pool(cursor: Cursor) -> dict[System, Pool] | None:
+        for end in range(min(len(cursor.tokens), cursor.at + _MOST_WORDS), cursor.at, -1):
+            key = fold(cursor.typed(cursor.at, end))
+            fitting = {system: _called(key, pools) for system, pools in spelt.items()}
+            if found := {system: one for system, one in fitting.items() if one}:
+                cursor.at = end
+                return found
+        return None
+
+    words = Text(text, "amounts", GAPS | {"pool_name": pool})
+    if not (said := next(words.each("aimed"), None)):
+        return text, usual
+    amount = words.typed((0, said.start))
+    named = [said.parts["pool_name"].get(system, one) for system, one in zip(systems, usual, strict=True)]
+    if named == list(usual):
+        return amount, usual
+    meanings = {
+        label(say("{pools}: {amount}", pools=listing(dict.fromkeys(map(str, one))), amount=amount)): one
+        for one in (named, usual)
+    }
+    return amount, ask(say("Which pool is {words} for?", words=quoted(text)), meanings)
+
+
+def _called(key: str, pools: Mapping[str, Pool]) -> Pool | None:
+    begun = (pool for name, pool in pools.items() if len(key) >= _SHORTEST_START and name.startswith(key))
+    return pools.get(key) or next(begun, None)
 
 
 def is_full(text: str) -> bool:

@@ -220,3 +220,28 @@ async def test_targets_are_listed_as_in_speech(table, typed, meant):
     assert [
         one for one in (*(f"Raider {n}" for n in range(1, 5)), "Salt and Pepper") if one in dealt
     ] == meant
+
+
+@pytest.mark.parametrize(
+    ("game", "typed", "pool", "meanings"),
+    [
+        ("mark-of-the-odd", "d1 STR", None, ["Strength: d1", "Hit points: d1"]),
+        ("mark-of-the-odd", "1 damage to dex", None, ["Dexterity: 1", "Hit points: 1"]),
+        ("mark-of-the-odd", "1d1[str]", None, ["Strength: 1d1", "Hit points: 1d1"]),
+        ("mark-of-the-odd", "1hp", "str", ["Hit points: 1", "Strength: 1"]),
+        ("ironsworn", "2 spirit", None, ["Spirit: 2", "Health: 2"]),
+    ],
+)
+async def test_an_amount_that_names_another_pool_offers_it(table, game, typed, pool, meanings):
+    await playing(table, game)
+    for command in ("damage", "heal"):
+        question = await table.referee(command, target="Ash", amount=typed, **{"pool": pool} if pool else {})
+        assert list(question.meanings) == meanings
+        moved = (await table.referee.answer(question, meanings[0])).public_text.splitlines()[1]
+        assert moved.startswith(meanings[0].partition(":")[0]) and "→" in moved
+
+
+async def test_a_pool_after_a_sign_is_a_score_and_the_usual_pool_needs_no_question(table):
+    await playing(table, "mark-of-the-odd")
+    for command, typed in (("damage", "1 hit point"), ("heal", "d1 + str")):
+        assert "Hit points" in (await table.referee(command, target="Ash", amount=typed)).public_text

@@ -191,7 +191,10 @@ def test_digits_are_a_comment_only_once_asked_or_when_stored(comment):
             "скрытая проверка",
             "gm sees it",
         ),
-        *("behind the screen", "pm me", "dm me", "quietly", "🤫"),
+        *("behind the screen", "pm me", "dm me", "quietly", "🤫", "psst"),
+        *("secretely", "secrectly", "secertly", "secretley", "privatly", "privatley", "sercet"),
+        *("for gm's eyes only", "for the GM’s eyes only", "players can't see this", "dont let them see"),
+        *("don't show them", "the players must not know", "keep this from the players"),
     ],
 )
 def test_words_for_secrecy_in_any_common_language_ask(words):
@@ -281,3 +284,18 @@ def test_no_question_is_asked_about_a_roll_that_would_be_refused():
 
 def test_a_die_of_another_language_is_offered_after_words():
     assert offered(parse_command, "rzuć 3k6", KNOWN) == {"rzuć 3d6": parse_command("3d6 rzuć")}
+
+
+@pytest.mark.parametrize(
+    "words", ["bribe the secretary", "tie it securely", "dont let them see me", "players can't see the ogre"]
+)
+def test_a_comment_that_only_looks_like_secrecy_does_not_ask(words):
+    assert meaning(f"d20 {words}") == meaning(f'd20 "{words}"')
+
+
+@pytest.mark.parametrize("words", ["oracle 50/50", "odds 60-40", "grid 12*12", "secretely", "psst"])
+def test_words_in_doubt_can_all_be_a_comment_and_are_one_when_stored(words):
+    as_written = parse_command(f'd100 "{words}"')
+    assert offered(parse_command, f"d100 {words}")["1d100, with that as a comment"] == as_written
+    with unasked():
+        assert parse_command(f"d100 {words}") == as_written

@@ -36,6 +36,6 @@ def test_words_that_only_describe(text):
     assert secrecy_in(text) == ""
 
 
-@pytest.mark.parametrize("words", ["behind the screen", "pm me", "🤫"])
+@pytest.mark.parametrize("words", ["behind the screen", "pm me", "🤫", "secretely", "for gm's eyes only"])
 def test_what_a_roll_only_asks_about_is_found_too(words):
     assert secrecy_in(f"poison, {words}") == words
