@@ -10,6 +10,7 @@ from rules.messages import say
 from rules.names import fold, quoted
 from rules.reading import lists
 from rules.reading.lists import Line, Rolls, is_heading, named_dice, plain
+from rules.reading.things import is_plural
 from rules.reading.tokens import is_dice, keys_of
 
 _MOST_TITLES = 3
@@ -32,9 +33,12 @@ def layouts(name: str, lines: list[Line], *, may_wrap: bool, in_game: bool) -> I
     ways = _ranges_or_not(lines)
     is_numbered = _look_numbered(ways[0])
     yield from _shares(lines, must_add_up=is_numbered)
+    yield from _grouped(lines)
     if is_numbered:
         for way in sorted(ways, key=lambda way: not _follow_on([line for line in way if line.rolls])):
             yield from _numbered(way, may_wrap=may_wrap)
+        if not in_game and _may_be_counts(lines):
+            yield Layout([], [plain(line.whole) for line in lines], unasked=False)
     else:
         *others, as_typed = _unnumbered(name, [line._replace(text=line.whole, rolls=()) for line in lines])
         yield from [*(_numbered_last(lines) or _numbered_anywhere(lines) or others), as_typed]
@@ -52,6 +56,25 @@ def _look_numbered(lines: list[Line]) -> bool:
     expected = {1, *(number for row in rows for number in row.next_numbers)}
     follow_on = len(expected & {row.rolls[0].first for row in rows}) * 2 > max(2, len(rows))
     return follow_on or ranges * 2 > len(lines) or (ranges > 0 and all(line.rolls for line in lines[1:]))
+
+
+def _may_be_counts(lines: list[Line]) -> bool:
+    """`1-6 goblins` and `1-4 wolves` overlap by more than a slip would."""
+    if not all(line.rolls and not line.marked and is_plural(line.text) for line in lines):
+        return False
+    return any(a.rolls[0].first <= b.rolls[0].first < a.rolls[-1].last for a, b in itertools.pairwise(lines))
+
+
+def _grouped(lines: list[Line]) -> Iterator[Layout]:
+    """One die picks a group, whose number has its own line, and another picks a row in it."""
+    titles, body = _parted(lines)
+    numbers = [line.rolls[0].first if line.rolls else 0 for line in body]
+    if numbers and 1 < (size := numbers[-1]) < len(body) - 1:
+        groups = range(1, len(body) // (size + 1) + 1)
+        if numbers == [number for group in groups for number in (group, *range(1, size + 1))]:
+            rows = [plain(line.text) for place, line in enumerate(body) if place % (size + 1)]
+            if all(row.text for row in rows):
+                yield Layout(titles, rows, say("Are those numbered groups of entries?"), unasked=False)
 
 
 def _ranges_or_not(lines: list[Line]) -> list[list[Line]]:

@@ -75,14 +75,15 @@ def read_lines(pieces: list[str]) -> list[Line]:
 
 
 def as_pasted(lines: list[Line]) -> list[Line]:
-    """With the forms that a game's file lacks: keycaps, arrows, `6-`, and `- 6 sun` among ranges."""
+    """With the forms that a game's file lacks: keycaps, arrows, `1 & 2`, `6-`, and `- 6 sun` among ranges."""
     is_of_ranges = sum(line.ranged for line in lines if line.rolls) * 2 > len(lines)
     read, dashed = list[Line](), []
     for line in lines:
         whole = _KEYCAP.sub("", line.whole).replace("🔟", "10")
         if whole[:1].isdecimal() and not line.is_title:
             line = _line(whole) if whole != line.whole or (is_of_ranges and not line.rolls) else line
-            line = _row(text := _text(whole), 0, "row_with_arrow") or line
+            text = _text(whole)
+            line = _row(text, 0, "row_with_and") or _row(text, 0, "row_with_arrow") or line
             dashed += [len(read)] if line.rolls and not line.ranged and text.at(0, "dashed_row") else []
         read.append(line)
     if len(dashed) == 1 and (row := read[dashed[0]]).rolls[0].first > 1:  # Several are marks: `2- Fog`.
@@ -168,7 +169,7 @@ def _row(text: Text, at: int, meaning: str = "row") -> Line | None:
     if not (found := text.at(at, meaning)):
         return None
     parts, tokens, rolls = found.parts, text.cursor.tokens, list[Rolls]()
-    if several := parts.get("several") or parts.get("spaced_rolls"):
+    if several := parts.get("with_and") or parts.get("several") or parts.get("spaced_rolls"):
         for digits in (one.key for one in tokens[slice(*several)] if one.kind == "number"):
             first = rolls.pop().first if rolls and int(digits) == rolls[-1].last + 1 else int(digits)
             rolls.append(Rolls(first, int(digits), 10 ** len(digits)))

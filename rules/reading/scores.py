@@ -96,6 +96,13 @@ def in_order(numbers: Sequence[Label | Number], game: ScoreWords) -> list[Label 
 
 def pairs_of(terms: Sequence[Label | Number], game: ScoreWords) -> Iterator[Pair]:
     """Each label with its number, or each row of labels with the numbers under it."""
+    twos = [
+        sorted(two, key=lambda one: isinstance(one, Number))
+        for two in zip(terms[::2], terms[1::2], strict=False)
+    ]
+    if len(terms) % 2 == 0 and all(type(one) is not type(other) for one, other in twos):
+        yield from (cast(Pair, tuple(two)) for two in twos)  # Each in either order: `AC 12 4 HP`.
+        return
     rows: list[list[Any]] = [list(row) for _, row in groupby(terms, type)]
     numbers_first = bool(terms) and isinstance(terms[0], Number)
     if numbers_first and len(rows) % 2:

@@ -44,7 +44,10 @@ def read_stat_line(
     if slips := dict(_slips(line, game)):
         line = Text(line.cursor, "stat_lines", game._replace(labels={**game.labels, **slips}).gaps())
     scores, spans, gear, notes = dict[Label, int](), list[Span](), list[T](), list[Text]()
+    classes = {one.parts["value"][1]: one for one in line.each("two_classes")}
     for (start, end), pairs, _ in _scores(line, game, scores):
+        if both := classes.get(end):
+            pairs, end = _one_class(line, both, pairs, end)
         add_scores(scores, pairs)
         spans.append((start, after := line.forward(end, "remark")))
         notes += [line.part(start, after)] * (after > end)  # `AC 13 (slime)`
@@ -54,6 +57,17 @@ def read_stat_line(
         notes += (one.trimmed("before_note", "after_note") for one in piece.around(items))
     as_typed = sorted(filter(None, notes), key=lambda note: note.cursor.tokens[0].start)
     return scores, gear, list(map(str, as_typed))
+
+
+def _one_class(line: Text, both: Phrase, pairs: list[Pair], end: int) -> tuple[list[Pair], int]:
+    """The pairs with the armour class that is meant, and where they end."""
+    (label, first), second = pairs[-1], both.parts["digits"]
+    meanings = {
+        f"{label} {second}": ([*pairs[:-1], (label, Number(int(second), "", second))], both.end),
+        f"{label} {first}": (pairs, end),
+    }
+    question = say("Which number in {text} does this game use?", text=quoted(line.typed(both.span)))
+    return ask(question, meanings, as_written=f"{label} {first}") if len(meanings) > 1 else (pairs, end)
 
 
 def _slips(line: Text, game: ScoreWords) -> Iterator[tuple[str, Label]]:
@@ -96,7 +110,7 @@ def _scores(line: Text, game: ScoreWords, given: dict[Label, int]) -> Iterator[_
         elif new:
             words = max(run.start - 3, line.back(run.start, "word")), line.forward(run.end, "few_words")
             yield from _confirmed(line.typed(words), new)
-    for one in line.each("by_dice", "sharing", "aside"):
+    for one in line.each("by_dice", "sharing", "after_hit_dice", "aside"):
         span = one.parts.get("lacking")
         if span and (label := line.part(*span).whole("lacking")["label"]).is_score and label not in given:
             if "by_dice" in one.parts:
@@ -105,6 +119,8 @@ def _scores(line: Text, game: ScoreWords, given: dict[Label, int]) -> Iterator[_
                 number = cast(
                     Number, term_of(line, one._replace(parts={"figure": one.parts["value"]} | one.parts))
                 )
+            if "after_hit_dice" in one.parts:
+                span = one.start, one.start  # All of it stays as a note too.
             yield from _confirmed(line.typed(one.span), [_Scores(span, [(label, number)], _BESIDE_WORDS)])
 
 
@@ -152,6 +168,10 @@ def _readings(line: Text, run: Phrase, game: ScoreWords) -> list[_Scores]:
                 pairs = list(pairs_of(terms[start : len(terms) - end], game))
                 span = phrases[start].start, phrases[-1 - end].end
                 readings.append(_Scores(span, pairs, _standing(line, span, pairs)))
+                last = [type(one) for one in terms[start : len(terms) - end][-4:]]
+                if last == [Label, Number, Number, Label] and line.at(span[1], "followed"):
+                    span = span[0], phrases[-3 - end].end  # `WIL 8 2 melee attacks`
+                    readings.append(_Scores(span, pairs[:-1], _CLEAR))
         if readings:
             return [one for one in readings if one.standing != _IN_A_SENTENCE]
     if not is_led:

@@ -1,6 +1,7 @@
 """Things as people write them: `3 torches, Pistol (2d6, ballistic pistol), 2d6 arrows`."""
 
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from rules.dice import Expression, parse_formula
@@ -13,6 +14,7 @@ from rules.reading.text import GAPS, Text
 from rules.reading.vocabulary import vocabulary
 
 _LONGEST = 500  # In characters, with its details.
+_MOST_OFFERED = 10**6  # As a count that is only guessed at.
 _GAPS = GAPS | {
     "n": lambda cursor: cursor.number(spaced=True),
     "code": lambda cursor: (key := cursor.step().key) == "df" or key.startswith("w") or None,
@@ -36,7 +38,7 @@ def each_thing(typed: str) -> list[Text]:
             things[-1] = both.trimmed("bullet", "full_stop")
             continue
         has_room = things and len(str(things[-1])) <= _LONGEST
-        if has_room and (detail := text.trimmed("bullet", "full_stop")).whole("detail"):
+        if has_room and (detail := text.trimmed("bullet", "full_stop")).whole("after_comma"):
             things[-1] = _text(f"{things[-1]}, {detail}")  # For `layouts_of` to part or join.
             continue
         partings = [one.parts["and"] for one in text.each("parting") if "and" in one.parts]
@@ -49,7 +51,8 @@ def each_thing(typed: str) -> list[Text]:
 def layouts_of(text: Text) -> list[list[Text]]:
     """Its things as it is written, and then with the brackets or commas that may have been left out."""
     bracketed = _rewritten(text, "loose", lambda found: f" ({text.typed(found['loose_detail'])}) ")
-    layouts = [str(text), bracketed, _rewritten(_text(bracketed), "dash"), _rewritten(text, "no_comma")]
+    layouts = [str(text), bracketed, _rewritten(_text(bracketed), "dash")]
+    layouts += [_rewritten(text, "no_comma"), _rewritten(text, "no_comma_after_count")]
     return [[_text(part) for part in Cursor(one).split(",")] for one in dict.fromkeys(layouts)]
 
 
@@ -72,6 +75,31 @@ def readings_of(text: Text, game: GameWords) -> list[TypedThing]:
         text = _text(one_line(" ".join(map(str, text.around(one.span for one in brackets)))))
     if last := text.whole("damage_last"):
         text, pieces = text.part(*last["text"]), [text.typed(last["rolled"]), *pieces]
+    return [*_likely_readings(text, pieces, game), *_other_counts(text, pieces, game)]
+
+
+def _other_counts(text: Text, pieces: list[str], game: GameWords) -> list[TypedThing]:
+    """`1.5k credits`, `2-3 torches`, `Potions of healing (3)`."""
+    found = text.whole("thousands", "either_count")
+    name = text.typed(found["rest"]) if found else str(text)
+    if "decimal" in found:
+        counts = [int(Decimal(text.formula(found["decimal"])) * 1000)]
+    elif found:
+        counts = [int(text.typed(found["fewest"])), found["number"]]
+    elif (alone := [one for one in pieces if one.isdecimal()]) and not _counted(text):
+        *first_words, last = name.split()
+        counts = [int(alone[0])] if any(map(is_plural, first_words)) and not is_plural(last) else []
+        if alone[0] not in read_details(name, pieces, game, {})["note"]:  # `Bracers of armour (1)`
+            return []
+        pieces = [one for one in pieces if one != alone[0]]
+    else:
+        return []
+    details = read_details(name, pieces, game, {"count": None})
+    del details["count"]
+    return [TypedThing(name, details, count) for count in counts if 0 < count <= _MOST_OFFERED]
+
+
+def _likely_readings(text: Text, pieces: list[str], game: GameWords) -> list[TypedThing]:
     if not (found := _counted(text)):
         details = read_details(str(text), pieces, game, {})
         return [TypedThing(str(text), details, details.pop("count", None))]

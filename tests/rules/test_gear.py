@@ -152,6 +152,16 @@ def test_a_count_that_could_be_a_name_or_damage_is_asked_about():
             [Item("figs 3 pins 50 credits", 2)],
             [[Item("figs", 2), Item("pins", 3), Item("credits", 50)]],
         ),
+        ("Rope, 50ft", [Item("Rope"), Item("50ft")], [[Item("Rope", note="50ft")]]),
+        ("Pole, 10'", [Item("Pole"), Item("10'")], [[Item("Pole", note="10'")]]),
+        ("1.5k credits", [Item("1.5k credits")], [[Item("credits", 1500)]]),
+        ("2-3 torches", [Item("2-3 torches")], [[Item("torches", 2)], [Item("torches", 3)]]),
+        ("Rations, iron (7)", [Item("Rations iron", note="7")], [[Item("Rations iron", 7)]]),
+        (
+            "Torches 5 Rations 3",
+            [Item("Torches 5 Rations", 3)],
+            [[Item("Torches"), Item("Rations 3", 5)], [Item("Torches", 5), Item("Rations", 3)]],
+        ),
         ("2 lamps + 3 cells", [Item("lamps + 3 cells", 2)], [[Item("lamps", 2), Item("cells", 3)]]),
         (
             "2 knives (d4) x3",
@@ -184,6 +194,10 @@ def test_dice_after_a_comma_are_offered_as_damage_but_refused_in_a_file():
     assert asked == {"1 × Dagger (1d6)": (Item("Dagger", damage="1d6"), Item("rope"))}
     with pytest.raises(Refusal, match=r"Dagger \(1d6\)"), unasked():
         having("Dagger, d6")
+
+
+def test_a_number_after_a_comma_is_offered_as_the_count():
+    assert meanings(lambda: counts(having("Candles, 5"))) == {"5 × Candles": {"Candles": 5}}
 
 
 def test_what_they_have_settles_the_doubt():

@@ -37,6 +37,8 @@ def drawn(entry, lists=None, **faces):
         ("- Rain\n* Fog\n•Sun", THREE),
         ("1. Rain\n2) Fog\n3: Sun", THREE),
         ("1 Rain; 2 Fog; 3 Sun", THREE),
+        ("1 & 2 rats; 3&4 bats; 5 ogre; 6 troll", "d6/1-2: rats/3-4: bats/5: ogre/6: troll"),
+        ("1, 2 and 3: rain; 4 and 5: fog; 6: sun", WEIGHTED),
         ("1,Rain\n2, Fog\n3-Sun", THREE),
         ("d3 Sky\n1. Rain\n2. Fog\nd3 Sky\n3. Sun", THREE),
         ("3 Sun\n1 Rain\n2 Fog", THREE),
@@ -356,6 +358,20 @@ def test_dice_in_a_result_are_rolled(entry, faces, expected):
 )
 def test_what_cannot_or_should_not_be_rolled_stays_as_text(entry):
     assert drawn(entry) == entry
+
+
+def test_numbered_groups_are_asked_about():
+    assert next(iter(meanings(understood, "1\n1 Rain\n2 Fog\n2\n1 Sun\n2 Hail").values())) == FOUR
+
+
+def test_ranges_that_overlap_widely_are_offered_as_how_many():
+    asked = meanings(understood, "1-6 goblins; 1-4 wolves; 2-12 rats")
+    assert list(asked.values()) == ["d3/1: 1-6 goblins/2: 1-4 wolves/3: 2-12 rats"]
+
+
+def test_a_games_list_does_not_read_and_between_numbers():
+    one = read_games_list("test", "1 & 2 rats\n3 & 4 bats\n5 ogre\n6 troll", accepted=False)
+    assert (one.die, one.entries[2].text) == ("d4", "5 ogre")
 
 
 def test_an_entry_draws_from_another_list():

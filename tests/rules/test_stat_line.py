@@ -31,6 +31,8 @@ def npc(text, system=CAIRN):
         "**HP** 4; _Armour_: +1; Str. 12; DEX-14; Will 8. Attacks: *spear* [1d8]",
         "spear d8, 8 WIL, DEX 14, Strength (STR) 12, armor 1, hit points 4",
         "12 14 8 4, 1 Armor, spear (d8)",
+        "STR 12 DEX 14 WIL 8 4hp armor1 spear d8",
+        "4hp, 1 Armor, 12 STR, 14 DEX, 8 WIL, Att 1 × spear (1d8)",
         "| STR | DEX | WIL | HP | Armor | |---|---| | 12 | 14 | 8 | 4 | 1 | spear (d8)",
     ],
 )
@@ -251,6 +253,25 @@ def test_a_games_own_score_comes_first_and_armour_counts_once():
 def test_what_is_wrong_is_named(system, text, named):
     with pytest.raises(Refusal, match=named), unasked():
         npc(text, system)
+
+
+@pytest.mark.parametrize("text", ["AC 12 4hp", "AC 12 4 HP claws (d6)", "4hp ac12 sword d6"])
+def test_one_number_can_follow_its_name_and_the_next_lead_it(text):
+    sheet = npc(text, SHELF["knave"]).sheet
+    assert (sheet.defence, sheet.scores["hp_max"], sheet.description) == (12, 4, "")
+
+
+@pytest.mark.parametrize(
+    ("text", "offered"),
+    [
+        ("AC 5 [14], 9 HP", [(14, 9), (5, 9)]),
+        ("AC 13, HD 4+1 (19hp)", [(13, 19), (13, 4)]),
+        ("AC 13 3 HP per round", [(13, 3), (13, 4), (None, 4)]),
+    ],
+)
+def test_defence_and_points_that_read_two_ways_are_asked_about(text, offered):
+    sheets = [one.sheet for one in meanings(npc, text, SHELF["knave"]).values()]
+    assert [(sheet.defence, sheet.scores["hp_max"]) for sheet in sheets] == offered
 
 
 def test_any_line_is_made_asked_about_or_refused():
