@@ -29,11 +29,17 @@ class Ability(NamedTuple):
     def name(self) -> str:
         return self.line.typed((self.start, self.end))
 
+    @property
+    def lead(self) -> tuple[int, int]:
+        """The words before it, without the sign of `face danger +edge`."""
+        has_plus = self.start > self.opening and self.line.longest(self.start - 1, "plus_ability")
+        return self.opening, self.start - bool(has_plus)
+
 
 def split_ability(system: System, text: str) -> tuple[str, str]:
     """The ability as far as it is typed, and all the rest: `15 agi+2` gives `agi` and `15 +2`."""
-    line, opening, start, end, _ = found = find_ability(system, text)
-    rest = f"{line.typed((opening, start))} {line.typed((end, len(line.tokens))).lstrip(' ,:.')}"
+    line, _, _, end, _ = found = find_ability(system, text)
+    rest = f"{line.typed(found.lead)} {line.typed((end, len(line.tokens))).lstrip(' ,:.')}"
     return (found.name, rest.strip()) if found.name else (one_line(text), "")
 
 
@@ -63,7 +69,8 @@ def find_ability(system: System, text: str, present: Collection[str] = ()) -> Ab
         # As in `sneak past the guard agility 19` and `Vlobb makes a willpower check`.
         for later in range(at + 1, count):
             stop = whole_name(later)
-            if stop and (line.tokens[later - 1].key == "," or line.longest(stop, "after_ability")):
+            is_marked = line.tokens[later - 1].key == "," or line.longest(later - 1, "plus_ability")
+            if stop and (is_marked or line.longest(stop, "after_ability")):
                 return Ability(line, opening, later, stop, True)
     return Ability(line, opening, at, end or at + bool(line.longest(at, "word")), bool(end))
 

@@ -124,11 +124,11 @@ def _usual(system: System, request: Request) -> Reading | None:
 
 
 def _read(system: System, request: Request, shows_reason: bool, present: Collection[str]) -> Reading:
-    line, opening, start, end, _ = found = find_ability(system, request.ability, present)
+    line, _, _, end, _ = found = find_ability(system, request.ability, present)
     start_from = Parts(
         system, _trait(system, found), kind_option=_kind(system, request.dice) if request.dice else None
     )
-    spans = (opening, start), (end, len(line))
+    spans = found.lead, (end, len(line))
     instructions = [one for span in spans for one in line.instructions(span, MEANINGS)]
     readings, faults = [], []
     for parts, reason in line.readings(start_from, spans, instructions, MEANINGS):

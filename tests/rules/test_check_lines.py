@@ -53,7 +53,8 @@ MEANINGS = {
             ),
             *("make a dc 15 agility check", "agility against a dc of 15", '"agility" 15', "agility 15 15"),
         ],
-        "Agility": ["roll agility", "agility check", "/check agility", "agility please"],
+        "Agility": ["roll agility", "agility check", "/check agility", "agility please", "+agility"],
+        "Agility: face danger": ["face danger +agility"],
         "Agility +2": ["agility+2", "agility plus 2", "agility + 2", "agility plus two", "agility +3 -1"],
         "Agility 15 -2": [
             "agility 15 −2",
