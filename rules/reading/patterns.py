@@ -59,7 +59,10 @@ class _Pattern(NamedTuple):
 class Matcher:
     def __init__(self, tokens: Sequence[Token], gaps: Mapping[str, Gap]) -> None:
         self._tokens, self._gaps, self._words = tokens, gaps, vocabulary()
-        self._opening = [_keys(self._words, one.kind, one.key) for one in tokens]
+        # Tokens that no phrase holds are all alike, so that people's names do not fill the caches.
+        self._opening = [
+            _keys(self._words, one.kind, one.key if one.key in self._words.keys else _ANY) for one in tokens
+        ]
         self._anywhere = _ANYTHING.union(*self._opening)
         self._known: dict[tuple[str, int], dict[int, Found]] = {}
 

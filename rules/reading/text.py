@@ -141,6 +141,8 @@ class Text(Matcher):
 
 def parted(typed: str, meaning: str) -> list[str]:
     """The pieces between the phrases with a meaning such as `names.and`. With no such phrase, all of it."""
+    if typed.isalpha():  # As most names are.
+        return [typed]
     section, _, name = meaning.partition(".")
     text = Text(typed, section)
     spans = [phrase.span for phrase in text.each(name)]

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from rules.reading.tokens import Token, keys_of
+from rules.reading.tokens import Token, keys_of, tokenize
 
 T = TypeVar("T")
 
@@ -41,6 +41,10 @@ class Vocabulary:
             for section in language.keys() - {"numbers"}:
                 for name, phrases in language[section].items():
                     self.spellings.setdefault(f"{section}.{name}", []).extend(phrases)
+        written = " ".join(phrase for phrases in self.spellings.values() for phrase in phrases)
+        self.keys = {token.key for part in {*written.split()} for token in tokenize(part)}.union(
+            *self.numbers.meanings
+        )
         # Their patterns can leave out the `rolls.` of a meaning. Elsewhere, a name with no dot is a gap.
         self.roll_sections = {section for one in languages if "rolls" in one for section in one}
         self._phrases: dict[tuple[str, ...], Phrases[str]] = {}

@@ -41,6 +41,8 @@ def ask_amount(text: str, knows: Callable[[str], bool] = bool) -> Expression:
 
 def aim(text: str, systems: Sequence[System], usual: Sequence[Pool]) -> tuple[str, Sequence[Pool]]:
     """The amount without any pool's name at its end, and for each target's game the pool that is meant."""
+    if text.isdecimal():
+        return text, usual
     spelt = {system: by_spelling(system.pools.values()) for system in systems}
 
     def pool(cursor: Cursor) -> dict[System, Pool] | None:
