@@ -201,7 +201,9 @@ async def _listed(scene: Scene, typed: str) -> list[str]:
 
 
 async def _begins_a_name(scene: Scene, typed: str) -> bool:
-    start = bare(namesakes.split_mark(typed)[0])
+    name = namesakes.split_mark(typed)[0]
+    span = _RANGE.fullmatch(fold(name))  # As in `Rank and File 1-3`.
+    start = bare(span[1] if span else name)
     begun = await directory.beginning(scene.store, scene.asker.name_groups, start, MOST_TARGETS)
     return any(parted(one.name, "names.and") != [one.name] for one in search.known(scene, begun))
 

@@ -222,6 +222,12 @@ async def test_targets_are_listed_as_in_speech(table, typed, meant):
     ] == meant
 
 
+async def test_a_range_is_not_parted_at_an_and_in_its_name(table):
+    await table.referee("npc create", name="Rank and File", count=3)
+    dealt = await table.referee("damage", target="Rank and File 1-2", amount="1")
+    assert [number for number in (1, 2, 3) if f"Rank and File {number}" in dealt] == [1, 2]
+
+
 @pytest.mark.parametrize(
     ("game", "typed", "pool", "meanings"),
     [
