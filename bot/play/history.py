@@ -146,6 +146,11 @@ async def commit_one(scene: Scene, act: Act, character: Character, effects: Sequ
     return scene.trail.latest.get(character.id, character)
 
 
+async def unseat_deleted_npcs(scene: Scene, table: int) -> None:
+    """With no event for each, since they may be past counting and no sheet changes."""
+    await writing.unseat_deleted_npcs(scene.store, table)
+
+
 async def note(scene: Scene, act: Act, *known: Fact) -> None:
     """Records an act that is to no subject. It comes last, and so names the whole interaction."""
     await _record(scene, act, known, None, None)

@@ -28,6 +28,7 @@ async def clear(scene: Scene, channel: int) -> None:
             for one in await characters.at_table(store, channel)
         ]
         await history.commit(scene, Act("close", incidental=True), plans)
+        await history.unseat_deleted_npcs(scene, channel)
         await store.change_settings(
             tables={key: table for key, table in store.settings.tables.items() if key != channel}
         )

@@ -24,6 +24,12 @@ async def save_character(store: Store, character: Character, before: Character) 
     await _save(store, "characters", before, cells)
 
 
+async def unseat_deleted_npcs(store: Store, table: int) -> None:
+    sql = """UPDATE characters SET seat = NULL, hidden = 1
+        WHERE server = $1 AND seat = $2 AND +player IS NULL AND +deleted = 1"""
+    await store.run(sql, table)
+
+
 async def save_table(store: Store, table: Table, before: Table) -> None:
     name = (table.entry or table).name if table.apart else ""
     cells = {

@@ -151,3 +151,15 @@ async def test_a_deleted_channel_frees_its_characters(table, seated):
     assert "Table in" not in await table.referee("settings")
     assert "Round 1" in await table.referee("initiative start")
     (await table.referee("table open")).refuses("A fight is on")
+
+
+async def test_a_deleted_npc_does_not_pass_to_the_next_table_in_its_channel(table, seated):
+    den, runner = seated
+    await runner("npc create", name="Dragon")
+    await runner.answer(await runner("character delete", character="Dragon"), "Delete")
+    await runner("table close")
+    successor = table.person("Successor").at(den)
+    await table.referee.at(den)("table open", referee=successor.member)
+    assert (await successor("character restore", character="Dragon")).refused
+    assert not (await table.referee("character restore", character="Dragon")).refused
+    assert (await successor("sheet", character="Dragon")).refused
