@@ -13,6 +13,7 @@ from bot.rights import Right
 from bot.store import events
 from bot.store.events import Event, Overtaken, Status
 from rules.errors import Refusal
+from rules.sheets.character import Character
 
 
 class Undo(commands.Cog):
@@ -53,6 +54,9 @@ class Undo(commands.Cog):
 async def _carry_out(scene: Scene, made: list[Event], reversal: undoing.Reversal) -> list[Card]:
     act, changes = undoing.standing(made)[-1], await undoing.carry_out(scene, reversal)
     await rolls.take_back(scene, made)
+    for change in changes:
+        if isinstance(change.before, Character) and isinstance(change.after, Character):
+            await rolls.after_undo(scene, change.before, change.after)
     shown = cards.undo_cards(act, changes, scene.asker, scene.channel, sorted(reversal.fights))
     if act.action in ("turn", "round") and await rolls.landed_by(scene, act.interaction):
         shown.append(cards.ATTACK_STANDS)

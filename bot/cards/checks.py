@@ -178,7 +178,7 @@ def _what_waits(view: RollView) -> str:
         )
     if imposed := [view.roller(one) for one in rolls if one.imposed and one.owes]:
         return say(
-            "What follows for {who} waits for Accept from their player or a referee, or lapses in a day",
+            "What follows for {who} lapses in a day unless a referee or whoever plays them accepts it",
             who=listing(imposed),
         )
     if gone := [view.roller(one) for one in rolls if one.owes and view.roller(one).deleted]:

@@ -49,9 +49,10 @@ def undo_cards(
 
 def refused(obstacle: Overtaken) -> Card:
     """The later change's own card may be gone, or have no Undo on it."""
-    later, card = obstacle.later.event, problem(*_why(obstacle))
+    later = obstacle.later.event
     if not (obstacle.later.readable and later.undo and later.action in ("do", "check", "attack")):
-        return card
+        return problem(*_why(obstacle))
+    card = problem(*_why(obstacle, has_button=True))
     return replace(card, controls=[Button(say("Undo that one"), "undo", (later.interaction,))])
 
 
@@ -69,7 +70,7 @@ def passed_over(act: Event, names: Sequence[str], obstacle: Refusal | None) -> C
     return replace(card, controls=[again]) if obstacle else card
 
 
-def _why(obstacle: Refusal) -> list[str]:
+def _why(obstacle: Refusal, *, has_button: bool = False) -> list[str]:
     if not isinstance(obstacle, Overtaken):
         return [escape(str(obstacle))]
     later = obstacle.later
@@ -87,7 +88,7 @@ def _why(obstacle: Refusal) -> list[str]:
         cause = say("A round has ended since, and would have dealt {name} other damage.", name=name)
     else:
         cause = say("Without that change, this later one could not have happened as it did.")
-    if event.undo is Undo.NOBODY or only_records(event.effects):
+    if event.undo is Undo.NOBODY or (only_records(event.effects) and not has_button):
         advice = say("Set it right by hand.")
     elif event.action == "round":
         advice = say("Undo the round first (in a fight, with Back), or use /revive, /heal or /damage.")

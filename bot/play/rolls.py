@@ -124,6 +124,14 @@ async def before_change(scene: Scene, action: str, character: Character, effects
             await accept_attacks(scene, [character.id] if closes else [])
 
 
+async def after_undo(scene: Scene, before: Character, after: Character) -> None:
+    """A player's Undo is a change like any other. It comes first, as its replay knows nothing of the roll."""
+    is_play = after.system.has_second_chances and not scene.asker.referees(after.table)
+    if is_play and not after.deleted and aftermath.alters_second_chances(before, after):
+        await ready(scene, after)
+        await accept_attacks(scene, [after.id])
+
+
 async def catch_up(scene: Scene, roller: Character) -> None:
     """Accepts their open rolls, and lands what waited while they were deleted."""
     for roll in await _unaccepted(scene, roller):

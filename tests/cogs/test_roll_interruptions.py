@@ -236,6 +236,19 @@ async def test_momentum_gained_after_a_roll_cannot_be_burnt_on_it(table, kira, c
     assert "Miss" in card and "Burn momentum" not in card.buttons and await value_of(kira, "momentum") == 10
 
 
+@pytest.mark.parametrize("command", ["check", "attack"])
+async def test_momentum_that_its_player_gets_back_by_undo_cannot_be_burnt_either(table, kira, command):
+    await met(table, "Wolf", system="ironsworn")
+    await kira("track", name="momentum", change="=10")
+    spent = await kira("track", name="momentum", change="-3")
+    table.dice.add(d6=[1], d10=[6, 9])
+    card = await (kira("check", ability="iron") if command == "check" else kira("attack", target="Wolf"))
+    with stale_buttons(table, card):
+        await kira.press(spent, "Undo")
+    assert "settled" in await kira.press(card, "Burn momentum")
+    assert "Miss" in card and await value_of(kira, "momentum") == 10
+
+
 async def test_a_referees_correction_or_an_unrelated_change_leaves_a_roll_open(table, kira):
     table.dice.add(d6=[1], d10=[6, 9])
     card = await kira("check", ability="iron")
@@ -259,13 +272,13 @@ async def test_what_an_opponent_owes_waits_for_their_player_or_a_referee(table, 
     ann = await playing(table, "breathless", "10 8 6 4 4 4", "Ann")
     cy = await playing(table, "breathless", "10 8 6 4 4 4", "Cy", 1)
     card = await ann("contest", ability="dash", opponent="Cy")
-    assert "What follows for Cy waits" in card and "Undo" in card.buttons
+    assert "What follows for Cy lapses in a day unless" in card and "Undo" in card.buttons
     (await ann.press(card, "Accept")).refuses("Only Cy's")
     await cy("check", ability="bash")
     assert [await value_of(one, "dash") for one in (ann, cy)] == [6, 8]
     if accepted_by != "nobody":
         await (cy if accepted_by == "player" else table.referee).press(card, "Accept")
-        assert "waits" not in card and "Accept" not in card.buttons
+        assert "lapses" not in card and "Accept" not in card.buttons
     await a_day_passes(table)
     assert [await value_of(one, "dash") for one in (ann, cy)] == [6, 8 if accepted_by == "nobody" else 6]
 

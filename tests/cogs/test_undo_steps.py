@@ -139,7 +139,10 @@ async def test_an_action_that_changed_nothing_counts_if_it_would_have(table):
     cleared = await table.referee("condition remove", target="Wren", name="taken out")
     assert "changes nothing" in await wren("do", action="end scene")
     assert "Action taken" not in await wren("log")
-    (await undo(table, cleared)).refuses("might have changed", "by hand")
+    refusal = await undo(table, cleared)
+    refusal.refuses("might have changed", "Undo that one first")
+    await table.referee.press(refusal, "Undo that one")
+    assert not (await undo(table, cleared)).refused
 
 
 @pytest.mark.parametrize(("faces", "refused"), [([2, 3], True), ([4, 4], False), ([1, 1], False)])
