@@ -16,8 +16,16 @@ from rules.sheets.facts import Fact
 Entries = AsyncIterator[Any]
 InWords = Callable[[Sequence[Effect], Sequence[Fact]], str]
 
+
+def _as_typed(waiting: str) -> dict[str, Any]:
+    """The bot's question or form is left out, since it may name an NPC whom they no longer referee."""
+    kept = msgspec.json.decode(waiting)
+    return {key: kept[key] for key in ("command", "options")}
+
+
 _READERS: dict[str, Callable[[Any], Any]] = {
-    **dict.fromkeys(("sheet", "origin", "command"), msgspec.json.decode),
+    **dict.fromkeys(("sheet", "origin"), msgspec.json.decode),
+    "command": _as_typed,
     **dict.fromkeys(("server", "id"), str),  # JSON readers round large numbers.
     "effects": events.decode_effects,
     "facts": events.decode_facts,

@@ -258,6 +258,7 @@ async def test_privacy_covers_what_is_kept_for_a_question(table, vlobb):
     privacy = await vlobb("privacy")
     (kept,) = json.loads(await (await vlobb.press(privacy, "Download")).file())["open_questions"]
     assert kept["command"]["options"]["words"] == "my|own"
+    assert kept["command"].keys() == {"command", "options"}
     await vlobb.press(await vlobb.press(privacy, "Erase"), "Erase")
     (left,) = await waiting(table)
     assert "of|nobody" in left
