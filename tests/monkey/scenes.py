@@ -44,6 +44,10 @@ class Scenes:
             )
             await self._do(referee, "npc create", name=name, count=3, scores=line)
             await self._do(referee, "initiative start", target=f"party, {name} 1-3")
+        if self._game.has_second_chances:  # So many rolls on one card that their buttons become a menu.
+            name = self._values.name()
+            await self._do(referee, "npc create", name=name, count=9, scores="club (d6)")
+            await self._do(referee, "attack", character=f"{name} 1-9", target=cast.players[0].mention)
         await self._do(referee, "call", ability=self._trait(), blind=self._random.random() < 0.3)
 
     async def set_tables(self):
