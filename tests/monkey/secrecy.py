@@ -7,6 +7,7 @@ and never from what the bot has stored, since the bot may be wrong about just th
 import re
 from dataclasses import dataclass, field
 
+from bot.cards.questions import EDIT
 from rules.games.shelf import catalogue
 from tests.monkey.steps import Fault, strings
 
@@ -77,7 +78,7 @@ class Npc:
 class Secrets:
     def __init__(self, random, cast):
         self._random, self._cast = random, cast
-        self.kept, self.npcs = [], []
+        self.kept, self.npcs, self._titles = [], [], set()
         printed = marks("\n".join(one.path.read_text("utf-8") for one in catalogue().values()))
         self._numbers = [one for one in range(3150, 9950, 100) if not Secret("", one).among(printed)]
         random.shuffle(self._numbers)
@@ -111,11 +112,19 @@ class Secrets:
             self._follow(step)
         for shown in step.shown:
             found = marks(shown.text)
+            news = found - marks(shown.before) - marks(self._title_seen_before(step, shown))
             for secret in self.kept if found else ():
-                if secret.among(found - marks(shown.before)) and not self.may_know(shown.reader, secret):
+                if secret.among(news) and not self.may_know(shown.reader, secret):
                     reader = "everyone" if shown.reader is None else self._cast.name_of(shown.reader)
                     lines = [line for line in shown.text.splitlines() if secret.among(marks(line))]
                     raise Fault(f"A secret reached {reader}: {secret}, in {lines!r:.1000}")
+
+    def _title_seen_before(self, step, shown):
+        """Edit gives someone their own form back as it was, though they may have stopped refereeing since."""
+        title = shown.payload["form"]["title"] if "form" in shown.payload else ""
+        is_again = step.handler == f"[{EDIT}]" and (shown.reader, title) in self._titles
+        self._titles.add((shown.reader, title))
+        return title if is_again else ""
 
     def notice_closed_tables(self):
         """Their NPCs pass to the server's referees."""
