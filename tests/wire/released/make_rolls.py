@@ -4,17 +4,12 @@ python -m tests.wire.released.make_rolls PATH/TO/A/CHECKOUT/OF/e821166
 """
 
 import asyncio
-import json
 import sys
-import tempfile
-from pathlib import Path
 
 from tests.wire.game import SCORES
-from tests.wire.process import Bot
-from tests.wire.standin import Discord
+from tests.wire.released.recording import record
 from tests.wire.waiting import until
 
-HERE = Path(__file__).parent
 # Its one-sided die always misses.
 DOOM = """id = "doom"\nname = "Doom"
 scores = { range = [1, 9], roll = "d6" }
@@ -90,16 +85,5 @@ async def play(discord):
     return {"referee": referee.id, "players": {name: one.id for name, one in players.items()}, "cards": cards}
 
 
-async def main(release):
-    with tempfile.TemporaryDirectory() as folder:
-        async with Discord() as discord, Bot(discord, folder, source=release) as bot:
-            await bot.start()
-            (HERE / "rolls.json").write_text(json.dumps(await play(discord)), "utf-8")
-            await bot.stop()
-            await bot.spawn("backup", HERE / "rolls.db")
-            await bot.ended()
-            print(bot.output, end="")
-
-
 if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1]).resolve()))
+    asyncio.run(record("rolls", play, sys.argv[1]))

@@ -4,17 +4,11 @@ python -m tests.wire.released.make_shared PATH/TO/A/CHECKOUT/OF/e821166
 """
 
 import asyncio
-import json
 import sys
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 
 from tests.wire.game import SCORES
-from tests.wire.process import Bot
-from tests.wire.standin import Discord
-
-HERE = Path(__file__).parent
+from tests.wire.released.recording import record
 
 
 async def play(discord):
@@ -66,16 +60,5 @@ async def play(discord):
     return {"referee": referee.id, "players": players, "cards": cards}
 
 
-async def main(release):
-    with tempfile.TemporaryDirectory() as folder:
-        async with Discord() as discord, Bot(discord, folder, source=release) as bot:
-            await bot.start()
-            (HERE / "shared.json").write_text(json.dumps(await play(discord)), "utf-8")
-            await bot.stop()
-            await bot.spawn("backup", HERE / "shared.db")
-            await bot.ended()
-            print(bot.output, end="")
-
-
 if __name__ == "__main__":
-    asyncio.run(main(Path(sys.argv[1]).resolve()))
+    asyncio.run(record("shared", play, sys.argv[1]))
