@@ -90,6 +90,11 @@ class Reply:
         self._alarms = alarms
         alarms.running_late.set(self._run_late)
 
+    @property
+    def can_follow_up(self) -> bool:
+        """It has been answered, and a private message can still reach its user."""
+        return self._state == "open"
+
     async def send(self, cards: Sequence[Card], *, saved: bool = False) -> bool:
         """True if the card that holds the result reached its readers."""
         await self._stop_waiting()

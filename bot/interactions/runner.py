@@ -276,7 +276,9 @@ def _reading(scene: Scene) -> Store:
 
 async def _catch_up(bot: SharedClient, scene: Scene, reply: Reply, saved: bool) -> None:
     """Tells of earlier replies that were lost, and cancels the purge of a server that is in use again."""
-    if scene.oldest_untold and (owed := await bot.notices.owed(scene, _reading(scene), scene.oldest_untold)):
+    # A failed reply cannot carry the notice, and would keep it from a next command that is already running.
+    oldest = scene.oldest_untold if reply.can_follow_up else None
+    if oldest and (owed := await bot.notices.owed(scene, _reading(scene), oldest)):
         told = await reply.send([owed[1]])
         for interaction in owed[0]:
             bot.notices.finished(interaction, told=told)
