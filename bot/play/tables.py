@@ -76,6 +76,8 @@ async def open_here(scene: Scene, wanted: TableSettings) -> list[Character]:
     await store.change_settings(tables=settings.tables | {channel: wanted}, closed=closed, refereed=refereed)
     if wanted.shared and not (was_shared or channel in settings.once_shared):
         await _uncover(scene)
+    elif wanted.referee != scene.user and channel not in (*settings.tables, *settings.once_shared):
+        await _confirm_inheritance(scene)
     if wanted.shared or not was_shared:
         return []
     everyone = await characters.at_table(store, channel)
@@ -91,7 +93,7 @@ async def open_here(scene: Scene, wanted: TableSettings) -> list[Character]:
     return held + following
 
 
-async def _uncover(scene: Scene) -> None:
+async def _hidden_things(scene: Scene) -> str:
     # Translators: this and the next four are listed in "This table hides {things}."
     words = {
         "npcs": say("NPCs"),
@@ -100,11 +102,26 @@ async def _uncover(scene: Scene) -> None:
         "entries": say("secret clocks or notes"),
         "rolls": say("secret rolls"),
     }
-    if hidden := await tables.hidden_things(scene.store, scene.channel):
+    hidden = await tables.hidden_things(scene.store, scene.channel)
+    return listing([words[one] for one in hidden]) if hidden else ""
+
+
+async def _confirm_inheritance(scene: Scene) -> None:
+    if hidden := await _hidden_things(scene):
+        question = say(
+            "The table that closed here still hides {things}, and the referee whom you named could read "
+            "them. Open it again? To start afresh, use another channel.",
+            things=hidden,
+        )
+        ask(question, {say("Open it again"): True})
+
+
+async def _uncover(scene: Scene) -> None:
+    if hidden := await _hidden_things(scene):
         question = say(
             "This table hides {things}. Once it is shared, anyone here can read them "
             "and their past in the log, even what has been deleted. Share it?",
-            things=listing([words[one] for one in hidden]),
+            things=hidden,
         )
         ask(question, {say("Share it"): True})
     table = await tables.get(scene.store, scene.channel)

@@ -162,6 +162,20 @@ async def test_sharing_a_table_that_hides_something_asks_first(table, command, o
     assert not (await player("npc list")).refused
 
 
+async def test_naming_a_referee_for_a_closed_table_that_hides_something_asks_first(table):
+    first, second = table.person("First"), table.person("Second")
+    await table.referee("table open", referee=first.member)
+    await table.referee("table close")
+    assert not (await table.referee("table open", referee=first.member)).meanings
+    await first("note", text="He lies", secret=True)
+    await first("table close")
+    question = await table.referee("table open", referee=second.member)
+    assert question.meanings == ["Open it again"] and "still hides secret clocks or notes" in question
+    (await second.press(await second("recap"), "Referee")).refuses("referee")
+    await table.referee.answer(question, "Open it again")
+    assert "He lies" in await second.press(await second("recap"), "Referee")
+
+
 async def test_gains_wait_for_approval_wherever_there_is_a_referee(table, pair):
     ash, hall = pair[0], pair[0].at(table.channel)
     await ash("character edit", character="Ash", ability="climb", score=18)
