@@ -373,7 +373,8 @@ def set_off(
         excess = _excess(before, effects) if after.system.excesses else {}
         if before.sheet == after.sheet and before.common == after.common and not any(excess.values()):
             break
-        moves = points_lost(before, after) | excess
+        is_revived = before.dead  # Coming back with 1 point is no wound.
+        moves = points_lost(after if is_revived else before, after) | excess
         for key in after.system.gains:
             gained = 0 if onlooker else after.values.value(key) - before.values.value(key)
             moves[f"{key}_gained"] = max(0, gained)

@@ -63,7 +63,7 @@ def kill(character: Character) -> Character:
 def revive(character: Character) -> Character:
     """Leaves 1 point in the main pool, and restores no more of the rest than living and acting take.
 
-    A main pool that spills only shields another, and so keeps what it has.
+    A main pool keeps what it has if it only shields another, or only helps the game to work a hit out.
     """
     if not character.dead:
         if stopped := next((one for one in character.values.conditions() if one.helpless), None):
@@ -78,7 +78,8 @@ def revive(character: Character) -> Character:
     pools = character.system.pools
     for main in list(pools.values())[:1]:
         change = 1 - character.values.kept(main)
-        character = shift(character, main, max(0, change) if main.spill else change)
+        keeps = main.spill or not character.system.sheet.shows(main.key, npc=character.npc)
+        character = shift(character, main, max(0, change) if keeps else change)
     for key in pools:
         values = character.values
         if any(one.helpless and one.watched == key and values.holds(one) for one in character.system.states):

@@ -81,3 +81,14 @@ async def test_reviving_someone_taken_out_names_the_way_back(table, ash):
     (await table.referee("revive", target="Ash")).refuses("Taken out", "/condition remove")
     await table.referee("condition remove", target="Ash", name="Taken out")
     assert await value(table, "Ash", "taken_out") == 0
+
+
+@pytest.mark.parametrize(
+    ("game", "scores", "pool", "points"),
+    [("fate-accelerated", "3 2 1 1 2 0", "room", 15), ("ironsworn", "3 2 2 1 1", "health", 1)],
+)
+async def test_coming_back_to_life_is_no_wound(table, game, scores, pool, points):
+    await playing(table, game, scores)
+    await table.referee("kill", target="Ash")
+    assert (await table.referee("revive", target="Ash")).buttons == ["Undo"]
+    assert await value(table, "Ash", pool) == points
