@@ -30,6 +30,9 @@ _DEFENCE = Label("Defence", None, shown=later("Defence"))
 _ARMOUR = Label("Armour", None, is_score=True, shown=later("Armour"))
 _TOO_FEW = later("{skill} starts at {least} in this game. Give at least that, or leave it out.")
 _WHICH_ARMOUR = later("Its armour is {total}, but its gear gives {worn}. Which is it?")
+_OTHER_MAXIMUM = later(
+    "With those scores, {pool} would be {most}, not {given}. Check them, or leave {pool} out."
+)
 _LONGEST_NAME = 5  # Of a weapon, in words. More is a sentence.
 _MOST_USUAL_ARMOUR = 3
 
@@ -48,8 +51,21 @@ def read_scores(text: str, system: System) -> dict[str, int]:
         found = scores.read_scores(text, _words(system, npc=False))
     except Refusal:
         _require_no_choice(text, system)
-        raise
+        return _scores_beside_pools(text, system)
     return {label.meaning.key: number for label, number in found.items()}
+
+
+def _scores_beside_pools(text: str, system: System) -> dict[str, int]:
+    """A paper sheet also lists the points that follow from its scores. They only have to agree."""
+    words, every = _words(system, npc=False), _words(system, npc=True).labels
+    pools = {name: one for name, one in every.items() if isinstance(one.meaning, Pool)}
+    found = scores.read_scores(text, words._replace(labels={**pools, **words.labels}))
+    given = {one.meaning.key: number for one, number in found.items() if isinstance(one.meaning, Stat)}
+    for pool in (one for one in found if isinstance(one.meaning, Pool)):
+        most = creation.entered("", system, given).values.value(f"{pool.meaning.key}_max")
+        if most != found[pool]:
+            raise Refusal(_OTHER_MAXIMUM(pool=pool, most=most, given=found[pool]))
+    return given
 
 
 def _require_no_choice(text: str, system: System) -> None:
@@ -173,6 +189,10 @@ def _words(system: System, *, npc: bool) -> ScoreWords:
 
 def _label(one: _Number, system: System, *, npc: bool) -> Label:
     label = Label(one.shown_name, one, isinstance(one, Stat | Pool), getattr(one, "lowest", 0) < 0)
+    if npc:
+        is_points = isinstance(one, Pool) or any(pool.stat == one.key for pool in system.pools.values())
+        general = system.skills[one.parent] if isinstance(one, Skill) and one.parent else None
+        label = label._replace(is_points=is_points, general=general)
     if not isinstance(one, Stat) or one.start is not None or one.lowest < 0:
         return label
     is_adjusted = system.beside is not None and one.key in system.abilities

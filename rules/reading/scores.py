@@ -30,6 +30,8 @@ class Label(NamedTuple):
     takes_sign: bool = True  # If not, a number with a sign is an adjustment, as in `Dex +4`.
     is_bonus: bool = False  # The score is itself what is added to a roll.
     shown: Later | None = None  # For a name that is ours, and not a game's.
+    is_points: bool = False  # Damage takes them away, so a sheet may show two numbers: `HP 10/24`.
+    general: Any = None  # The meaning of the skill that this is a specialisation of.
 
     def __str__(self) -> str:
         return self.shown() if self.shown else self.name
@@ -68,7 +70,7 @@ def read_scores(typed: str, game: ScoreWords) -> dict[Label, int]:
     """For text that holds nothing else, so that its commas and brackets only lay it out."""
     text, terms = Text(typed.replace(",", " "), "scores", game.gaps()), list[Label | Number]()
     text.require_paired_brackets()
-    for one in text.each("term", "filler", "other"):
+    for one in text.each("term", "spare", "other"):
         if "dice" in one.parts:
             dice = text.typed(one.span)
             raise Refusal(say("“{dice}” is dice. Give what they rolled, or use /roll character.", dice=dice))
@@ -80,7 +82,11 @@ def read_scores(typed: str, game: ScoreWords) -> dict[Label, int]:
     unnamed = len(terms) - 2 * len(labels)
     if not labels:
         terms = in_order(terms, game)
-    elif unnamed > 1 and labels == [*game.in_order[unnamed:]] and labels[0] not in terms[:unnamed]:
+    elif (
+        unnamed > 1
+        and [one for one in labels if one in game.in_order] == [*game.in_order[unnamed:]]
+        and labels[0] not in terms[:unnamed]
+    ):
         first = pairs_of(in_order(terms[:unnamed], game), game)  # `10 10 10 hp 3`, `10 10 10, 3hp`
         return add_scores({}, first + pairs_of(terms[unnamed:], game))
     return add_scores({}, pairs_of(terms, game))
@@ -138,6 +144,8 @@ def _scores_among(numbers: list[Number], labels: list[Label], game: ScoreWords) 
 
 
 def _score_of(game: ScoreWords, label: Label, first: Number, second: Number) -> Number | None:
+    if label.is_points and first == second:
+        return first
     for plain, bonus in (first, second), (second, first):
         if label.is_bonus and bonus.sign == "plus" != plain.sign and (plain.value or 0) >= LEAST_DEFENCE:
             return bonus

@@ -7,7 +7,8 @@ and armour are gear, and all else is a note.
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import groupby, product
+from functools import partial
+from itertools import chain, groupby, product
 from typing import NamedTuple, TypeVar, cast
 
 from rules.dice import NO_NAMES, bounds_for, parse_formula
@@ -19,6 +20,8 @@ from rules.names import bare, listing, near, one_line, quoted
 from rules.reading.scores import Label, Number, Pair, ScoreWords, add_scores, in_order, pairs_of, term_of
 from rules.reading.text import Phrase, Span, Text
 from rules.reading.things import with_bonus_in_brackets
+from rules.reading.tokens import keys_of
+from rules.reading.training import read_training
 from rules.reading.vocabulary import vocabulary
 
 T = TypeVar("T")
@@ -27,6 +30,7 @@ _MARKDOWN = re.compile(r"`|(?<![\d*])\*+|(?<=\d)\*+(?![\d*])|(?<!\w)_+|(?<!_)_+(
 _SHORTEST_START, _LIKENESS = 3, 0.66
 _IS_A_NUMBER = later("Is {text} one of its numbers?")
 _IS_DICE = later("{text} is dice. Use their average?")
+_WHICH_MAXIMUM = later("An NPC starts unhurt, until you use /damage. Which number in {text} is its maximum?")
 # How names and numbers stand in the line, from the likeliest to be scores to the least.
 _ALONE, _CLEAR, _ADJUSTMENT, _BESIDE_WORDS, _IN_A_SENTENCE = range(5)
 
@@ -51,6 +55,8 @@ def read_stat_line(
     line.require_paired_brackets()
     if (sided := line.rewritten(lambda one: f"{line.typed(one.span)}6", "no_sides")) != str(line):
         line = Text(sided, "stat_lines", game.gaps())
+    if (unhurt := line.rewritten(partial(_with_maximum, line), "out_of", "aside")) != str(line):
+        line = Text(unhurt, "stat_lines", game.gaps())
     slips, coins = dict(_slips(line, game)), _coins(line)
     if slips or coins:
         gaps = game._replace(labels={**game.labels, **slips}).gaps()
@@ -61,12 +67,14 @@ def read_stat_line(
     for (start, end), pairs, _ in _scores(line, game, scores):
         if both := classes.get(end):
             pairs, end = _one_class(line, both, pairs, end)
-        add_scores(scores, pairs)
         spans.append((start, after := line.forward(end, "remark")))
-        notes += [line.part(start, after)] * (after > end)  # `AC 13 (slime)`
+        remarks = line.cursor.part(end + 1, after - 1).split(",", ";") if after > end else ()
+        ranks = [_specialisations(one.typed(), pairs[-1][0], game) for one in remarks]
+        add_scores(scores, [*pairs, *chain(*ranks)])
+        notes += [line.part(start, after)] * (not all(ranks))  # `AC 13 (slime)`
     for piece in line.around(spans):
-        clauses = ((one.span, piece.typed(one.span)) for one in piece.each("clause"))
-        found = dict(_weapons(piece)) | {span: words for span, words in clauses if is_named(words)}
+        clauses = ((piece.forward(one.start, "before_thing"), one.end) for one in piece.each("clause"))
+        found = dict(_weapons(piece)) | {span: it for span in clauses if is_named(it := piece.typed(span))}
         items = {span: item for span, words in sorted(found.items()) if (item := thing(words))}
         gear += items.values()
         notes += (one.trimmed("before_note", "after_note") for one in piece.around(items))
@@ -92,6 +100,29 @@ def among_notes(
                 number = int(one.parts.get("digits", 0)) + 0.5
             return number, notes[:place] + left + notes[place + 1 :]
     return None, notes
+
+
+def _with_maximum(line: Text, one: Phrase) -> str:
+    """`HP 10/24` as `HP 24 (10/24)`, which leaves the two in a note."""
+    typed = line.typed(one.span)
+    if "out_of" not in one.parts or not one.parts["label"].is_points:
+        return typed
+    both, numbers = line.typed(one.parts["two_numbers"]), {one.parts["digits"], one.parts["number"]}
+    if len(numbers) == 1:
+        return typed.replace(both, str(*numbers))
+    meanings = {f"{one.parts['label']} {it}": it for it in sorted(numbers, reverse=True)}
+    return f"{typed.replace(both, str(ask(_WHICH_MAXIMUM(text=quoted(typed)), meanings)))} ({both})"
+
+
+def _specialisations(remark: str, skill: Label, game: ScoreWords) -> list[Pair]:
+    """Nothing, unless the remark is all ranks in that skill's own: `Shooting 2 (Sniper Rifle 2)`."""
+    own = {name: one for name, one in game.labels.items() if one.general and one.general == skill.meaning}
+    by_keys = {keys_of(name): one for name, one in own.items()}
+    with suppress(Refusal):
+        listed = [(by_keys.get(keys_of(name)), ranks) for name, ranks in read_training(remark, own)]
+        pairs = [(one, Number(ranks, "", str(ranks))) for one, ranks in listed if one and (ranks or 0) > 0]
+        return pairs if len(pairs) == len(listed) else []
+    return []
 
 
 def _one_class(line: Text, both: Phrase, pairs: list[Pair], end: int) -> tuple[list[Pair], int]:
@@ -151,7 +182,7 @@ def _scores(line: Text, game: ScoreWords, given: dict[Label, int]) -> Iterator[_
         elif new:
             words = max(run.start - 3, line.back(run.start, "word")), line.forward(run.end, "few_words")
             yield from _confirmed(_IS_A_NUMBER, line.typed(words), new)
-    for one in line.each("by_dice", "sharing", "after_hit_dice", "aside"):
+    for one in line.each("by_dice", "sharing", "after_hit_dice", "after_its_words", "aside"):
         span = one.parts.get("lacking")
         if span and (label := line.part(*span).whole("lacking")["label"]).is_score and label not in given:
             question, text = _IS_A_NUMBER, line.typed(one.span)
@@ -160,7 +191,7 @@ def _scores(line: Text, game: ScoreWords, given: dict[Label, int]) -> Iterator[_
             else:
                 figure = one._replace(parts={"figure": one.parts["value"]} | one.parts)
                 number = cast(Number, term_of(line, figure))
-            if one.parts.keys() & {"after_hit_dice", "name_then_dice"}:
+            if one.parts.keys() & {"after_hit_dice", "name_then_dice", "after_its_words"}:
                 span = one.start, one.start  # All of it stays as a note too.
             yield from _confirmed(question, text, [_Scores(span, [(label, number)], _BESIDE_WORDS)])
 

@@ -401,6 +401,93 @@ def test_only_an_exceptional_sheet_is_given_a_tables_nearest_row():
         VLOBB.values.look_up("adj", 40)
 
 
+@pytest.mark.parametrize(
+    ("text", "ranks", "is_noted"),
+    [
+        ("Shooting 2 (Sniper Rifle 2)", {"shooting": 2, "sniper_rifle": 2}, False),
+        (
+            "Interpersonal 2 (Leadership 2, Intimidation 1)",
+            {"interpersonal": 2, "leadership": 2, "intimidation": 1},
+            False,
+        ),
+        (
+            "Skills: Melee 1 [Fencing +2 and Brawling: 1] Computers 2 (hacking 1)",
+            {"melee": 1, "fencing": 2, "brawling": 1, "computers": 2, "security_hacking": 1},
+            False,
+        ),
+        ("Manual Labour 1 (Mining & Drilling 2)", {"manual_labour": 1, "mining": 2}, False),
+        ("Shooting 2 (Sniper Rifle 2, from cover)", {"shooting": 2, "sniper_rifle": 2}, True),
+        ("Shooting 2 (Sniper Rifle 2 at night)", {"shooting": 2}, True),
+        ("Shooting 2 (Sniper Rifle)", {"shooting": 2}, True),
+        ("Shooting 2 (running -1)", {"shooting": 2}, True),
+        ("Shooting 2 (running 1)", {"shooting": 2}, True),
+        ("Shooting 2 (17)", {"shooting": 2}, True),
+    ],
+)
+def test_specialisations_in_brackets_after_their_skill(text, ranks, is_noted):
+    sheet = npc(f"COO 15, {text}, CHA 9", ROGUE).sheet
+    assert (sheet.ranks, sheet.description) == (ranks, text * is_noted)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    ["Gear", "Equipment", "Possessions", "Carries", "Ranged", "Melee weapons", "Weapons and armour"],
+)
+@pytest.mark.parametrize("things", ["rifle (2d8), knife (1d4)", "2 knives (1d4)", "vest (armour 2)"])
+def test_the_first_thing_under_a_heading_is_gear(heading, things):
+    assert npc(f"STR 12 {heading}: {things}", ROGUE).sheet == npc(f"STR 12, {things}", ROGUE).sheet
+
+
+def test_the_games_own_thing_needs_no_details_under_a_heading():
+    sheet = npc("4 HP. Equipment: sword, rope; Armor: chainmail", SHELF["cairn"]).sheet
+    assert ([one.name for one in sheet.gear], sheet.description) == (["sword", "chainmail"], "rope")
+
+
+def test_a_heading_that_names_a_number_can_still_have_one():
+    assert npc("Melee: 2, Armour: 1", ROGUE).sheet == npc("melee 2, armour 1", ROGUE).sheet
+
+
+@pytest.mark.parametrize(
+    "note", ["Armour: none", "Intelligence: animal", "Special: poison (1d6)", "flees at LP 2/4", "+2 in STR"]
+)
+def test_words_that_give_no_number_are_a_note(note):
+    line = read_stat_line(f"STA 10, {note}", ROGUE)
+    assert (line.given, line.npc.sheet.gear, line.npc.sheet.description) == ({"stamina"}, (), note)
+
+
+@pytest.mark.parametrize("part", ["Armour: Flak vest (2)", "Armour: Flak vest 2"])
+def test_a_number_after_a_description_is_asked_about(part):
+    offered = meanings(lambda: npc(f"STA 10, {part}", ROGUE).sheet)
+    assert {label: (one.gear, one.description) for label, one in offered.items()} == {
+        "Armour 2": ((Item("Armour", armour=2),), part),
+        "Keep it as a note": ((), part),
+    }
+
+
+@pytest.mark.parametrize("text", ["LP 10/24", "STA 9 life: 24/10 AGI 8", "10/24 HP", "LP 10 of 24 bite (d6)"])
+def test_points_out_of_a_maximum_are_asked_about(text):
+    offered = meanings(lambda: npc(text, ROGUE).sheet.maximums["life"])
+    assert list(offered.items()) == [("Life points 24", 24), ("Life points 10", 10)]
+
+
+def test_full_points_and_a_slash_between_scores_are_not_asked_about():
+    assert npc("LP 24/24", ROGUE).sheet == npc("LP 24", ROGUE).sheet
+    assert npc("HP 4/12 STR").sheet == npc("HP/STR 4/12").sheet == npc("4 HP, 12 STR").sheet
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["14 in STR, 15 in DEX, Arm. 2", "2 Armor, 14 in STR and 15 in DEX", "Stre. 14, DEX of 15, Armor 2"],
+)
+def test_a_score_with_a_small_word_or_a_short_name(text):
+    assert npc(text).sheet == npc("14 STR, 15 DEX, 2 Armor").sheet
+
+
+def test_a_small_word_does_not_take_another_scores_number():
+    sheet = meanings(lambda: npc("AC 14 in armour", ROGUE).sheet)["Defence 14"]
+    assert (sheet.defence, sheet.gear) == (14, ())
+
+
 def test_life_points_and_defence_can_be_abbreviated():
     sheet = npc("STA 10, LP 30, Def 20", ROGUE).sheet
     assert sheet == npc("STA 10, HP 30, defence 20", ROGUE).sheet

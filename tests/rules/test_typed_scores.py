@@ -101,6 +101,34 @@ def test_what_is_wrong_is_named(text, named):
         enter(text)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        each("{score} in {short}", ", "),
+        each("{name} of {score}"),
+        each("{name} {score}", ", ") + ", Life Points 16",
+        "HP 16/16 " + each("{short} {score}"),
+        each("{score}") + ", LP 16",
+    ],
+)
+def test_small_words_and_points_that_agree_change_nothing(text):
+    assert enter(text) == VLOBB
+
+
+def test_points_that_do_not_follow_from_the_scores_are_refused():
+    with pytest.raises(Refusal, match=r"Life points would be 16, not 18\. .* leave Life points out"):
+        enter(each("{name} {score}") + " Life Points 18")
+    with pytest.raises(Refusal, match="no score for Stamina"):
+        enter(each("{name} {score}", rows=ROWS[:3] + ROWS[4:]) + " Life Points 16")
+
+
+def test_each_of_two_pools_has_to_agree():
+    scores = [16, 17, 10, 14, 13, 12, 9]
+    assert enter("16 17 10 14 13 12 9, HP 33, Fatigue 33", "seven-attributes") == scores
+    with pytest.raises(Refusal, match="Fatigue would be 33, not 30"):
+        enter("16 17 10 14 13 12 9, HP 33, Fatigue 30", "seven-attributes")
+
+
 def test_a_dash_that_could_be_a_minus_is_asked_about():
     assert meanings(enter, "1-1 0 2", "two-dice") == {"Finesse 1": [1, 1, 0, 2], "Finesse -1": [1, -1, 0, 2]}
     asked = meanings(enter, "brawn - 1 finesse - 0 wits 1 heart 2", "two-dice")

@@ -180,6 +180,15 @@ def test_a_weapon_in_a_stat_line(code, typed, gear, note):
     [
         ("fr", "cairn", "6 PC", "6 HP"),
         ("de", "mausritter", "6TS", "6 HP"),
+        ("fr", "cairn", "12 PV, 14 en FOR, 15 de DEX, Arm. 2", "12 HP, 14 STR, 15 DEX, 2 Armor"),
+        ("de", "cairn", "14 in STÄ, Gesch. 15, Rüst. 2", "14 STR, 15 DEX, 2 Armor"),
+        ("de", "cairn", "Stärke von 14, RS 2", "14 STR, 2 Armor"),
+        ("es", "cairn", "14 en FUE, Destreza de 15, Arm. 2", "14 STR, 15 DEX, 2 Armor"),
+        ("pt-BR", "cairn", "14 em FOR, 15 na Destreza, Arm. 2", "14 STR, 15 DEX, 2 Armor"),
+        ("fr", "cairn", "Matériel : épée, Armure : cotte de mailles", "sword, chainmail"),
+        ("de", "cairn", "Bewaffnung: Speer (W8), Rüstung: Kettenhemd", "spear (d8), chainmail"),
+        ("es", "cairn", "Equipamiento: espada, A distancia: arco (d6)", "sword, bow (d6)"),
+        ("pt-BR", "cairn", "Pertences: espada, À distância: arco (d6)", "sword, bow (d6)"),
         ("es", "rogue-planet", "vida 6, inteligencia 8", "life 6, intellect 8"),
     ],
 )
