@@ -492,3 +492,14 @@ def test_life_points_and_defence_can_be_abbreviated():
     sheet = npc("STA 10, LP 30, Def 20", ROGUE).sheet
     assert sheet == npc("STA 10, HP 30, defence 20", ROGUE).sheet
     assert (sheet.defence, sheet.maximums) == (20, {"life": 30})
+
+
+@pytest.mark.parametrize("system", [CAIRN, ROGUE], ids=str)
+@pytest.mark.parametrize("points", ["22 HP, ", ""])
+@pytest.mark.parametrize("damage", ["7 (1d6 + 2) piercing damage", "7 cold damage", "7 (2d6)"])
+def test_an_attacks_hit_is_not_short_for_hit_points(system, points, damage):
+    made = npc(f"STR 12, {points}Bite. Hit: {damage}.", system)
+    assert made.values.maximum(system.main_pool) == npc(f"{points}STR 12", system).values.maximum(
+        system.main_pool
+    )
+    assert f"Hit: {damage}" in made.sheet.description
