@@ -279,7 +279,9 @@ def pick(
 
 
 def _words_in(name: str) -> set[str]:
-    return {bare(word.strip("()")) for word in name.split()}
+    """`d'initiative` has the word `initiative` too."""
+    words = {bare(word.strip("()")) for word in name.split()}
+    return words | {word[2:] for word in words if word[1:2] == "'"}
 
 
 def natural_order(name: str) -> tuple[str, int, str]:

@@ -12,8 +12,8 @@ from rules.games.named import by_spelling
 from rules.games.steps import IN_FIGHT, Action
 from rules.games.system import System
 from rules.messages import later, say
-from rules.names import captioned, listing, pick
-from rules.rolls.moves import trait_for
+from rules.names import captioned, fold, listing, pick, quoted
+from rules.rolls.moves import is_any_check, trait_for
 from rules.rolls.request import Reading, reading_of
 from rules.rolls.results import Result, as_past
 from rules.sheets import fingerprints, health, needs, offers
@@ -45,13 +45,16 @@ def find(character: Character, typed: str) -> Action:
                 game=system,
             )
         )
-    return pick(
+    action = pick(
         typed,
         known,
         later("There is no {game} action called {typed}.", game=system),
         by_words=True,
         yields=lambda one: one.who == "offer" and not offer_of(character, one),
     )
+    if fold(typed) in known or offer_of(character, action) or not is_any_check(system, typed):
+        return action
+    return ask(say("Which do you mean by {typed}?", typed=quoted(typed)), {action.shown_name: action})
 
 
 def offer_of(character: Character, action: Action, stamp: str = "") -> Offer | None:

@@ -10,8 +10,10 @@ from rules.messages import later, per_language, say
 from rules.names import bare, listing, pick
 from rules.reading.instructions import Instruction, Line
 from rules.rolls.abilities import Ability, find_ability
+from rules.rolls.parts import gaps_of
 
 _SHORTEST_ABILITY = 3  # After a move, fewer letters may be a word of the comment, as `he` is.
+_SHORTEST_LAST_WORD = 4
 
 
 class TypedMove(NamedTuple):
@@ -81,8 +83,10 @@ def _find_move(system: System, text: str) -> TypedMove | None:
     if key not in system.moves and any(bare(name).startswith(key) for name in plain):
         return _after_ability(system, found) if key in plain and found.rest else None
     named = {name: one for name, one in system.moves.items() if bare(name).startswith(key)}
-    if not named or (key not in named and line.longest(found.start, "check_word") == found.end):
-        return None  # `save` alone does not mean Save to act first.
+    if key not in map(bare, named) and is_any_check(system, found.name):
+        named = {name: one for name, one in named.items() if _has_last_word(found, one)}
+    if not named:
+        return None
     move, start = (
         pick(found.name, named, later("There is no move called {typed}.")),
         line.forward(found.end, "to_ability"),
@@ -103,6 +107,19 @@ def _find_move(system: System, text: str) -> TypedMove | None:
             )
         )
     return TypedMove(move, None, found.rest, is_whole)
+
+
+def is_any_check(system: System, typed: str) -> bool:
+    """Such as `save`, `sav` or `save to`, which only by chance begin the name of Save to act first."""
+    return bool(Line(typed, gaps_of(system)).whole("any_check"))
+
+
+def _has_last_word(found: Ability, move: Action) -> bool:
+    """Whether what follows is the end of its name, as in `sauv init` for Sauvegarde d'initiative."""
+    start = found.line.forward(found.end, "before_last_word")
+    word = bare(found.line.typed((start, start + 1)))
+    last_words = (bare(name.replace("_", " ").split()[-1]) for name in move.typed_names)
+    return len(word) >= _SHORTEST_LAST_WORD and any(word in one for one in last_words)
 
 
 def _after_ability(system: System, ability: Ability) -> TypedMove | None:

@@ -18,7 +18,7 @@ from rules.names import bare, listing, near
 from rules.reading.cursor import Cursor
 from rules.reading.instructions import Follow, Instruction, Line, or_comment, refusing
 from rules.reading.text import Take
-from rules.reading.vocabulary import Phrases
+from rules.reading.vocabulary import Phrases, vocabulary
 from rules.rolls.advantage import Advantage
 from rules.rolls.roll_options import require_no_repeat
 
@@ -98,12 +98,25 @@ def gaps_of(system: System) -> dict[str, Take]:
         "game_option": _named(options),
         "label_option": _named(one for one in options if one.is_label),
         "near_level": near_level,
+        "begun_ability": lambda cursor: _begins_one(cursor, map(bare, system.traits)),
+        "cut_short": _cut_short,
         "kind": _named(system.checks.values()),
         "kind_dice": kind_dice,
         **dict.fromkeys(["ability", "name"], _named(system.traits.values())),
         **dict.fromkeys(["product", "one_factor", "whole_sum"], lambda one: one.kind("dice") or one.number()),
         "in_check": lambda cursor: True,
     }
+
+
+def _begins_one(cursor: Cursor, keys: Iterable[str]) -> bool | None:
+    word = cursor.step().key
+    return (len(word) > 1 and any(key.startswith(word) for key in keys)) or None
+
+
+def _cut_short(cursor: Cursor) -> bool | None:
+    words = vocabulary()
+    whole = (one for word in words.spellings["rolls.cut_short_from"] for one in words.ways_to_say(word))
+    return _begins_one(cursor, map(bare, whole))
 
 
 def _named(things: Iterable[Named]) -> Take:

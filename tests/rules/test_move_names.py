@@ -1,7 +1,9 @@
-"""A word of a move's loosely typed name is no advantage and no option."""
+"""How much of a move's name is enough for it, and that no word of that is an advantage or an option."""
 
 import pytest
 
+from rules.doubts import Doubt
+from rules.errors import Refusal
 from rules.messages import speaking
 from rules.rolls.request import Request, read_request
 from tests.doubts import meanings
@@ -77,3 +79,58 @@ def test_after_all_of_a_name_the_same_word_is_carried_out():
     assert read("en", "forge bond bond").line == "Forge a Bond Bond"
     assert read("pt-BR", "garantir vantagem ferro com vantagem").advantage
     assert read("de", "vorteil sichern eisen mit vorteil").advantage
+
+
+@pytest.mark.parametrize(
+    ("game", "code", "line", "ability"),
+    [
+        *[("cairn", "fr", line, "dex") for line in ("sauv dex", "sauv. DEX", "jet de sauv de dext")],
+        ("cairn", "fr", "sauv for", "str"),
+        ("mausritter", "fr", "sauv vol", "wil"),
+        ("mark-of-the-odd", "fr", "sauv de vol", "wil"),
+        ("cairn", "en", "sav dex", "dex"),
+        ("mark-of-the-odd", "en", "saving str", "str"),
+        ("cairn", "es", "salv des", "dex"),
+        ("cairn", "es", "salv. fue", "str"),
+        ("cairn", "de", "rettung ges", "dex"),
+        ("cairn", "pt-BR", "tentar des", "dex"),
+        ("ironsworn", "fr", "épr cœur", "heart"),
+        ("ironsworn", "es", "hacer una tirada de corazón", "heart"),
+        ("ironsworn", "es", "hacer un chequeo de hierro", "iron"),
+        ("ironsworn", "pt-BR", "testar coração", "heart"),
+    ],
+)
+def test_a_word_for_any_check_is_not_the_move_that_it_begins(game, code, line, ability):
+    with speaking(code):
+        asked = read_request(SHELF[game], Request(line))
+    assert (asked.move, asked.trait.key, asked.reason) == (None, ability, "")
+
+
+@pytest.mark.parametrize(
+    ("game", "code", "line"),
+    [
+        ("cairn", "en", "sav"),
+        ("cairn", "en", "save to"),
+        ("cairn", "fr", "sauv"),
+        ("mark-of-the-odd", "fr", "sauvegarde de"),
+        ("ironsworn", "en", "test your"),
+    ],
+)
+def test_nor_is_it_when_it_stands_alone(game, code, line):
+    with speaking(code), pytest.raises((Refusal, Doubt)):
+        read_request(SHELF[game], Request(line))
+
+
+@pytest.mark.parametrize(
+    ("code", "line"),
+    [
+        ("en", "save to act"),
+        ("fr", "sauv init"),
+        ("fr", "sauv. d'initiative"),
+        ("fr", "sauvegarde initiative"),
+        ("pt-BR", "tentar agir"),
+    ],
+)
+def test_with_more_of_its_name_it_is_the_move(code, line):
+    with speaking(code):
+        assert read_request(SHELF["cairn"], Request(line)).move.key == "act_first"

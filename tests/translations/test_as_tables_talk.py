@@ -329,3 +329,12 @@ def test_counts_in_words_and_decimal_commas(code, typed, readings):
 def test_money_with_no_number_is_refused(code, typed):
     with speaking(code), pytest.raises(Refusal, match=typed):
         counted(typed)
+
+
+@pytest.mark.parametrize(("code", "typed"), [("fr", "initiative"), ("fr", "sauv"), ("en", "sav")])
+async def test_an_action_is_offered_for_a_word_of_its_name(table, code, typed):
+    await table.referee("settings", system="cairn", language=code)
+    await (player := table.players[0]).create("Ash", "10 10 10 4")
+    asked = await player("do", action=typed)
+    name = {"fr": "Sauvegarde d'initiative", "en": "Save to act first"}[code]
+    assert name in (await player.answer(asked, name)).public_text
