@@ -1,5 +1,6 @@
 """Things as people write them: `3 torches, Pistol (2d6, ballistic pistol), 2d6 arrows`."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from itertools import zip_longest
@@ -20,6 +21,7 @@ _GAPS = GAPS | {
     "n": lambda cursor: cursor.number(spaced=True),
     "code": lambda cursor: (key := cursor.step().key) == "df" or key.startswith("w") or None,
 }
+_APOSTROPHE = re.compile("['‘’ʼ`´]")
 _NO_COUNT = {
     "negative": later("Leave the minus out of {text}. To take things away, use /item drop."),
     "fraction": later("Things come in whole numbers, so {text} cannot be counted. Round it."),
@@ -212,18 +214,31 @@ def names_several(name: str) -> bool:
     return is_plural(text.typed((0, linking.start)) if linking else name)
 
 
+def is_money(name: str) -> bool:
+    return bool(_text(name).whole("coinage"))
+
+
 def in_either_number(typed: str, names: Iterable[str]) -> str:
-    """The name that this is the singular or plural of in the table's language, or else itself."""
+    """The name that this is the singular or plural of in the table's language, or else itself.
+
+    An apostrophe may be typed as a space, or left out.
+    """
     forms = [one.split(":") for one in vocabulary().spellings["common.plural_forms"]]
 
     def is_plural_of(many: str, one: str) -> bool:
         return many == one or any(many.endswith(a) and many.removesuffix(a) + b == one for a, b in forms)
 
-    def fits(name: str) -> bool:
-        pairs = zip_longest(map(bare, typed.split()), map(bare, name.split()), fillvalue=" ")
+    def fits(name: str, apostrophe: str) -> bool:
+        ours, theirs = (map(bare, _APOSTROPHE.sub(apostrophe, one).split()) for one in (typed, name))
+        pairs = zip_longest(ours, theirs, fillvalue=" ")
         return all(is_plural_of(a, b) or is_plural_of(b, a) for a, b in pairs)
 
-    fitting = [name for name in names if fits(name)] if forms else []
+    def is_meant(name: str) -> bool:
+        if _APOSTROPHE.search(typed + name):
+            return fits(name, " ") or fits(name, "")
+        return bool(forms) and fits(name, "")
+
+    fitting = list(filter(is_meant, names))
     return typed if fold(typed) in map(fold, fitting) else next(iter(fitting), typed)
 
 

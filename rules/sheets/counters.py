@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,9 +15,12 @@ from rules.messages import later, say
 from rules.names import clean_label, fold, nearly, number_blind, quoted
 from rules.reading.conditions import is_defence
 from rules.reading.counters import Wish
+from rules.reading.things import in_either_number, is_money
 from rules.sheets import entries
 from rules.sheets.amounts import ask_amount
 from rules.sheets.character import Character
+from rules.sheets.game_things import typed_key
+from rules.sheets.gear_words import ThingName, english_name
 from rules.sheets.sheet import Clock, Counter
 from rules.sheets.subject import S, Subject, Table
 
@@ -24,6 +28,7 @@ LARGEST = 10**9
 TO_FULL = 2 * LARGEST  # The move that fills any counter.
 _USUAL_DICE = (4, 6, 8, 10, 12, 20, 100)  # Any other has to be typed as a die: d7.
 _HEALTH = ("hp", "hitpoints", "health")  # No counter takes these, or /track would seem to deal damage.
+_IN_GEAR = later("{name} is in {who}'s gear. Use /item add or /item drop.")
 _INSTEAD = {
     Pool: later("Use /damage or /heal."),
     Stat: later("Use {command}.", command="/character edit"),
@@ -115,7 +120,9 @@ def on_show(table: Table) -> list[CounterValue]:
 
 def find(characters: Sequence[Character], typed: str, *, surely_new: bool) -> list[CounterValue]:
     """A name that is on none of their sheets is a new counter. If it looks like a slip, the user is asked."""
-    name = next((found.name for one in characters if (found := called(one, typed))), None)
+    known = (called(one, typed) for one in characters)
+    counted = (_counted_thing(one, typed) for one in characters)
+    name = next((found.name for found in chain(known, counted) if found), None)
     name = name or name_meant(characters, _new(characters[0], typed).name, surely_new=surely_new)
     return [called(one, typed) or called(one, name) or _new(one, name) for one in characters]
 
@@ -135,6 +142,12 @@ def called(subject: Subject, typed: str) -> CounterValue | None:
         if fold(typed) in spellings or number_blind(typed) == number_blind(one.name):
             return one
     return None
+
+
+def _counted_thing(character: Character, typed: str) -> CounterValue | None:
+    """Money that the game keeps as a counter, by any name that /item has for it."""
+    thing = (system := character.system).thing_called(english_name(typed, system))
+    return called(character, thing.key) if thing and thing.key in system.counters else None
 
 
 def _new(character: Character, typed: str) -> CounterValue:
@@ -157,16 +170,27 @@ def _new(character: Character, typed: str) -> CounterValue:
                 name=name,
             )
         )
-    require_not_carried(character, name)
+    _require_no_thing(character, name)
     return CounterValue(name, name, 0)
+
+
+def _require_no_thing(character: Character, name: str) -> None:
+    """By any name that /item has for their gear, or for the game's money even when they have none."""
+    system, held = character.system, [one.name for one in character.sheet.gear]
+    key = typed_key(in_either_number(name, held), system)
+    if carried := next((one for one in held if typed_key(one, system) == key), None):
+        raise Refusal(partial(_IN_GEAR, name=ThingName(carried, system), who=character))
+    if (thing := system.thing_called(english_name(name, system))) and is_money(thing.name):
+        problem = say(
+            "{name} is part of {game}, and not a counter.", name=ThingName(thing.name, system), game=system
+        )
+        raise Refusal(problem + " " + say("Use {command}.", command="/item add"))
 
 
 def require_not_carried(subject: Subject, name: str) -> None:
     """A name is a counter's or a thing's. Someone who already has both can still move both."""
     if isinstance(subject, Character) and _carries(subject, name) and not called(subject, name):
-        raise Refusal(
-            later("{name} is in {who}'s gear. Use /item add or /item drop.", name=name, who=subject)
-        )
+        raise Refusal(partial(_IN_GEAR, name=name, who=subject))
 
 
 def require_not_counted(who: Subject, thing: str) -> None:

@@ -6,10 +6,10 @@ from functools import partial
 from rules.doubts import ask
 from rules.games.system import LOAD, System
 from rules.messages import per_language, say
-from rules.names import quoted
+from rules.names import bare, quoted
 from rules.reading.cursor import Cursor
 from rules.reading.instructions import Line
-from rules.reading.text import Phrase, Take
+from rules.reading.text import Phrase, Take, after_small_words
 from rules.reading.vocabulary import Phrases
 
 
@@ -18,6 +18,8 @@ def in_notation(system: System, typed: str) -> str:
     line = Line(typed, _gaps(system))
 
     def notation(one: Phrase) -> str:
+        if "elided_name" in one.parts:
+            return str(one.parts["elided_name"])
         if "long_name" in one.parts:
             word = (value := one.parts["long_name"]).in_a_sum
             return str(word if system.values.get(word) is value else value.key)
@@ -47,10 +49,16 @@ def as_shown(formula: str, system: System | None) -> str:
     return re.sub(r"(\w+)(?=(\(?))", name, formula)
 
 
+def _elided_name(system: System, cursor: Cursor) -> str | None:
+    """The name in `l'agilité`, which is one token with its article."""
+    name = after_small_words(cursor.typed(cursor.at - 1, cursor.at)) if cursor.kind("word") else ""
+    return name if name and any(bare(known).startswith(bare(name)) for known in system.values) else None
+
+
 @per_language
 def _gaps(system: System) -> dict[str, Take]:
     kinds = {"game_score": system.abilities, "game_table": system.lookups, "long_name": system.values}
-    gaps: dict[str, Take] = {}
+    gaps: dict[str, Take] = {"elided_name": partial(_elided_name, system)}
     for gap, things in kinds.items():
         names = {name.replace("_", " "): one for one in things.values() for name in one.typed_names}
         wanted = {name: one for name, one in names.items() if gap != "long_name" or not name.isalnum()}

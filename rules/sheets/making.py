@@ -183,11 +183,24 @@ def _new_or_the_games(name: str, targets: Sequence[Character]) -> str:
         for each in system.conditions.values()
         if any(is_akin(name, spelling) for spelling in each.typed_names)
     }
-    if not meanings:
+    question = (
+        say("Which do you mean by {typed}?", typed=quoted(name)) if meanings else _counted(name, targets)
+    )
+    if not question:
         return name
     new = say("A new condition: {name}", name=name)
-    question = say("Which do you mean by {typed}?", typed=quoted(name))
     return ask(question, meanings | {new: name}, as_written=new)
+
+
+def _counted(name: str, targets: Sequence[Character]) -> str:
+    """What to say if the game keeps it as a counter, as Cairn does for `fatigued`. Otherwise nothing."""
+    for who in {one.system: one for one in targets}.values():
+        for counter in who.system.counters.values():
+            if any(is_akin(name, spelling) for spelling in counter.typed_names):
+                return say(
+                    "{name} is a counter on {who}'s sheet. Move it with /track.", name=counter, who=who
+                )
+    return ""
 
 
 def condition(

@@ -2,11 +2,13 @@
 
 import pytest
 
+from rules.doubts import Doubt
 from rules.errors import Refusal
 from rules.files.stat_line import read_stat_line
 from rules.messages import say, speaking
 from rules.reading.text import Text
 from rules.rolls import weapons
+from rules.rolls.request import Request, read_request
 from rules.sheets.amounts import read_amount
 from rules.sheets.typed_things import read_things, written
 from tests.rules.reading.lines import offered
@@ -338,3 +340,120 @@ async def test_an_action_is_offered_for_a_word_of_its_name(table, code, typed):
     asked = await player("do", action=typed)
     name = {"fr": "Sauvegarde d'initiative", "en": "Save to act first"}[code]
     assert name in (await player.answer(asked, name)).public_text
+
+
+async def seated(table, game, code):
+    await table.referee("settings", system=game)
+    await table.players[0]("roll character", name="Ash")
+    await table.referee("settings", language=code)
+    return table.players[0]
+
+
+@pytest.mark.parametrize(
+    ("code", "name", "typed"),
+    [
+        ("fr", "pièces d'or", "pieces d or"),
+        ("fr", "pièces d’or", "pièce dor"),
+        ("fr", "fioles d'encre", "fiole d encre"),
+        ("fr", "fioles d encre", "fioles d’encre"),
+        ("en", "thieves' picks", "thieves picks"),
+        ("en", "crow's feet", "crow s feet"),
+    ],
+)
+async def test_an_apostrophe_can_be_a_space_or_be_left_out(table, code, name, typed):
+    await table.referee("settings", system="seven-attributes" if code == "en" else "cairn", language=code)
+    await table.referee("npc create", name="Rat")
+    await table.referee("item add", item=f"2 {name}", character="Rat")
+    await table.referee("item add", item=f"3 {typed}", character="Rat")
+    await table.referee("item drop", item=f"1 {typed}", character="Rat")
+    assert "×4" in await table.referee("sheet", character="Rat")
+
+
+@pytest.mark.parametrize(
+    ("code", "thing", "name"),
+    [
+        *[("fr", "5 po", name) for name in ("po", "or", "pieces d or", "pa")],
+        ("fr", "2 bocaux", "bocal"),
+        ("en", "5 gold", "gp"),
+        ("en", "5 gold", "silver"),
+        ("de", "5 GM", "Goldmünzen"),
+        ("es", "5 mo", "oro"),
+        ("pt-BR", "5 po", "ouro"),
+    ],
+)
+async def test_gear_and_money_are_no_new_counter_by_any_name(table, code, thing, name):
+    player = await seated(table, "cairn", code)
+    assert not (await player("item add", item=thing)).private
+    for change in ("+10", "10"):
+        (await player("track", name=name, change=change)).refuses("/item add")
+
+
+@pytest.mark.parametrize(("code", "name"), [("en", "gp"), ("en", "gold pieces"), ("fr", "po")])
+async def test_money_that_is_a_counter_moves_by_any_name(table, code, name):
+    player = await seated(table, "dungeon-world", code)
+    await player("track", name="coin", change="3")
+    assert "3 → 13" in await player("track", name=name, change="+10")
+
+
+@pytest.mark.parametrize(("code", "typed"), [("fr", "Fatigue"), ("fr", "fatiguée"), ("es", "cansada")])
+async def test_another_word_for_exhausted(table, code, typed):
+    await seated(table, "mausritter", code)
+    await table.referee("condition add", target="Ash", name=typed)
+    await table.referee("settings", language="en")
+    assert "Exhausted" in await table.referee("sheet", character="Ash")
+
+
+@pytest.mark.parametrize(("code", "typed"), [("en", "fatigued"), ("fr", "fatiguée"), ("de", "erschöpft")])
+async def test_a_condition_that_is_nearly_a_counter_is_asked_about(table, code, typed):
+    await seated(table, "cairn", code)
+    asked = await table.referee("condition add", target="Ash", name=typed)
+    assert "/track" in asked and typed not in await table.referee("sheet", character="Ash")
+    await table.referee.answer(asked, asked.meanings[0])
+    assert typed in await table.referee("sheet", character="Ash")
+
+
+@pytest.mark.parametrize("typed", ["d20 + l'agilité", "d20+l’Agilité", "l'agilité + d20", "d20 plus l'agi"])
+async def test_a_score_in_a_sum_can_have_its_elided_article(table, typed):
+    await table.players[0].create("Ash")
+    await table.referee("character edit", character="Ash", ability="agility", score=10)
+    await table.referee("settings", language="fr")
+    table.dice.add(d20=[7])
+    assert "17" in (await table.players[0]("r", expression=typed)).public_text
+
+
+@pytest.mark.parametrize(
+    ("code", "typed"),
+    [
+        *[("en", one) for one in ("luck 2-in-6", "luck 2 in 6", "luck 2/6")],
+        *[("fr", one) for one in ("chance 2 sur 6", "chance 2 chances sur 6")],
+        ("de", "Glück 2 von 6"),
+        ("es", "suerte 2 de 6"),
+        ("pt-BR", "sorte 2 em 6"),
+    ],
+)
+def test_a_chance_in_six(code, typed):
+    with speaking(code):
+        asked = read_request(GAMES["mausritter"], Request(typed))
+    assert (asked.difficulty, asked.modifier, asked.reason) == (2, None, "")
+
+
+def test_a_chance_in_another_number_is_no_penalty():
+    with pytest.raises(Doubt):
+        read_request(GAMES["mausritter"], Request("luck 2-in-8"))
+
+
+@pytest.mark.parametrize(
+    ("code", "typed", "count", "uses"),
+    [
+        ("fr", "une demi-douzaine de flèches", 6, None),
+        ("de", "ein halbes Dutzend Pfeile", 6, None),
+        ("fr", "lanterne (2 points d’usage)", None, 2),
+        ("en", "lantern (2 usage dots)", None, 2),
+        ("es", "farol (2 puntos de uso)", None, 2),
+        ("pt-BR", "lanterna (2 pontos de uso)", None, 2),
+    ],
+)
+def test_counts_in_several_words(code, typed, count, uses):
+    with speaking(code):
+        (thing,) = read_things(typed, GAMES["mausritter"])
+    assert (thing.quantity, thing.item.uses or None, thing.item.note) == (count, uses, "")
