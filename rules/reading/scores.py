@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import groupby
+from itertools import chain, groupby
 from typing import Any, NamedTuple, cast
 
 from rules.doubts import ask
 from rules.errors import Refusal
 from rules.messages import Later, later, say
-from rules.names import listing, pick
+from rules.names import listing, pick, quoted
 from rules.reading.text import GAPS, Phrase, Take, Text
 from rules.reading.vocabulary import Phrases
 
@@ -95,11 +95,22 @@ def read_scores(typed: str, game: ScoreWords) -> dict[Label, int]:
 def term_of(text: Text, term: Phrase) -> Label | Number:
     found = term.parts
     if "name" in found:
-        return cast(Label, found["label"])
+        return _one_label(text, term)
     value = found.get("number", found.get("rung"))
     sign = next((one for one in _SIGNS if one in found), "")
     typed = text.typed(found.get("figure", term.span))
     return Number(-value if value and sign == "minus" else value, sign, typed)
+
+
+def _one_label(text: Text, name: Phrase) -> Label:
+    """A name in brackets usually repeats the first, as in `Strength (STR)`, but not in `Melee (Fencing)`."""
+    first = cast(Label, name.parts["label"])
+    brackets = (text.matches("scores.same_name", at).values() for at in range(name.start + 1, name.end))
+    meanings = {str(one): one for one in (first, *(dict(found)["label"] for found in chain(*brackets)))}
+    if len(meanings) == 1:
+        return first
+    question = say("Which do you mean by {typed}?", typed=quoted(text.typed(name.span)))
+    return ask(question, meanings, as_written=str(first))
 
 
 def in_order(numbers: Sequence[Label | Number], game: ScoreWords) -> list[Label | Number]:

@@ -503,3 +503,14 @@ def test_an_attacks_hit_is_not_short_for_hit_points(system, points, damage):
         system.main_pool
     )
     assert f"Hit: {damage}" in made.sheet.description
+
+
+def test_another_name_in_brackets_before_a_number_is_asked_about():
+    found = meanings(npc, "COO 14, Shooting (Sniper Rifle) 2", ROGUE)
+    ranks = {label: one.sheet.ranks for label, one in found.items()}
+    assert ranks == {"Shooting": {"shooting": 2}, "Sniper Rifle": {"sniper_rifle": 2}}
+
+
+def test_scores_in_order_can_end_at_a_full_stop_before_a_heading():
+    sheet = npc("8 10 10 9 12 16 11 12. Skills: Medicine 2. Specialisations: Stealth 1", ROGUE).sheet
+    assert sheet == npc("8 10 10 9 12 16 11 12, Medicine 2, Stealth 1", ROGUE).sheet

@@ -388,6 +388,26 @@ async def test_gear_and_money_are_no_new_counter_by_any_name(table, code, thing,
         (await player("track", name=name, change=change)).refuses("/item add")
 
 
+@pytest.mark.parametrize(
+    ("code", "name", "typed"),
+    [
+        ("es", "mo", "de oro"),
+        ("es", "plata", "en plata"),
+        ("pt-BR", "po", "de ouro"),
+        ("fr", "po", "d'or"),
+        ("fr", "pa", "d’argent"),
+        ("fr", "pc", "de cuivre"),
+        ("de", "GM", "in Gold"),
+        ("en", "gp", "in gold"),
+    ],
+)
+async def test_a_small_word_before_money_is_no_part_of_its_name(table, code, name, typed):
+    await table.referee("settings", system="cairn", language=code)
+    await table.referee("npc create", name="Rat")
+    await table.referee("item add", item=f"2 {name}", character="Rat")
+    assert "2 → 12" in await table.referee("item add", item=f"10 {typed}", character="Rat")
+
+
 @pytest.mark.parametrize(("code", "name"), [("en", "gp"), ("en", "gold pieces"), ("fr", "po")])
 async def test_money_that_is_a_counter_moves_by_any_name(table, code, name):
     player = await seated(table, "dungeon-world", code)
