@@ -140,6 +140,7 @@ class Carrying(Named, frozen=True, kw_only=True):
     slots: Rank = 1  # For each thing of no other size.
     sizes: Annotated[Mapping[str, Rank], *_BY_THING] = {}  # By a thing's name or a word in its note.
     bundles: Annotated[Mapping[str, _Bundle], *_BY_THING] = {}  # How many of a thing are counted as one.
+    mixed: Annotated[tuple[Label, ...], Meta(max_length=30)] = ()  # These can share a bundle, as coins do.
     uses: Rank = 0  # Of a weapon or armour that gives none.
     refuse_over: bool = False
     extra: Formula | None = None

@@ -57,10 +57,12 @@ def read_stat_line(
         line = Text(sided, "stat_lines", game.gaps())
     if (unhurt := line.rewritten(partial(_with_maximum, line), "out_of", "aside")) != str(line):
         line = Text(unhurt, "stat_lines", game.gaps())
-    slips, coins = dict(_slips(line, game)), _coins(line)
-    if slips or coins:
+    # `Vida` is hit points, but not in `Dados de Vida`.
+    in_hit_dice = {at for one in line.each("hit_dice") for at in range(one.start + 1, one.end)}
+    slips, no_labels = dict(_slips(line, game)), _coins(line) | in_hit_dice
+    if slips or no_labels:
         gaps = game._replace(labels={**game.labels, **slips}).gaps()
-        label = {"label": lambda cursor: None if cursor.at in coins else gaps["label"](cursor)}
+        label = {"label": lambda cursor: None if cursor.at in no_labels else gaps["label"](cursor)}
         line = Text(line.cursor, "stat_lines", gaps | label)
     scores, spans, gear, notes = dict[Label, int](), list[Span](), list[T](), list[Text]()
     classes = {one.parts["value"][1]: one for one in line.each("two_classes")}

@@ -166,8 +166,17 @@ def _sized_by_its_first_word(item: Item, system: System) -> Item:
     return item if english_name(first, system) == first else replace(item, slots=size)
 
 
+def _used_like_its_kind(item: Item, system: System) -> Item:
+    """A `light crossbow` is rolled with whatever the game's crossbow is."""
+    if item.skill or not item.damage:
+        return item
+    kinds = filter(None, (system.thing_called(english_name(word, system)) for word in item.name.split()))
+    skills = {_by_its_name(Item(kind.name), system).skill for kind in kinds if kind.details}
+    return replace(item, skill=skills.pop()) if len(skills) == 1 else item
+
+
 def as_the_game_has_it(item: Item, system: System) -> Item:
-    item = _sized_by_its_first_word(_in_any_language(item, system), system)
+    item = _used_like_its_kind(_sized_by_its_first_word(_in_any_language(item, system), system), system)
     uses = system.carrying and system.carrying.uses
     return replace(item, uses=uses) if uses and not item.uses and (item.damage or item.armour) else item
 

@@ -1,7 +1,9 @@
 """What some gear comes to: its load, and its armour."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 
 from rules.allowance import STEPS, spend
 from rules.games.system import MOST_POINTS, WORN, ArmourRules, Carrying, Pool, System
@@ -13,17 +15,25 @@ _AFTER_A_NOUN = re.compile(r" of |:| [-–—] ", re.IGNORECASE)
 
 
 def load(gear: Iterable[Item], carrying: Carrying, system: System) -> int:
-    return sum(_slots(item, carrying, system) for item in gear)
+    stacks = [_room_for(item, carrying, system) for item in gear]
+    apart = sum(size * -(-count // bundle) for size, count, bundle, mixes in stacks if not mixes)
+    return apart + math.ceil(
+        sum(Fraction(size * count, bundle) for size, count, bundle, mixes in stacks if mixes)
+    )
 
 
-def _slots(item: Item, carrying: Carrying, system: System) -> int:
-    """For the whole stack. What was written on the thing comes before what the game says of such things."""
+def _room_for(item: Item, carrying: Carrying, system: System) -> tuple[int, int, int, bool]:
+    """A bundle's size, the stack's count, how many make a bundle, and whether other things can fill one.
+
+    What was written on the thing comes before what the game says of such things.
+    """
     spend(STEPS, 8 + len(item.tags))
     written = (*(tag.name for tag in item.tags), *item.note.split(","), item.name)
     words = [*map(number_blind, written), system.thing_key(item.name), *map(number_blind, _nouns(item.name))]
     size = next((carrying.sizes[word] for word in words if word in carrying.sizes), carrying.slots)
     bundle = next((carrying.bundles[word] for word in words if word in carrying.bundles), 1)
-    return (size if item.slots is None else item.slots) * -(-item.count // bundle)
+    mixes = any(number_blind(name) in words for name in carrying.mixed) and bundle > 1
+    return size if item.slots is None else item.slots, item.count, bundle, mixes
 
 
 def _nouns(name: str) -> list[str]:

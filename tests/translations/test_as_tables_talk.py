@@ -408,6 +408,56 @@ async def test_a_small_word_before_money_is_no_part_of_its_name(table, code, nam
     assert "2 → 12" in await table.referee("item add", item=f"10 {typed}", character="Rat")
 
 
+@pytest.mark.parametrize(
+    ("code", "line"),
+    [
+        ("pt-BR", "Dados de Vida 4"),
+        ("pt-BR", "4 Dados de Vida"),
+        ("fr", "4 dés de vie"),
+        ("es", "Dados de golpe: 4"),
+        ("de", "Trefferwürfel 4"),
+    ],
+)
+async def test_hit_dice_can_be_written_out(table, code, line):
+    await table.referee("settings", system="knave", language=code)
+    assert "16/16" in await table.referee("npc create", name="Troll", scores=f"{line}, AC 14")
+
+
+@pytest.mark.parametrize(
+    ("code", "weapon", "ability"),
+    [
+        ("pt-BR", "arco curto (d6)", "Wisdom"),
+        ("fr", "arbalète légère (d8)", "Wisdom"),
+        ("de", "Langbogen (d8)", "Wisdom"),
+        ("en", "short bow (d6)", "Wisdom"),
+        ("en", "longbow (d8)", "Wisdom"),
+        ("en", "light crossbow (d8)", "Wisdom"),
+        ("en", "heavy crossbow (d8, dex)", "Dexterity"),
+        ("en", "short sword (d6)", ""),
+        ("en", "sling staff (d6)", ""),
+    ],
+)
+def test_a_weapon_of_a_kind_that_the_game_knows_uses_its_ability(code, weapon, ability):
+    with speaking(code):
+        (item,) = read_stat_line(f"HD 1, {weapon}", GAMES["knave"]).npc.sheet.gear
+    assert item.skill == ability
+
+
+@pytest.mark.parametrize(
+    ("things", "slots"),
+    [
+        ("1 cp, 1 sp, 1 gp", 1),
+        ("70 coins, 20 cp, 10 gp", 1),
+        ("150 coins, 51 cp", 3),
+        ("1 gp, 1 arrow, 1 bolt", 3),
+    ],
+)
+async def test_coins_of_any_metal_share_a_slot(table, things, slots):
+    await table.referee("settings", system="knave")
+    await table.referee("npc create", name="Mule", scores="con 2")
+    assert f"Slots {slots}/12" in await table.referee("item add", item=things, character="Mule")
+
+
 @pytest.mark.parametrize(("code", "name"), [("en", "gp"), ("en", "gold pieces"), ("fr", "po")])
 async def test_money_that_is_a_counter_moves_by_any_name(table, code, name):
     player = await seated(table, "dungeon-world", code)
