@@ -121,7 +121,8 @@ class Scenes:
         name = self._values.name()
         await self._do(player, "roll character", name=name, system=self._game.key)
         if self._random.random() < 0.7:  # Otherwise they can still be rerolled and arranged.
-            await self._do(player, "item add", item="spear (d8), knife (d6), mail (armour 1)", insist=False)
+            arms = "spear (d8), knife (d6), mail (armour 1), coat (armour 1, stowed)"
+            await self._do(player, "item add", item=arms, insist=False)
             await self._do(
                 player, "item add", item="kit (heals d6, 9 uses), bomb (d6, blast, 3 uses)", insist=False
             )

@@ -20,6 +20,8 @@ _DICE = r"\b\d*d[\dF%]\w*"
 # What is quoted, commands with options, addresses, mentions, tags and dice.
 _STAYS = re.compile(rf"#[0-9a-f]{{4}}\b|“[^”]*”|https?:\S+|<[^>]*>|\b\w+:(?=\S)|{_DICE}|\bTablekeeper\b")
 _EXAMPLE = re.compile(r"`(/[^`]*)`")
+_CUT_SHORT = re.compile(r"([A-Za-z]+)…$")
+_PLACE_IN_FILE = re.compile(r"^\W*\w+(\.\w+)+:")  # The file's own keys, as in actions.rest.needs:
 # A file's format is English at any table, and so are typed words in a language with no vocabulary.
 _TYPED = {"vs", "clear", "full", "csv"}
 _IN_FORMULAS = {
@@ -106,6 +108,10 @@ def unmarked(monkey):
             left = text.replace("\\", "")
             if step.handler in _READ_FILES and left in game.source:  # A piece of the file that was sent.
                 continue
+            if step.handler == "/system add":
+                left = _PLACE_IN_FILE.sub("", left)
+            if (cut := _CUT_SHORT.search(left)) and any(one.startswith(cut[1].lower()) for one in allowed):
+                left = left[: cut.start()]
             examples, left = _EXAMPLE.findall(left), _EXAMPLE.sub(" ", left)
             for phrase in sorted(phrases, key=len, reverse=True):
                 left = re.sub(rf"(?<!\w){re.escape(phrase)}(?!\w)", " ", left) if phrase in left else left
