@@ -39,7 +39,6 @@ from bot.store import characters, people, systems
 from bot.store.events import Undo
 from rules.doubts import ask
 from rules.errors import Refusal
-from rules.files import character_file
 from rules.files.stat_line import read_scores
 from rules.games.named import Named
 from rules.games.system import Skill, System
@@ -255,6 +254,8 @@ class Characters(commands.Cog):
     @handles(private=True, heavy=True)
     async def export(self, scene: Scene, character: Text | None = None) -> Card:
         """Get a character as a file"""
+        from rules.files import character_file  # Imported late: most runs never write a file.
+
         found = await finding.character(scene, character)
         scene.asker.require(Right.ALTER if found.borrower else Right.READ, found)
         file = File(file_name(found.name, "json"), character_file.write_character(found))
@@ -269,6 +270,8 @@ class Characters(commands.Cog):
     @handles(Right.MEMBER, heavy=True)
     async def import_(self, scene: Scene, file: discord.Attachment, name: Text | None = None) -> Answer:
         """Bring a character in from a file"""
+        from rules.files import character_file  # Imported late: most runs never read a file.
+
         contents = character_file.read_character_file(await uploads.text_of(scene, file))
         await scene.begin()
         game, referee = await systems.get(scene.store, contents.system), scene.asker.may(Right.REFEREE)

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from bot.cards.card import Answer, Card, in_place
 from bot.cards.games import guide_card
-from bot.cards.help import START, Playing, help_card
 from bot.cards.server import settings_card
 from bot.cards.system_messages import note
 from bot.interactions.options import anywhere
@@ -29,7 +28,7 @@ class Help(commands.Cog):
     @handles(Right.ANYONE, private=True)
     async def help(self, scene: Scene) -> Card:
         """How to start playing"""
-        return await _card(scene, START)
+        return await _card(scene)
 
     @handles(Right.ANYONE, button="help")
     async def open_topic(self, scene: Scene, topic: str) -> Card:
@@ -41,9 +40,10 @@ class Help(commands.Cog):
         await clocks.confirm_new_game(scene, game, None)
         await scene.store.change_settings(system=game.key)
         await history.note(scene, Act("/settings"))
-        playing = await _playing(scene)
-        told = settings_card(scene.store.settings, game, playing.here, changed=True, new_game=True)
-        return [in_place(help_card(playing)), told, guide_card(game, private=False)]
+        told = settings_card(
+            scene.store.settings, game, await finding.system(scene), changed=True, new_game=True
+        )
+        return [in_place(await _card(scene, offering=False)), told, guide_card(game, private=False)]
 
     @handles(Right.REFEREE, writes=True, button="help-language")
     async def pick_language(self, scene: Scene, code: str) -> Answer:
@@ -59,20 +59,23 @@ class Help(commands.Cog):
         await history.note(scene, Act("/table open" if scene.table else "/settings"))
         scene.speak(store.settings)
         told = say("Cards and replies here are now in {language}.", language=languages()[code])
-        return [in_place(await _card(scene, START)), note(told)]
+        return [in_place(await _card(scene)), note(told)]
 
 
-async def _card(scene: Scene, topic: str) -> Card:
-    asks = topic == START and scene.asker.may(Right.SERVER_REFEREE) and await _has_no_game(scene)
+async def _card(scene: Scene, topic: str | None = None, *, offering: bool = True) -> Card:
+    """If it is `offering`, the first page has what a referee has yet to pick: a game, or their language."""
+    # Imported late: it is large, and read between games.
+    from bot.cards.help import START, Playing, help_card
+
+    topic = topic or START
+    offering = offering and topic == START
+    asks = offering and scene.asker.may(Right.SERVER_REFEREE) and await _has_no_game(scene)
     games = await systems.listed(scene.store) if asks else ()
-    own = language_for(scene.caller.locale)
-    offers = topic == START and own != language() and scene.asker.member and scene.asker.may(Right.REFEREE)
-    return help_card(await _playing(scene), topic, games, own if offers else None)
-
-
-async def _playing(scene: Scene) -> Playing:
+    spoken = language_for(scene.caller.locale)
+    offers = offering and spoken != language() and scene.asker.member and scene.asker.may(Right.REFEREE)
     here, own = await finding.system(scene), await scene.own_character()
-    return Playing(here, own.system if own else here, scene.asker.member)
+    playing = Playing(here, own.system if own else here, scene.asker.member)
+    return help_card(playing, topic, games, spoken if offers else None)
 
 
 async def _has_no_game(scene: Scene) -> bool:

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Card, Menu, page_controls
-from bot.cards.guide import guide_lines, guide_of
 from bot.cards.text import bold, clip, dotted, escape
 from rules.games.named import Named
-from rules.games.system import (
-    System,
-)
+from rules.games.system import System
 from rules.messages import say
 
 _A_PAGE, _ABOUT = 7, 110
@@ -29,6 +26,8 @@ def game_list(games: Sequence[Named], current: Named, page: int = 0) -> Card:
 
 
 def guide_card(system: System, *, private: bool = True) -> Card:
+    from bot.cards.guide import guide_lines, guide_of  # Imported late, like the rules below.
+
     parts = {key: title for key, (title, _) in _parts(system).items()}
     return Card(
         system.shown_name,

@@ -63,7 +63,9 @@ async def serve(config: Config) -> None:
     sys.path_importer_cache.clear()  # Its listings of folders are hardly needed again.
     gc.collect()
     gc.freeze()
-    gc.set_threshold(10_000)
+    # The first number is more than a burst of commands allocates. The others bring a full collection soon
+    # after a larger one, since only that frees the spare objects which Python keeps for reuse.
+    gc.set_threshold(10_000, 1, 1)
     async with AsyncExitStack() as exits:
         database = await open_database(config.database_url)
         exits.push_async_callback(database.close)

@@ -104,7 +104,10 @@ class HourlyUpkeep(commands.Cog):
 
 
 class ClearingReceipts(commands.Cog):
-    """Once a second, notes in their receipts which replies have reached Discord."""
+    """Notes in their receipts which replies have reached Discord.
+
+    It does so often, since those that wait take memory, and after a crash would each get a needless notice.
+    """
 
     def __init__(self, bot: SharedClient) -> None:
         self.bot = bot
@@ -116,7 +119,7 @@ class ClearingReceipts(commands.Cog):
         self.clear_receipts.cancel()
         await self.clear_receipts()
 
-    @tasks.loop(seconds=1)
+    @tasks.loop(seconds=0.25)
     async def clear_receipts(self) -> None:
         with attempted():
             await self.bot.notices.flush(self.bot.database)
