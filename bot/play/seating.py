@@ -98,8 +98,11 @@ async def take_over(
         if table not in (character.table, *(one.table for one in theirs)):
             await require_free_to_leave(scene, character)
         held_elsewhere = active is not None and active != displaced and bool(wounding(active))
+        # A second game at a table must not take the player's place in the server's own.
+        outside = active.system.key if active and not (active.table or active.dead) else None
         activate = activate and not (
-            character.approved_at
+            outside == store.settings.system != character.system.key
+            or character.approved_at
             or store.settings.is_shared(table)
             or held_elsewhere
             or await is_fighting(scene, active)

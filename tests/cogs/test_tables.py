@@ -163,3 +163,14 @@ async def test_a_deleted_npc_does_not_pass_to_the_next_table_in_its_channel(tabl
     assert (await successor("character restore", character="Dragon")).refused
     assert not (await table.referee("character restore", character="Dragon")).refused
     assert (await successor("sheet", character="Dragon")).refused
+
+
+async def test_a_character_at_a_table_leaves_the_one_in_the_servers_own_game_in_play(table):
+    player, side = table.players[0], table.server.create_text_channel("side")
+    await player.create("Ash")
+    await table.referee.at(side)("table open", system="ironsworn")
+    await player.at(side)("roll character", name="Kira")
+    assert "Kira" in await player.at(side)("sheet")
+    assert "Ash" in await player("check", ability="agility")
+    party = await table.referee("party")
+    assert "Ash" in party and "Kira" not in party
