@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import logging
 import sqlite3
 from contextlib import AsyncExitStack
 from pathlib import Path
@@ -70,6 +71,8 @@ def run() -> None:
 
 
 def _demo(arguments: argparse.Namespace) -> None:
+    # Importing simcord makes a client with no intents, which discord.py would warn the user about.
+    logging.getLogger("discord.state").setLevel(logging.ERROR)
     try:
         from bot.host.practice import open_practice_table
     except ModuleNotFoundError:

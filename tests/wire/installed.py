@@ -1,13 +1,15 @@
-"""Plays through an installed bot: `python -m tests.wire.installed PATH/TO/bin/tablekeeper`."""
+"""Plays through an installed bot: `python -m tests.wire.installed PATH/TO/bin/tablekeeper [demo]`."""
 
 import asyncio
 import sys
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 from tests.wire.game import SCORES
 from tests.wire.process import Bot
 from tests.wire.standin import Discord
+from tests.wire.waiting import PATIENCE
 
 
 async def play(command):
@@ -43,5 +45,22 @@ async def play_in_french(discord, referee):
         assert expected in reply.text, reply.text
 
 
+async def open_practice_table(command):
+    """pip picks its libraries' versions for itself, so they are not those that the other tests have."""
+    demo = await asyncio.create_subprocess_exec(
+        command, "demo", "--no-browser", stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        line = await asyncio.wait_for(demo.stdout.readline(), PATIENCE)
+    finally:
+        with suppress(ProcessLookupError):
+            demo.terminate()
+        await demo.wait()
+    assert line.startswith(b"The practice table is at"), line
+    print(f"{command} opens the practice table.")
+
+
 if __name__ == "__main__":
-    asyncio.run(play(Path(sys.argv[1]).absolute()))
+    asyncio.run(play(installed := Path(sys.argv[1]).absolute()))
+    if "demo" in sys.argv[2:]:
+        asyncio.run(open_practice_table(installed))
