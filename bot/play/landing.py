@@ -64,6 +64,7 @@ async def deal(scene: Scene, together: Sequence[RollRecord], act: Act) -> list[C
     Where a game has triggers, each hit is a change of its own, so that each sets them off.
     """
     present, dealt = await _targets(scene, together), defaultdict(list)
+    scene.trail.rewritten.add(act.interaction or scene.id)
     for roll in together:
         if roll.attack and roll.attack.stands and roll.opponent and roll.opponent.id in present:
             attack = hits.landed(present[roll.opponent.id], roll.attack, scene.dice)

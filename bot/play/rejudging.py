@@ -1,5 +1,6 @@
 """After an Undo, an attack that still waits is judged as if the undone change had never been made."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 
 from bot.play import rolls
@@ -9,6 +10,7 @@ from bot.store.events import Event, Status
 from bot.store.rolls import LANDINGS, save, unapplied_anywhere
 from rules.errors import Refusal
 from rules.rolls import defences
+from rules.rolls.roll import RollRecord
 from rules.sheets.character import Character
 from rules.sheets.effects import apply
 
@@ -16,10 +18,10 @@ _MOST_CARDS = 40  # The latest, so that hits that nobody ever applies cannot mak
 
 
 async def waiting_attacks(scene: Scene) -> None:
-    """Those by or on anyone whom this scene has changed."""
-    changed = scene.trail.latest.keys()
-    found = await unapplied_anywhere(scene.store) if changed else []
-    theirs = (one for one in found if any(who.id in changed for who in one.participants))
+    """Only those whose dice fell after what this scene has rewritten of their opponent's past."""
+    firsts = await _first_rewritten(scene)
+    found = await unapplied_anywhere(scene.store) if firsts else []
+    theirs = (one for one in found if _may_be_affected(one, firsts))
     cards = {one.card for one in theirs if one.awaits_apply or one.open or (one.attack and one.attack.guard)}
     for card in sorted(cards)[-_MOST_CARDS:]:
         shown = await rolls.of_card(scene, card)
@@ -30,11 +32,27 @@ async def waiting_attacks(scene: Scene) -> None:
                 one.place: then
                 for one in shown.rolls
                 if one.opponent_version is not None and (other := shown.opponent(one))
+                if firsts.get(other.id, one.opponent_version) < one.opponent_version
                 if (then := await _as_they_were(scene, other, one.opponent_version))
             }
             if (now := defences.facing(shown.rolls, faced, shown.present, scene.dice)) != shown.rolls:
                 await save(scene.store, *now)
                 scene.trail.outdated.append(await rolls.view(scene, now))
+
+
+async def _first_rewritten(scene: Scene) -> dict[int, int]:
+    """By subject, the version of the earliest such change."""
+    made = [one for act in scene.trail.rewritten for one in await events.of_interaction(scene.store, act)]
+    versions = sorted(((one.version or 0, one.subject) for one in made if one.subject), reverse=True)
+    return {subject: version for version, subject in versions}
+
+
+def _may_be_affected(attack: RollRecord, firsts: Mapping[int, int]) -> bool:
+    """A defence is rolled later, against its attacker, so this record does not say what that one faced."""
+    if attack.attack and attack.attack.guard and attack.participants[0].id in firsts:
+        return True
+    first = firsts.get(attack.opponent.id) if attack.opponent else None
+    return first is not None and first < (attack.opponent_version or 0)
 
 
 async def _as_they_were(scene: Scene, character: Character, version: int) -> Character | None:

@@ -74,6 +74,7 @@ class Trail(Struct):
     roll_card: int | None = None  # The rolls whose card this reply is, which may have to be edited later.
     redrawn_roll: int | None = None  # The card of an earlier check or contest that is shown again.
     fights: set[int] = set()  # The channels of those that have been changed.
+    rewritten: set[int] = set()  # The interactions whose changes it has taken back, altered or landed.
     condition_names: set[str] = set()  # Each way to type a game's condition that was given or taken off.
     acted: bool = False
     undoable: bool = False

@@ -136,6 +136,7 @@ async def carry_out(scene: Scene, reversal: Reversal) -> list[Change[Subject]]:
     changes = []
     for rewind in reversal.rewinds:
         current, taken_back, result, checkpoints, _, revised = rewind
+        scene.trail.rewritten.update(one.interaction for one in (*taken_back, *(it for it, _ in revised[:1])))
         for event, seeing in revised:
             await events.amend(scene.store, event, effects=seeing)
         for event, checkpoint in checkpoints:

@@ -97,3 +97,18 @@ async def test_a_goon_who_rolls_to_defend_shows_no_defence(table, ash):
     card = await table.referee("initiative start", target="Ash, Toad")
     panel = await table.referee.press(card, "Referee")
     assert panel.text.count("defence\u00a0") == 1 and "defence\u00a08" in panel
+
+
+async def test_old_hits_that_nobody_applied_do_not_stop_an_undo(table, ash):
+    await met(table, "Wall", scores="900 HP", system="tunnel-goons")
+    for _ in range(30):
+        table.dice.add(d6=[6, 6])
+        await ash("attack", target="Wall", weapon="unarmed", difficulty="13")
+    for _ in range(20):
+        table.dice.add(d6=[6, 6])
+        card = await ash("attack", target="Wall", weapon="unarmed", difficulty="13")
+        await table.referee.press(card, "Apply")
+    await table.referee("damage", target="Wall", amount="5")
+    assert await value(table, "Wall", "health") == 875
+    assert "Undid" in await table.referee("undo")
+    assert await value(table, "Wall", "health") == 880
